@@ -1,0 +1,16 @@
+# shellcheck shell=bash
+# What every script needs: the checkout's root as the working directory, and messages.
+
+set -euo pipefail
+shopt -s inherit_errexit
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+cd "$root"
+
+# Progress goes to stderr, because functions return their results on stdout.
+say() { printf '==> %s\n' "$*" >&2; }
+
+die() {
+    printf 'error: %s\n' "$*" >&2
+    exit 1
+}

@@ -1,0 +1,100 @@
+# shellcheck shell=bash
+# Installs packages and toolkits. Each toolkit function prints the root that it made or found.
+
+toolkits=${root:?}/.toolkits
+
+# Installs those of the named distribution packages that are missing.
+need_packages() {
+    local missing=() package as_root=()
+    command -v dpkg-query >/dev/null || die "install your distribution's equivalents of: $*"
+    for package; do
+        [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *'ok installed' ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    say "installing from the distribution: ${missing[*]}"
+    ((EUID == 0)) || as_root=(sudo)
+    # Finishes an installation that was interrupted.
+    "${as_root[@]}" dpkg --configure --pending >&2
+    "${as_root[@]}" apt-get update >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# install_once NAME DESCRIPTION COMMAND...: runs `COMMAND... DIR` unless NAME is there already.
+# DIR gets its final name only when it is whole, so an interrupted run is simply repeated.
+install_once() {
+    local final=$toolkits/$1 description=$2
+    shift 2
+    mkdir -p "$toolkits"
+    (
+        flock 9
+        [[ -d $final ]] && exit
+        say "installing $description into $final"
+        rm -rf "$final.partial"
+        "$@" "$final.partial" >&2
+        mv "$final.partial" "$final"
+    ) 9>"$toolkits/lock"
+    echo "$final"
+}
+
+pip_into() {
+    python3 -m pip --version >/dev/null 2>&1 || need_packages python3-pip
+    python3 -m pip install --no-compile --disable-pip-version-check "${@:1:$#-1}" --target "${!#}"
+}
+
+# cuda_wheels VERSION [PLATFORM]: VERSION is 13.0 or the like; PLATFORM is a wheel tag for cross builds.
+cuda_wheels() {
+    local version=$1 platform=${2:-} parts=cudart,nvcc,cccl,profiler,nvrtc options=()
+    ((${version%%.*} < 13)) || parts+=,crt,nvvm
+    [[ -z $platform ]] || options=(--platform "$platform" --only-binary :all:)
+    install_once "cuda-$version${platform:+-$platform}" "NVIDIA's wheels for CUDA $version $platform" \
+        pip_into "${options[@]}" "cuda-toolkit[$parts]==$version.*"
+}
+
+newest_cuda_version() {
+    python3 -m pip index versions cuda-toolkit 2>/dev/null | sed -nE '1s/.*\(([0-9]+\.[0-9]+).*/\1/p'
+}
+
+conda_into() {
+    command -v micromamba >/dev/null || die "this toolkit comes from conda-forge: install micromamba"
+    micromamba create --yes --override-channels --channel conda-forge "${@:1:$#-1}" \
+        --prefix "${!#}" --relocate-prefix "$(dirname "${!#}")/$(basename "${!#}" .partial)"
+}
+
+# The wheels before CUDA 13 have no nvcc; conda-forge's packages do.
+cuda_conda() {
+    install_once "cuda-$1-conda" "conda-forge's CUDA $1" conda_into "cuda-version=$1" \
+        cuda-cudart-dev cuda-cudart-static cuda-driver-dev cuda-nvcc-tools cuda-nvcc-dev_linux-64 \
+        cuda-nvvm-impl cuda-profiler-api cuda-cccl cuda-nvrtc-dev
+}
+
+# Unpacks HIP from a Debian suite with private package lists, which leaves the system alone.
+debian_hip_into() {
+    local suite=$1 destination=$2 mirror options packages
+    # shellcheck disable=SC2016 # apt expands it
+    mirror=${DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)}
+    [[ -n $mirror ]] || die "set DEBIAN_MIRROR to the address of a Debian archive"
+    need_packages debian-archive-keyring
+    mkdir -p "$destination/apt/lists/partial" "$destination/apt/debs"
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$destination/apt/sources.list"
+    options=(-o "Dir::Etc::SourceList=$destination/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null
+        -o "Dir::State::Lists=$destination/apt/lists" -o "Dir::Cache=$destination/apt"
+        -o Dir::State::Status=/dev/null -o APT::Sandbox::User=root)
+    apt-get "${options[@]}" update
+    mapfile -t packages < <(apt-cache "${options[@]}" depends libamdhip64-dev | grep -oE 'lib(amdhip64-|hiprtc)[0-9]+$')
+    (cd "$destination/apt/debs" && apt-get "${options[@]}" download libamdhip64-dev "${packages[@]}")
+    find "$destination/apt/debs" -name '*.deb' -exec dpkg -x {} "$destination" \;
+    rm -r "$destination/apt"
+}
+
+# debian_hip VERSION
+debian_hip() {
+    local suite folder
+    case $1 in
+    5.2) suite=bookworm ;;
+    5.7) suite=trixie ;;
+    6.4) suite=sid ;;
+    *) die "no Debian suite is known to carry HIP $1" ;;
+    esac
+    folder=$(install_once "hip-$1" "HIP $1 from Debian $suite" debian_hip_into "$suite")
+    echo "$folder/usr"
+}
