@@ -1,0 +1,144 @@
+//! Prints what a build would choose and why, and whether the installed driver can run it.
+
+mod driver;
+
+use cuda_hip_build::sys::libraries::{self, Lazy};
+use cuda_hip_build::sys::locate::{self, Needs, Search};
+use cuda_hip_build::sys::saved::Saved;
+use cuda_hip_build::sys::{Environment, Target};
+use cuda_hip_build::{HipPlatform, Result, Toolkit, Version};
+use std::env::consts;
+use std::process::ExitCode;
+
+const USAGE: &str = "usage: cuda-hip-doctor [--target TRIPLE] [--root cuda|hip]
+Reports the toolkits that a build would choose, and the installed driver. It fails if no toolkit is usable,
+or if the CUDA toolkit and the driver cannot work together. With --root it prints only that toolkit's folder.";
+
+fn main() -> ExitCode {
+    let system = if cfg!(windows) { "pc-windows-msvc" } else { "unknown-linux-gnu" };
+    let (mut target, mut root_of) = (format!("{}-{system}", consts::ARCH), None);
+    let arguments: Vec<_> =
+        std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
+    let words: Vec<_> = arguments.iter().flat_map(|argument| argument.splitn(2, '=')).collect();
+    for option in words.chunks(2) {
+        match *option {
+            ["--target", triple] => target = triple.into(),
+            ["--root", product @ ("cuda" | "hip")] => root_of = Some(product),
+            ["--help" | "-h", ..] => {
+                println!("{USAGE}");
+                return ExitCode::SUCCESS;
+            }
+            _ => {
+                eprintln!("cannot understand `{}`\n{USAGE}", option.join(" "));
+                return ExitCode::from(2);
+            }
+        }
+    }
+    let environment = Environment::of_process(Target(target));
+    let is_well = match root_of {
+        Some(product) => print_root(&environment, product),
+        None => report(&environment),
+    };
+    if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Saved bindings narrow the search to their major version.
+fn needs(environment: &Environment, api: &str) -> Result<Needs<'static>> {
+    let saved = environment.path("CUDA_HIP_BINDINGS")?.map(|dir| Saved::read(&dir, api)).transpose()?;
+    Ok(Needs { major: saved.map(|saved| saved.toolkit.major), ..Needs::default() })
+}
+
+fn search_cuda(environment: &Environment) -> Result<Search> {
+    locate::cuda(environment, &needs(environment, "cuda-driver")?)
+}
+
+fn search_hip(environment: &Environment) -> Result<Search> {
+    let platform = locate::hip_platform(environment)?;
+    locate::hip(environment, platform, &needs(environment, &format!("hip-{}", platform.name()))?)
+}
+
+/// For scripts, which want a complete toolkit or none.
+fn print_root(environment: &Environment, product: &str) -> bool {
+    let search = if product == "cuda" { search_cuda(environment) } else { search_hip(environment) };
+    match search.and_then(Search::required).map(|choice| (choice.shortcoming, choice.toolkit.root)) {
+        Ok((None, Some(root))) => {
+            println!("{}", root.display());
+            return true;
+        }
+        Ok((shortcoming, _)) => eprintln!("{}", shortcoming.unwrap_or_default()),
+        Err(error) => eprintln!("{error}"),
+    }
+    false
+}
+
+fn report(environment: &Environment) -> bool {
+    let target = &environment.target;
+    println!("cuda-hip-doctor {} for {}", env!("CARGO_PKG_VERSION"), target.0);
+    if let Ok(Some(dir)) = environment.path("CUDA_HIP_BINDINGS") {
+        println!("Saved bindings: {}", dir.display());
+    }
+
+    let cuda = describe("CUDA", "nvcc", search_cuda(environment));
+    if let Some(Ok(cudart)) = cuda.as_ref().map(|cuda| libraries::cudart(cuda, target, false)) {
+        println!("  runtime: {}", cudart.file.display());
+    }
+    let hip = describe("HIP", "hipcc", search_hip(environment));
+    if let (Some(hip), Ok(platform)) = (&hip, locate::hip_platform(environment)) {
+        println!("  platform: {}", platform.name());
+        if platform == HipPlatform::Amd {
+            let Lazy { candidates, .. } = libraries::lazy_hip(hip, target);
+            println!(
+                "  library: {}",
+                driver::open(&candidates).map_or_else(|reason| reason, |_| "loads".into())
+            );
+        }
+    }
+
+    let installed = driver::cuda_version(&libraries::lazy_driver(target).candidates);
+    match &installed {
+        Ok(version) => println!("\nNVIDIA driver: supports CUDA up to {version}"),
+        Err(reason) => println!(
+            "\nNVIDIA driver: none that works ({reason}). Programs build and start, and calls return an error."
+        ),
+    }
+    let can_run = match (&cuda, installed) {
+        (Some(cuda), Ok(driver)) => judge(cuda.version, driver),
+        _ => true,
+    };
+    can_run && (cuda.is_some() || hip.is_some())
+}
+
+fn describe(product: &str, compiler: &str, search: Result<Search>) -> Option<Toolkit> {
+    let outcome = search.and_then(|search| Ok((search.rejected.clone(), search.required()?)));
+    let (rejected, choice) = outcome.inspect_err(|error| println!("\n{product}: {error}")).ok()?;
+    println!("\n{product} {}, from {}", choice.toolkit, choice.source);
+    for dir in &choice.toolkit.include_dirs {
+        println!("  headers: {}", dir.display());
+    }
+    println!("  {compiler}: {}", choice.toolkit.compiler.as_deref().unwrap_or("none".as_ref()).display());
+    if let Some(shortcoming) = &choice.shortcoming {
+        println!("  incomplete: {shortcoming}");
+    }
+    for line in rejected {
+        println!("  also tried {line}");
+    }
+    Some(choice.toolkit)
+}
+
+/// A driver runs every older toolkit, and machine code from a newer one of its own major version.
+fn judge(toolkit: Version, driver: Version) -> bool {
+    if toolkit.major > driver.major {
+        println!(
+            "They cannot work together: CUDA {toolkit} needs a driver for CUDA {} or later.",
+            toolkit.major
+        );
+        println!("Upgrade the driver, or set CUDA_PATH to a CUDA {} toolkit.", driver.major);
+    } else if toolkit > driver {
+        println!(
+            "They work together, except that this driver rejects CUDA {toolkit}'s PTX and lacks its newest functions."
+        );
+    } else {
+        println!("They work together.");
+    }
+    toolkit.major <= driver.major
+}

@@ -1,0 +1,59 @@
+//! Talking to Cargo from a build script.
+
+use crate::error::{Result, bail, error};
+use std::env;
+use std::path::{Path, PathBuf};
+
+/// A variable that Cargo gives every build script.
+pub fn variable(name: &str) -> Result<String> {
+    env::var(name).map_err(|cause| error!("{name}: {cause}; this must run in a Cargo build script"))
+}
+
+pub fn out_dir() -> Result<PathBuf> {
+    variable("OUT_DIR").map(PathBuf::from)
+}
+
+/// Whether the crate being built has this feature on.
+pub fn feature(name: &str) -> bool {
+    env::var_os(format!("CARGO_FEATURE_{}", name.to_uppercase())).is_some()
+}
+
+/// A path as text that is safe in a directive, where a line break would start another directive.
+pub fn text(path: &Path) -> Result<&str> {
+    match path.to_str() {
+        Some(text) if !text.contains(['\n', '\r']) => Ok(text),
+        _ => bail!("Cargo cannot be given the path {path:?}: it is not one line of UTF-8"),
+    }
+}
+
+pub fn watch(path: &Path) -> Result<()> {
+    println!("cargo::rerun-if-changed={}", text(path)?);
+    Ok(())
+}
+
+pub fn watch_variable(name: &str) {
+    println!("cargo::rerun-if-env-changed={name}");
+}
+
+/// Dependents see this as `DEP_<links>_<key>`.
+pub fn export(key: &str, value: &str) {
+    println!("cargo::metadata={key}={value}");
+}
+
+pub fn export_path(key: &str, path: &Path) -> Result<()> {
+    export(key, text(path)?);
+    Ok(())
+}
+
+pub fn warn(message: &str) {
+    message.lines().for_each(|line| println!("cargo::warning={line}"));
+}
+
+/// Ends the build with the error as its only message.
+pub fn or_exit<T>(result: Result<T>) -> T {
+    result.unwrap_or_else(|error| {
+        error.0.lines().for_each(|line| println!("cargo::error={line}"));
+        // `cargo::error` fails the build. Another exit status would bury it under every directive so far.
+        std::process::exit(0)
+    })
+}

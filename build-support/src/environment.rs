@@ -1,0 +1,92 @@
+//! The settings of a build, as a value, read the way people type them.
+
+use crate::error::{Result, bail};
+use crate::{cargo, target::Target};
+use std::cell::RefCell;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub struct Environment {
+    pub target: Target,
+    /// Where `/usr` and `/opt` are.
+    pub system_root: PathBuf,
+    variables: Vec<(OsString, OsString)>,
+    consulted: RefCell<Vec<String>>,
+}
+
+impl Environment {
+    pub fn new(target: Target, system_root: PathBuf, variables: Vec<(OsString, OsString)>) -> Self {
+        Self { target, system_root, variables, consulted: RefCell::default() }
+    }
+
+    pub fn of_process(target: Target) -> Self {
+        Self::new(target, "/".into(), std::env::vars_os().collect())
+    }
+
+    pub fn of_build_script() -> Result<Self> {
+        Ok(Self::of_process(Target(cargo::variable("TARGET")?)))
+    }
+
+    /// Reruns the build script when a variable that was consulted changes, and for no other.
+    pub fn watch_consulted(&self) {
+        self.consulted.borrow().iter().for_each(|name| cargo::watch_variable(name));
+    }
+
+    fn raw(&self, name: &str) -> Option<&OsString> {
+        self.consulted.borrow_mut().push(name.into());
+        let matches =
+            |key: &OsString| if cfg!(windows) { key.eq_ignore_ascii_case(name) } else { key == name };
+        self.variables.iter().find(|(key, _)| matches(key)).map(|(_, value)| value)
+    }
+
+    /// A variable without surrounding space or quotes. Empty counts as unset.
+    pub fn setting(&self, name: &str) -> Result<Option<&str>> {
+        let Some(raw) = self.raw(name) else { return Ok(None) };
+        let Some(text) = raw.to_str() else { bail!("{name}={raw:?} is not UTF-8") };
+        let text = text.trim();
+        let unquoted = ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote));
+        let text = unquoted.unwrap_or(text).trim();
+        Ok((!text.is_empty()).then_some(text))
+    }
+
+    /// A variable that holds one absolute path.
+    pub fn path(&self, name: &str) -> Result<Option<PathBuf>> {
+        let Some(text) = self.setting(name)? else { return Ok(None) };
+        if text.contains(['\n', '\r']) {
+            bail!("{name}={text:?} has a line break in it");
+        }
+        let mut path = PathBuf::from(text);
+        if let (Ok(below_home), Some(home)) = (path.strip_prefix("~"), std::env::home_dir()) {
+            path = home.join(below_home);
+        }
+        if path.is_relative() {
+            bail!(
+                "{name}={text} is a relative path, and each build script runs in a different folder. \
+                 Give the absolute path, or set it under [env] in .cargo/config.toml with `relative = true`."
+            );
+        }
+        Ok(Some(path.components().collect()))
+    }
+
+    /// Every program of this name on `PATH`.
+    pub fn programs(&self, name: &str) -> Vec<PathBuf> {
+        let dirs = self.raw("PATH").into_iter().flat_map(std::env::split_paths);
+        dirs.filter(|dir| dir.is_absolute()).filter_map(|dir| program_in(&dir, name)).collect()
+    }
+
+    /// A command that sees this environment.
+    pub fn command(&self, program: &Path) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(self.variables.iter().map(|(key, value)| (key, value)));
+        command
+    }
+}
+
+/// A link is followed, because nvcc finds its toolkit from the path that it was started by.
+pub fn program_in(dir: &Path, name: &str) -> Option<PathBuf> {
+    let suffixes: &[&str] = if cfg!(windows) { &[".exe", ".bat"] } else { &[""] };
+    let path =
+        suffixes.iter().map(|suffix| dir.join(format!("{name}{suffix}"))).find(|path| path.is_file())?;
+    if path.is_symlink() { path.canonicalize().ok() } else { Some(path) }
+}

@@ -1,0 +1,61 @@
+//! File and process operations whose errors name the path.
+
+use crate::error::{Error, Result, bail, error};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::{fs, io};
+
+pub fn cannot(verb: &str, path: &Path, cause: io::Error) -> Error {
+    error!("cannot {verb} {}: {cause}", path.display())
+}
+
+pub fn read(path: &Path) -> Result<String> {
+    let bytes = fs::read(path).map_err(|cause| cannot("read", path, cause))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+pub fn create_dir(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|cause| cannot("create", path, cause))
+}
+
+pub fn write(path: &Path, text: &str) -> Result<()> {
+    path.parent().map_or(Ok(()), create_dir)?;
+    fs::write(path, text).map_err(|cause| cannot("write", path, cause))
+}
+
+pub fn name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+/// Orders names by the numbers in them, so that `cuda-12.10` is after `cuda-12.9`.
+pub fn numbers_in(name: &str) -> Vec<u32> {
+    name.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+}
+
+/// The entries of `dir` whose names start with `prefix`, highest version first.
+pub fn starting_with(dir: &Path, prefix: &str) -> Vec<PathBuf> {
+    let mut found = std::collections::BTreeSet::new();
+    for entry in fs::read_dir(dir).into_iter().flatten().flatten() {
+        let path = entry.path();
+        if name(&path).starts_with(prefix) {
+            found.insert((numbers_in(name(&path)), path));
+        }
+    }
+    found.into_iter().rev().map(|(_, path)| path).collect()
+}
+
+/// Runs a program to its end. A failure carries everything that it printed.
+pub fn run(command: &mut Command) -> Result<Output> {
+    let program = PathBuf::from(command.get_program());
+    let output = command.output().map_err(|cause| cannot("run", &program, cause))?;
+    if !output.status.success() {
+        let printed = [output.stdout, output.stderr].concat();
+        let printed = String::from_utf8_lossy(&printed);
+        bail!("{} failed ({}):\n{}", program.display(), output.status, printed.trim_end());
+    }
+    Ok(output)
+}
+
+pub fn stdout_of(command: &mut Command) -> Result<String> {
+    Ok(String::from_utf8_lossy(&run(command)?.stdout).trim().to_owned())
+}

@@ -1,0 +1,236 @@
+//! The command lines of nvcc and hipcc.
+
+use super::{Kernels, Output, architectures, jobs};
+use crate::environment::Environment;
+use crate::error::{Result, bail};
+use crate::target::Target;
+use crate::{HipPlatform, Toolkit, Version, cargo, files};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub struct Compiler<'a> {
+    /// The one that the program belongs to.
+    pub toolkit: Toolkit,
+    pub target: Target,
+    pub is_amd: bool,
+    program: PathBuf,
+    scratch: &'a Path,
+    /// For compiling and for linking device code.
+    common: Vec<OsString>,
+    /// For compiling only.
+    compiling: Vec<OsString>,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(kernels: &Kernels, scratch: &'a Path) -> Result<Self> {
+        let environment = Environment::of_build_script()?;
+        let platform = kernels.is_hip.then(HipPlatform::of_dependency).transpose()?;
+        let is_amd = platform == Some(HipPlatform::Amd);
+        let toolkit = if is_amd { Toolkit::hip()? } else { Toolkit::cuda()? };
+        let program = match &toolkit.compiler {
+            Some(program) => program.clone(),
+            None if is_amd => bail!("HIP {toolkit} has no bin/hipcc: install hipcc, or set HIP_PATH to ROCm"),
+            None => bail!(
+                "CUDA {toolkit} has no nvcc that runs on this machine, and another toolkit's would not match the \
+                 bindings. Set CUDA_PATH to one that has: NVIDIA's installer, conda's cuda-nvcc, or wheels of 13 or later."
+            ),
+        };
+        let target = environment.target.clone();
+        let mut compiler =
+            Self { toolkit, target, is_amd, program, scratch, common: vec![], compiling: vec![] };
+        if is_amd {
+            compiler.configure_hipcc(kernels, &environment)?;
+        } else {
+            compiler.configure_nvcc(kernels, &environment)?;
+        }
+        for dir in &kernels.include_dirs {
+            compiler.include(dir)?;
+        }
+        if platform == Some(HipPlatform::Nvidia) {
+            compiler.hip_on_nvidia()?;
+        }
+        compiler.force_include("defines.h", &defines_header(kernels)?)?;
+        compiler.compiling.extend(kernels.flags.iter().cloned());
+        environment.watch_consulted();
+        Ok(compiler)
+    }
+
+    fn add(&mut self, arguments: &[&str]) {
+        self.compiling.extend(arguments.iter().map(OsString::from));
+    }
+
+    fn include(&mut self, dir: &Path) -> Result<()> {
+        self.add(&["-I", shell_safe(dir)?]);
+        Ok(())
+    }
+
+    /// Text in a header is safe from the shell that both compilers start their stages through.
+    fn force_include(&mut self, name: &str, text: &str) -> Result<()> {
+        let header = self.scratch.join(name);
+        files::write(&header, text)?;
+        self.add(&["-include", shell_safe(&header)?]);
+        Ok(())
+    }
+
+    fn configure_nvcc(&mut self, kernels: &Kernels, environment: &Environment) -> Result<()> {
+        let mut host = cc::Build::new();
+        host.cpp(true).warnings(false).extra_warnings(false).opt_level(3).debug(false);
+        let host = host.try_get_compiler()?;
+        let chosen = environment.setting("CUDAHOSTCXX")?.or(environment.setting("NVCC_CCBIN")?);
+        self.common = vec!["-ccbin".into(), chosen.map_or(host.path().into(), OsString::from)];
+        // cc's flags are for the compiler that it found, which may be of another family than a chosen one.
+        let portable = |flag: &&OsString| ["-fPIC", "-MT", "-MD"].iter().any(|known| flag == known);
+        for flag in host.args().iter().filter(|flag| chosen.is_none() || portable(flag)) {
+            self.common.extend(["-Xcompiler".into(), flag.to_string_lossy().replace(',', r"\,").into()]);
+        }
+        for read_by_nvcc in ["NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"] {
+            cargo::watch_variable(read_by_nvcc);
+        }
+        let list = kernels.architectures.as_deref().or(environment.setting("CUDAARCHS")?);
+        let nvcc = architectures::Nvcc::ask(&self.program, &self.target)?;
+        self.common.extend(nvcc.flags(list, kernels.output)?.into_iter().map(OsString::from));
+
+        self.add(&[match kernels.output {
+            Output::Library => "-c",
+            Output::Ptx => "--ptx",
+            Output::Cubin => "--cubin",
+            Output::Fatbin => "--fatbin",
+        }]);
+        self.add(&["-O3"]);
+        for (is_on, flag) in [
+            (kernels.device_debug, "-G"),
+            (!kernels.device_debug && has_debug_information(), "-lineinfo"),
+            (kernels.per_thread_default_stream, "--default-stream=per-thread"),
+            (kernels.relocatable_device_code, "-rdc=true"),
+        ] {
+            self.compiling.extend(is_on.then(|| flag.into()));
+        }
+        // nvcc would otherwise take its own host's headers in a cross build.
+        self.toolkit.include_dirs.clone().iter().try_for_each(|dir| self.include(dir))
+    }
+
+    fn hip_on_nvidia(&mut self) -> Result<()> {
+        let hip = Toolkit::hip()?;
+        hip.include_dirs.iter().try_for_each(|dir| self.include(dir))?;
+        // The second is what HIP 5.2 tests for in some headers.
+        self.add(&["-x", "cu", "-D", HipPlatform::Nvidia.define(), "-D", "__HIP_PLATFORM_NVCC__"]);
+        if hip.version < Version::new(5, 5) && self.toolkit.version.major >= 12 {
+            self.force_include("removed.h", include_str!("../../embed/removed_in_cuda_12.h"))?;
+        }
+        Ok(())
+    }
+
+    fn configure_hipcc(&mut self, kernels: &Kernels, environment: &Environment) -> Result<()> {
+        let list = kernels.architectures.as_deref().or(environment.setting("GPU_TARGETS")?);
+        self.common
+            .extend(architectures::amd_flags(list, self.toolkit.version)?.into_iter().map(OsString::from));
+        self.common.extend((!self.target.is_windows()).then(|| "-fPIC".into()));
+        self.add(match kernels.output {
+            Output::Library => &["-c"],
+            Output::Fatbin => &["--genco"],
+            Output::Ptx | Output::Cubin => {
+                bail!("PTX and cubin are NVIDIA's formats; Output::Fatbin serves both platforms")
+            }
+        });
+        self.add(if kernels.device_debug { &["-O0", "-g"] } else { &["-O3"] });
+        for (is_on, flag) in [
+            (!kernels.device_debug && has_debug_information(), "-gline-tables-only"),
+            (kernels.per_thread_default_stream, "-DHIP_API_PER_THREAD_DEFAULT_STREAM"),
+            (kernels.relocatable_device_code, "-fgpu-rdc"),
+        ] {
+            self.compiling.extend(is_on.then(|| flag.into()));
+        }
+        self.add(&["-x", "hip"]);
+        Ok(())
+    }
+
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        // hipcc reads this itself, and is stricter about its spelling.
+        command.env("HIP_PLATFORM", if self.is_amd { "amd" } else { "nvidia" }).args(&self.common);
+        command
+    }
+
+    /// Compiles each source to its output, in parallel.
+    pub fn compile(&self, units: &[(&PathBuf, PathBuf)]) -> Result<()> {
+        let depfile = |index| self.scratch.join(format!("{index}.d"));
+        let mut commands = vec![];
+        for (index, (source, output)) in units.iter().enumerate() {
+            source.metadata().map_err(|cause| files::cannot("read", source, cause))?;
+            cargo::watch(source)?;
+            // Absolute, so that a name that starts with `-` is no option.
+            let source = std::path::absolute(source).map_err(|cause| files::cannot("find", source, cause))?;
+            let mut command = self.command();
+            command.args(&self.compiling).args(["-MD", "-MF", shell_safe(&depfile(index))?]);
+            command.args(["-o", shell_safe(output)?, shell_safe(&source)?]);
+            commands.push(command);
+        }
+        jobs::run_all(commands)?;
+        for index in 0..units.len() {
+            for header in prerequisites(&files::read(&depfile(index))?) {
+                // What this run wrote would look changed at every build.
+                if !header.starts_with(cargo::out_dir()?) {
+                    cargo::watch(&header)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Resolves device calls between the objects, and returns the objects to archive.
+    pub fn link_device_code(&self, mut objects: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+        let linked = self.scratch.join("device_link.o");
+        let mut command = self.command();
+        if self.is_amd {
+            // Host and device code come out as one object.
+            command
+                .args(["-fgpu-rdc", "--hip-link", "-r", "-nostdlib", "-no-hip-rt"])
+                .args(objects.drain(..));
+        } else {
+            command.arg("--device-link").args(&objects);
+            for dir in &self.toolkit.library_dirs {
+                command.args(["-L", shell_safe(dir)?]);
+            }
+        }
+        command.arg("-o").arg(&linked);
+        jobs::run_all(vec![command])?;
+        objects.push(linked);
+        Ok(objects)
+    }
+}
+
+fn has_debug_information() -> bool {
+    std::env::var("DEBUG").is_ok_and(|level| level != "false")
+}
+
+/// Both compilers paste paths into shell commands, and nvcc splits them at commas.
+fn shell_safe(path: &Path) -> Result<&str> {
+    let text = cargo::text(path)?;
+    match text.chars().find(|c| "$`\"',".contains(*c)) {
+        Some(c) => {
+            bail!("the GPU compiler would misread the {c:?} in the path {text}: rename that folder or file")
+        }
+        None => Ok(text),
+    }
+}
+
+fn defines_header(kernels: &Kernels) -> Result<String> {
+    let mut header = String::new();
+    for (name, value) in &kernels.defines {
+        let line = format!("#define {name} {}", value.as_deref().unwrap_or("1"));
+        if line.contains(['\n', '\r']) || line.ends_with('\\') || name.is_empty() || name.contains('=') {
+            bail!("{line:?} is no definition: give a name and a value apart, on one line");
+        }
+        header += &(line + "\n");
+    }
+    Ok(header)
+}
+
+/// The files that a make rule depends on.
+fn prerequisites(rule: &str) -> Vec<PathBuf> {
+    let rule = rule.replace("\\\r\n", " ").replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#");
+    let words = rule.split_ascii_whitespace().skip_while(|word| !word.ends_with(':')).skip(1);
+    // Cargo would rebuild for ever on account of a file that is not there.
+    words.map(|word| PathBuf::from(word.replace('\0', " "))).filter(|path| path.is_file()).collect()
+}

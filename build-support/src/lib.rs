@@ -1,0 +1,36 @@
+//! Build-script support for crates that depend on `cuda-driver-sys`, `cuda-runtime-sys` or
+//! `hip-runtime-sys`.
+//!
+//! Nothing here searches for a toolkit. It reads the one that those crates chose, so the version gates,
+//! the kernels and the bindings cannot disagree. Cargo passes that choice to direct dependents only.
+//!
+//! ```no_run
+//! // build.rs
+//! cuda_hip_build::emit_cfgs(); // #[cfg(cuda_at_least = "12.4")]
+//! cuda_hip_build::emit_rpath(); // for the features `shared` and `link`
+//! cuda_hip_build::Kernels::cuda().file("src/scale.cu").compile("scale");
+//! ```
+
+#![warn(missing_docs)]
+
+mod cargo;
+mod dependent;
+#[allow(missing_docs)] // public only through `sys`
+mod environment;
+mod error;
+mod files;
+#[cfg(feature = "kernels")]
+mod kernels;
+#[doc(hidden)]
+pub mod sys;
+#[allow(missing_docs)] // likewise
+mod target;
+mod toolkit;
+mod version;
+
+pub use dependent::{emit_cfgs, emit_rpath};
+pub use error::{Error, Result};
+#[cfg(feature = "kernels")]
+pub use kernels::{Kernels, Output};
+pub use toolkit::{HipPlatform, Toolkit};
+pub use version::Version;

@@ -1,0 +1,99 @@
+//! Tells Cargo what to link, and tells the lazy loader what to open.
+
+use super::libraries::{self, Lazy, Linked};
+use crate::error::Result;
+use crate::target::Target;
+use crate::{cargo, files};
+use std::path::{Path, PathBuf};
+
+/// Links a library that this crate owns, and exports the run-time path that it needs.
+pub fn library(library: &Linked, target: &Target) -> Result<()> {
+    if !library.is_static && !target.is_windows() && !libraries::is_on_loader_path(&library.file) {
+        cargo::export_path("RPATH", library.file.parent().unwrap_or(&library.file))?;
+    }
+    emit(library, "static")
+}
+
+/// Names a library that another crate already links, so that it follows this crate's code on the link line.
+/// An archive is not copied into this crate: the linker then takes each member once.
+#[cfg(feature = "kernels")]
+pub fn again(library: &Linked) -> Result<()> {
+    emit(library, "static:-bundle")
+}
+
+fn emit(library: &Linked, static_kind: &str) -> Result<()> {
+    let dir = search_dir()?;
+    cargo::watch(&library.file)?;
+    // Under its own name too, which is how `cargo run` finds a shared library.
+    let file_name = files::name(&library.file);
+    place(&library.file, &dir.join(file_name))?;
+    if file_name.contains(".so.") {
+        place(&library.file, &dir.join(format!("lib{}.so", library.name)))?;
+    }
+    let kind = if library.is_static { static_kind } else { "dylib" };
+    println!("cargo::rustc-link-lib={kind}={}", library.name);
+    library.needs.iter().for_each(|name| println!("cargo::rustc-link-lib=dylib={name}"));
+    Ok(())
+}
+
+/// A folder of our own on the search path. The toolkit's may hold a libc or a libstdc++, as conda's does.
+fn search_dir() -> Result<PathBuf> {
+    let dir = cargo::out_dir()?.join("lib");
+    files::create_dir(&dir)?;
+    println!("cargo::rustc-link-search=native={}", cargo::text(&dir)?);
+    Ok(dir)
+}
+
+fn place(file: &Path, at: &Path) -> Result<()> {
+    // Left by an earlier run, if there was one.
+    std::fs::remove_file(at).ok();
+    #[cfg(unix)]
+    let placed = std::os::unix::fs::symlink(file, at);
+    #[cfg(not(unix))]
+    let placed = std::fs::copy(file, at).map(drop);
+    placed.map_err(|cause| files::cannot("create", at, cause))
+}
+
+/// Links the driver. Wheels have no stub of it, so one is made from the bindings' own symbols.
+#[cfg(feature = "cc")]
+pub fn driver(toolkit: &crate::Toolkit, target: &Target, names: &super::Names) -> Result<()> {
+    if target.is_windows() {
+        return match toolkit.root {
+            Some(_) => library(&libraries::driver_import_library(toolkit, target)?, target),
+            None => impossible("CUDA", toolkit),
+        };
+    }
+    let dir = search_dir()?;
+    let source = cargo::out_dir()?.join("driver_stub.c");
+    files::write(
+        &source,
+        &names.symbols().map(|symbol| format!("void {symbol}(void) {{}}\n")).collect::<String>(),
+    )?;
+    // `cargo run` puts this folder on the loader's path, so the file must not be called libcuda.
+    let mut compiler = cc::Build::new().debug(false).opt_level(0).try_get_compiler()?.to_command();
+    compiler.args(["-shared", "-nostdlib", "-Wl,-soname,libcuda.so.1", "-o"]);
+    files::run(compiler.arg(dir.join("libcuda_driver_stub.so")).arg(source))?;
+    println!("cargo::rustc-link-lib=dylib=cuda_driver_stub");
+    Ok(())
+}
+
+/// For saved bindings with no toolkit: `cargo check` and `cargo doc` work, and linking fails with the cause.
+/// A build script cannot tell which of these it is running for.
+pub fn impossible(product: &str, toolkit: &crate::Toolkit) -> Result<()> {
+    let major = toolkit.version.major;
+    cargo::warn(&format!(
+        "found no {product} {major} toolkit for the saved bindings, so this can be checked and documented \
+         but not linked; cuda-hip-doctor shows where it looked"
+    ));
+    println!("cargo::rustc-link-lib=dylib=saved_bindings_need_a_{product}_{major}_toolkit_to_link");
+    Ok(())
+}
+
+/// Writes the expression that defines the `LIBRARY` of the lazily bound API `name`.
+pub fn lazily(name: &str, library: &Lazy) -> Result<()> {
+    let literal = |path: &PathBuf| Ok(format!("c{:?},", cargo::text(path)?));
+    let candidates = library.candidates.iter().map(literal).collect::<Result<String>>()?;
+    let companions = library.companion.iter().map(literal).collect::<Result<String>>()?;
+    let expression = format!("crate::lazy::Library::new(&[{candidates}], &[{companions}])");
+    files::write(&cargo::out_dir()?.join(format!("{name}-library.rs")), &expression)
+}

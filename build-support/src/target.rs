@@ -1,0 +1,20 @@
+//! What the build is for, which need not be the machine that it runs on.
+
+/// A Rust target triple.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target(pub String);
+
+impl Target {
+    pub fn arch(&self) -> &str {
+        self.0.split('-').next().unwrap_or_default()
+    }
+
+    pub fn is_windows(&self) -> bool {
+        self.0.contains("-windows")
+    }
+
+    /// The file name of the static library `name`, or of an import library on Windows.
+    pub fn archive(&self, name: &str) -> String {
+        if self.is_windows() { format!("{name}.lib") } else { format!("lib{name}.a") }
+    }
+}

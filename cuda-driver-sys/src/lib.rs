@@ -1,0 +1,70 @@
+//! The CUDA driver API (`cuda.h`) under its C names, generated from the toolkit that is installed.
+//!
+//! ```
+//! use cuda_driver_sys::*;
+//!
+//! fn device_count() -> Result<i32, CUresult> {
+//!     let mut count = 0;
+//!     // SAFETY: the pointer is to a live integer.
+//!     unsafe {
+//!         cuInit(0).result()?;
+//!         cuDeviceGetCount(&mut count).result()?;
+//!     }
+//!     Ok(count)
+//! }
+//!
+//! match device_count() {
+//!     Ok(count) => println!("{count} devices"),
+//!     Err(status) => println!("no GPU: {status}; {}", load_error().unwrap_or("the driver is installed")),
+//! }
+//! ```
+//!
+//! - **Names** are those of NVIDIA's manual, which is also each function's safety contract. `cuMemAlloc`
+//!   reaches the same symbol as it does in C.
+//! - **Enums** are newtypes with their constants at the root, so a value from a newer driver is safe.
+//! - **The driver is opened at the first call.** Without it every function returns
+//!   [`CUDA_ERROR_NOT_INITIALIZED`], and [`load_error`] says why. A function that the driver lacks returns
+//!   [`CUDA_ERROR_NOT_FOUND`].
+//! - **[`per_thread`]** is the same API with the per-thread default stream.
+//! - **Members of anonymous unions** have methods: `location.id()`, `set_id(0)` and `id_mut()`.
+//!
+//! | Feature | Effect |
+//! |---|---|
+//! | `bindgen` (default) | Generates from headers. Without it, `CUDA_HIP_BINDINGS` names saved bindings. |
+//! | `link` | Links the driver in the ordinary way; the program then cannot start without it. |
+//! | `nvrtc` | Adds the module `nvrtc`, the run-time compiler. |
+//! | `gl`, `profiler` | Add `cudaGL.h` and `cudaProfiler.h`. |
+
+#![no_std]
+
+include!(concat!(env!("OUT_DIR"), "/macros.rs"));
+
+#[cfg(any(not(feature = "link"), feature = "nvrtc"))]
+#[macro_use]
+mod lazy {
+    include!(concat!(env!("OUT_DIR"), "/lazy.rs"));
+}
+
+#[cfg(feature = "link")]
+bindings!("cuda-driver");
+#[cfg(not(feature = "link"))]
+bindings!("cuda-driver", CUresult, CUDA_ERROR_NOT_INITIALIZED, CUDA_ERROR_NOT_FOUND);
+
+#[cfg(feature = "nvrtc")]
+pub mod nvrtc;
+
+/// Why the driver could not be opened, in the system loader's words, or `None` if it is open.
+///
+/// It opens the driver if no call has yet. With the feature `link` it is always `None`.
+pub fn load_error() -> Option<&'static str> {
+    bindings::load_error()
+}
+
+/// What C's inline `cuGetProcAddress` does in per-thread mode: a caller's own choice of stream stands.
+#[inline]
+fn prefer_per_thread(flags: cuuint64_t) -> cuuint64_t {
+    let [legacy, per_thread] =
+        [CU_GET_PROC_ADDRESS_LEGACY_STREAM, CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM]
+            .map(|flag| cuuint64_t::from(flag.0));
+    if flags & (legacy | per_thread) == 0 { flags | per_thread } else { flags }
+}

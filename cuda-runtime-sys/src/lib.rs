@@ -1,0 +1,53 @@
+//! The CUDA runtime API (`cuda_runtime.h`) under its C names, generated from the toolkit that is installed.
+//!
+//! ```
+//! use cuda_runtime_sys::*;
+//!
+//! fn round_trip(value: f32) -> Result<f32, cudaError_t> {
+//!     let (mut device, mut back) = (std::ptr::null_mut(), 0.0_f32);
+//!     // SAFETY: each copy is of four bytes, between live allocations of four bytes.
+//!     unsafe {
+//!         cudaMalloc(&mut device, 4).result()?;
+//!         cudaMemcpy(device, (&raw const value).cast(), 4, cudaMemcpyHostToDevice).result()?;
+//!         cudaMemcpy((&raw mut back).cast(), device, 4, cudaMemcpyDeviceToHost).result()?;
+//!         cudaFree(device).result()?;
+//!     }
+//!     Ok(back)
+//! }
+//!
+//! match round_trip(1.5) {
+//!     Ok(value) => assert_eq!(value, 1.5),
+//!     Err(status) => println!("no GPU: {status}"),
+//! }
+//! ```
+//!
+//! - **Names** are those of NVIDIA's manual, which is also each function's safety contract.
+//! - **Enums** are newtypes with their constants at the root, so a value from a newer driver is safe.
+//! - **Types that the driver API shares** are the same Rust types: a [`cudaStream_t`] is a `CUstream`.
+//! - **With no driver** the program starts, and calls return [`cudaErrorInsufficientDriver`].
+//! - **[`per_thread`]** is the same API with the per-thread default stream.
+//! - **Members of anonymous unions** have methods: `location.id()`, `set_id(0)` and `id_mut()`.
+//! - **From C++**: [`dim3::new`], `dim3::from(256)` and [`cudaChannelFormatDesc::of`].
+//!
+//! | Feature | Effect |
+//! |---|---|
+//! | `bindgen` (default) | Generates from headers. Without it, `CUDA_HIP_BINDINGS` names saved bindings. |
+//! | `shared` | Links the shared cudart, not the static one. |
+//! | `gl`, `profiler` | Add `cuda_gl_interop.h` and `cuda_profiler_api.h`. |
+
+#![no_std]
+
+include!(concat!(env!("OUT_DIR"), "/macros.rs"));
+
+bindings!("cuda-runtime");
+
+pub use vectors::ChannelElement;
+
+mod vectors {
+    use crate::{cudaChannelFormatDesc as ChannelDescription, cudaChannelFormatKindFloat as FLOAT};
+    use crate::{cudaChannelFormatKindSigned as SIGNED, cudaChannelFormatKindUnsigned as UNSIGNED, *};
+
+    include!(concat!(env!("OUT_DIR"), "/vectors.rs"));
+}
+
+mod assertions;

@@ -1,0 +1,4 @@
+/* In C, the header expects this of its user. */
+#include <stdbool.h>
+
+#include <hip/hiprtc.h>
