@@ -18,6 +18,8 @@ fn policy(build: &Build) -> Result<()> {
         features: PARTS.features(),
         per_thread_define: Some("CUDA_API_PER_THREAD_DEFAULT_STREAM"),
         per_thread_inline: &[("cuGetProcAddress", "let flags = crate::prefer_per_thread(flags);")],
+        // These only build the names of a struct's versions.
+        excluded: &["RESOURCE_ABI_.*"],
         ..Api::new("cuda-driver", &cuda, "CUresult")
     })?;
     #[cfg(feature = "link")]

@@ -23,6 +23,8 @@ fn policy(build: &Build) -> Result<()> {
         features: PARTS.features(),
         per_thread_define: Some("CUDA_API_PER_THREAD_DEFAULT_STREAM"),
         upstream: vec![&driver],
+        // These only build the names of a struct's versions.
+        excluded: &["RESOURCE_ABI_.*"],
         ..Api::new("cuda-runtime", &cuda, "cudaError_t")
     })?;
 

@@ -6,7 +6,7 @@ use cuda_hip_build::{HipPlatform, Result, Toolkit};
 const HIPRTC: Parts = Parts(&[("hiprtc", "hip/hiprtc.h")]);
 
 /// Macros that serve the headers themselves, and look like constants. Nothing else marks them.
-const INTERNAL: &str = "NOTHING";
+const INTERNAL: &str = "(HIP_)?DEPRECATED_MSG|GENERIC_GRID_LAUNCH|USE_PEER_NON_UNIFIED";
 
 fn main() {
     Build::run(policy);

@@ -158,7 +158,6 @@ impl<'a> Compiler<'a> {
         let mut commands = vec![];
         for (index, (source, output)) in units.iter().enumerate() {
             source.metadata().map_err(|cause| files::cannot("read", source, cause))?;
-            cargo::watch(source)?;
             // Absolute, so that a name that starts with `-` is no option.
             let source = std::path::absolute(source).map_err(|cause| files::cannot("find", source, cause))?;
             let mut command = self.command();
@@ -168,10 +167,10 @@ impl<'a> Compiler<'a> {
         }
         jobs::run_all(commands)?;
         for index in 0..units.len() {
-            for header in prerequisites(&files::read(&depfile(index))?) {
+            for input in prerequisites(&files::read(&depfile(index))?) {
                 // What this run wrote would look changed at every build.
-                if !header.starts_with(cargo::out_dir()?) {
-                    cargo::watch(&header)?;
+                if !input.starts_with(cargo::out_dir()?) {
+                    cargo::watch(&input)?;
                 }
             }
         }
@@ -227,7 +226,7 @@ fn defines_header(kernels: &Kernels) -> Result<String> {
     Ok(header)
 }
 
-/// The files that a make rule depends on.
+/// The files that a make rule depends on: the source and its headers.
 fn prerequisites(rule: &str) -> Vec<PathBuf> {
     let rule = rule.replace("\\\r\n", " ").replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#");
     let words = rule.split_ascii_whitespace().skip_while(|word| !word.ends_with(':')).skip(1);

@@ -18,7 +18,8 @@ pub fn library(library: &Linked, target: &Target) -> Result<()> {
 /// An archive is not copied into this crate: the linker then takes each member once.
 #[cfg(feature = "kernels")]
 pub fn again(library: &Linked) -> Result<()> {
-    emit(library, "static:-bundle")
+    // The linker finds an archive under this kind too. rustc refuses `static:-bundle` twice for one name.
+    emit(library, "dylib")
 }
 
 fn emit(library: &Linked, static_kind: &str) -> Result<()> {

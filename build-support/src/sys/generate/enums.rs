@@ -33,10 +33,17 @@ pub fn emit(module: &mut Module, items: &[Item]) {
     for item in items {
         let Item::Struct(item) = item else { continue };
         let name = item.ident.to_string();
-        if !is_enum(item) || module.import(&name) {
+        if !is_enum(item) {
             continue;
         }
         let members: Vec<_> = enumerators.iter().filter(|member| member.of == name).collect();
+        if module.import(&name) {
+            // On NVIDIA, HIP has its own names for CUDA's enumerators.
+            for member in members.iter().filter(|_| module.api.cuda.is_none()) {
+                module.import(&member.name);
+            }
+            continue;
+        }
         let integer = integer_for(members.iter().map(|member| member.value));
         let is_anonymous =
             name.starts_with("_bindgen_ty_") && !module.aliases.values().any(|(_, target)| *target == name);

@@ -1,0 +1,48 @@
+//! Builds the tests' C++ and kernels, through the interface that any dependent has.
+
+#[path = "abi/generate/mod.rs"]
+mod abi;
+
+use cuda_hip_build::{Kernels, Output, Toolkit};
+use std::path::PathBuf;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result {
+    cuda_hip_build::emit_cfgs();
+    cuda_hip_build::emit_rpath();
+    println!("cargo::rerun-if-changed=native");
+    let cuda = Toolkit::cuda()?;
+
+    cc::Build::new()
+        .cpp(true)
+        .includes(&cuda.include_dirs)
+        .file("native/interop.cpp")
+        .try_compile("interop")?;
+    fake_driver()?;
+    abi::generate(&cuda)?;
+
+    println!("cargo::rustc-check-cfg=cfg(has_nvcc)");
+    if cuda.compiler.is_some() {
+        println!("cargo::rustc-cfg=has_nvcc");
+        Kernels::cuda().file("native/add_one.cu").compile("add_one");
+        let mut module = Kernels::cuda();
+        module.file("native/module.cu");
+        module.output(Output::Ptx).compile("module");
+        module.output(Output::Fatbin).compile("module");
+        module.output(Output::Cubin).architectures("90").compile("module");
+    }
+    Ok(())
+}
+
+fn out_dir() -> PathBuf {
+    std::env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR").into()
+}
+
+/// Not called libcuda, because Cargo puts this folder on the loader's path. Its soname is.
+fn fake_driver() -> Result {
+    let mut compiler = cc::Build::new().try_get_compiler()?.to_command();
+    compiler.args(["-shared", "-Wl,-soname,libcuda.so.1", "native/fake_driver.c", "-o"]);
+    let status = compiler.arg(out_dir().join("fake_driver.so")).status()?;
+    if status.success() { Ok(()) } else { Err(format!("compiling the fake driver: {status}").into()) }
+}
