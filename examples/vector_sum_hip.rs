@@ -1,0 +1,95 @@
+//! Adds two vectors through HIP, on either platform:
+//!
+//! ```sh
+//! cargo run --example vector_sum_hip --features hip
+//! HIP_PLATFORM=nvidia cargo run --example vector_sum_hip --features nvidia
+//! ```
+
+use hip_runtime_sys::{hiprtc::*, *};
+use std::ffi::{CString, c_void};
+use std::process::ExitCode;
+use std::ptr::null_mut;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn compile(source: &str) -> Result<Vec<u8>> {
+    if let Some(reason) = hiprtc::load_error() {
+        return Err(reason.into());
+    }
+    let (source, mut program, mut size) = (CString::new(source)?, null_mut(), 0);
+    // SAFETY: the strings outlive the calls, and the buffer has the size that hiprtc asked for.
+    unsafe {
+        hiprtcCreateProgram(&mut program, source.as_ptr(), c"sum.cu".as_ptr(), 0, null_mut(), null_mut())
+            .result()?;
+        hiprtcCompileProgram(program, 0, null_mut()).result()?;
+        hiprtcGetCodeSize(program, &mut size).result()?;
+        let mut code = vec![0_u8; size];
+        hiprtcGetCode(program, code.as_mut_ptr().cast()).result()?;
+        hiprtcDestroyProgram(&mut program).result()?;
+        Ok(code)
+    }
+}
+
+fn add(total: &mut [f32], addend: &[f32]) -> Result<()> {
+    /// Laid out as the kernel's parameters. Older HIP on AMD takes them only as one buffer.
+    #[repr(C)]
+    struct Arguments(*mut c_void, *mut c_void, u32);
+
+    assert_eq!(total.len(), addend.len());
+    let (mut on_device, mut addend_on_device, mut module, mut sum) =
+        (null_mut(), null_mut(), null_mut(), null_mut());
+    let (count, bytes) = (total.len() as u32, size_of_val(total));
+    // SAFETY: both slices and both allocations have `bytes` bytes, and the arguments are the kernel's.
+    unsafe {
+        hipGetDeviceCount(&mut 0).result()?;
+        hipMalloc(&mut on_device, bytes).result()?;
+        hipMalloc(&mut addend_on_device, bytes).result()?;
+        hipMemcpy(on_device, total.as_ptr().cast(), bytes, hipMemcpyHostToDevice).result()?;
+        hipMemcpy(addend_on_device, addend.as_ptr().cast(), bytes, hipMemcpyHostToDevice).result()?;
+        hipModuleLoadData(&mut module, compile(include_str!("sum.cuh"))?.as_ptr().cast()).result()?;
+        hipModuleGetFunction(&mut sum, module, c"sum".as_ptr()).result()?;
+
+        let mut arguments = Arguments(on_device, addend_on_device, count);
+        // Without the padding at the end, which the kernel does not have.
+        let mut size = std::mem::offset_of!(Arguments, 2) + size_of::<u32>();
+        let mut extra = [
+            HIP_LAUNCH_PARAM_BUFFER_POINTER,
+            (&raw mut arguments).cast(),
+            HIP_LAUNCH_PARAM_BUFFER_SIZE,
+            (&raw mut size).cast(),
+            HIP_LAUNCH_PARAM_END,
+        ];
+        hipModuleLaunchKernel(
+            sum,
+            count.div_ceil(256),
+            1,
+            1,
+            256,
+            1,
+            1,
+            0,
+            null_mut(),
+            null_mut(),
+            extra.as_mut_ptr(),
+        )
+        .result()?;
+        hipMemcpy(total.as_mut_ptr().cast(), on_device, bytes, hipMemcpyDeviceToHost).result()?;
+
+        hipModuleUnload(module).result()?;
+        hipFree(addend_on_device).result()?;
+        Ok(hipFree(on_device).result()?)
+    }
+}
+
+fn main() -> ExitCode {
+    let mut total = [1.0, 2.0, 3.0];
+    if let Err(cause) = add(&mut total, &[10.0, 20.0, 30.0]) {
+        eprintln!(
+            "cannot use a GPU through HIP: {}",
+            hip_runtime_sys::load_error().map_or(cause.to_string(), String::from)
+        );
+        return ExitCode::FAILURE;
+    }
+    println!("{total:?}");
+    ExitCode::SUCCESS
+}

@@ -1,0 +1,3 @@
+__global__ void empty() {}
+
+extern "C" const void *empty_kernel() { return reinterpret_cast<const void *>(empty); }
