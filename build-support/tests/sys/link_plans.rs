@@ -1,0 +1,102 @@
+use crate::machine::*;
+use cuda_hip_build::sys::libraries::{self, Linked};
+use cuda_hip_build::sys::locate::{self, Needs};
+use cuda_hip_build::{HipPlatform, sys::Target};
+use std::path::PathBuf;
+
+fn plan(linked: cuda_hip_build::Result<Linked>) -> (&'static str, PathBuf, bool, &'static [&'static str]) {
+    let Linked { name, file, is_static, needs } = linked.unwrap();
+    (name, file, is_static, needs)
+}
+
+#[test]
+fn linux_takes_the_archive_unless_asked_or_lacking() {
+    let (machine, target) = (Machine::new(LINUX), Target(LINUX.into()));
+    machine.cuda("opt/cuda", 12040);
+    machine.library("opt/cuda/lib/libcudart.so.12.4.127", 62);
+    let toolkit = machine.find_cuda(&[]).unwrap().toolkit;
+    let shared = ("cudart", machine.at("opt/cuda/lib/libcudart.so.12"), false, &[][..]);
+    assert_eq!(plan(libraries::cudart(&toolkit, &target, false)), shared);
+
+    machine.write("opt/cuda/lib/libcudart_static.a", "");
+    let archive =
+        ("cudart_static", machine.at("opt/cuda/lib/libcudart_static.a"), true, &["dl", "rt", "pthread"][..]);
+    assert_eq!(plan(libraries::cudart(&toolkit, &target, false)), archive);
+    assert_eq!(plan(libraries::cudart(&toolkit, &target, true)), shared);
+}
+
+#[test]
+fn nvrtc_is_the_toolkits_own_and_never_another_major() {
+    let (machine, target) = (Machine::new(LINUX), Target(LINUX.into()));
+    machine.cuda("opt/cuda", 12040);
+    machine.library("opt/cuda/lib/libnvrtc.so.11.2", 62);
+    let toolkit = machine.find_cuda(&[]).unwrap().toolkit;
+    assert_refused(
+        libraries::lazy_nvrtc(&toolkit, &target),
+        &["headers are version 12.4", "libnvrtc.so.11.2"],
+    );
+
+    machine.library("opt/cuda/lib/libnvrtc.so.12", 62);
+    machine.library("opt/cuda/lib/libnvrtc-builtins.so.12.4", 62);
+    let lazy = libraries::lazy_nvrtc(&toolkit, &target).unwrap();
+    assert_eq!(lazy.candidates, [machine.at("opt/cuda/lib/libnvrtc.so.12"), "libnvrtc.so.12".into()]);
+    assert_eq!(lazy.companion, Some(machine.at("opt/cuda/lib/libnvrtc-builtins.so.12.4")));
+}
+
+#[test]
+fn windows_cuda() {
+    let (machine, target) = (Machine::new(WINDOWS), Target(WINDOWS.into()));
+    let root = "Program Files/NVIDIA GPU Computing Toolkit/CUDA/v13.0";
+    let at = |path| machine.at(root).join(path);
+    machine.cuda_headers(&format!("{root}/include"), 13000);
+    for file in [
+        "include/crt/host_config.h",
+        "lib/x64/cuda.lib",
+        "lib/x64/cudart.lib",
+        "lib/x64/cudart_static.lib",
+        "bin/x64/nvrtc64_130_0.dll",
+        "bin/x64/nvrtc-builtins64_130.dll",
+    ] {
+        machine.write(&format!("{root}/{file}"), "");
+    }
+    let toolkit = machine.find_cuda(&[("ProgramFiles", "@/Program Files")]).unwrap().toolkit;
+
+    assert_eq!(
+        plan(libraries::cudart(&toolkit, &target, false)),
+        ("cudart_static", at("lib/x64/cudart_static.lib"), true, &[][..])
+    );
+    assert_eq!(
+        plan(libraries::cudart(&toolkit, &target, true)),
+        ("cudart", at("lib/x64/cudart.lib"), false, &[][..])
+    );
+    assert_eq!(
+        plan(libraries::driver_import_library(&toolkit, &target)),
+        ("cuda", at("lib/x64/cuda.lib"), false, &[][..])
+    );
+    assert_eq!(libraries::lazy_driver(&target).candidates, [PathBuf::from("nvcuda.dll")]);
+    let nvrtc = libraries::lazy_nvrtc(&toolkit, &target).unwrap();
+    assert_eq!(nvrtc.candidates, [at("bin/x64/nvrtc64_130_0.dll"), "nvrtc64_130_0.dll".into()]);
+    assert_eq!(nvrtc.companion, Some(at("bin/x64/nvrtc-builtins64_130.dll")));
+}
+
+#[test]
+fn hip_libraries_are_those_of_the_headers_major() {
+    for (target, major, runtime, hiprtc) in [
+        (LINUX, 5, "libamdhip64.so.5", &["libhiprtc.so.5", "libamdhip64.so.5"][..]),
+        (LINUX, 6, "libamdhip64.so.6", &["libhiprtc.so.6"]),
+        (WINDOWS, 5, "amdhip64.dll", &["hiprtc0507.dll", "amdhip64.dll"]),
+        (WINDOWS, 6, "amdhip64_6.dll", &["hiprtc0607.dll"]),
+    ] {
+        let machine = Machine::new(target);
+        machine.hip("rocm", major, 7);
+        std::fs::remove_dir_all(machine.at("rocm/lib")).unwrap();
+        let environment = machine.environment(&[("HIP_PATH", "@/rocm")]);
+        let toolkit =
+            machine.report(locate::hip(&environment, HipPlatform::Amd, &Needs::default())).unwrap().toolkit;
+        assert_eq!(libraries::lazy_hip(&toolkit, &environment.target).candidates, [PathBuf::from(runtime)]);
+        assert_eq!(
+            libraries::lazy_hiprtc(&toolkit, &environment.target).candidates,
+            hiprtc.iter().map(PathBuf::from).collect::<Vec<_>>()
+        );
+    }
+}

@@ -1,0 +1,9 @@
+//! Discovery, link plans and saved bindings, on directory trees that only look like toolkits.
+
+#![cfg(unix)]
+
+mod cuda;
+mod hip;
+mod link_plans;
+mod machine;
+mod saved;
