@@ -22,6 +22,11 @@ fn main() -> Result {
     fake_driver()?;
     abi::generate(&cuda)?;
 
+    tell_tests_of("CUDA", &cuda);
+    if let Ok(hip) = Toolkit::hip() {
+        tell_tests_of("HIP", &hip);
+    }
+
     println!("cargo::rustc-check-cfg=cfg(has_nvcc)");
     if cuda.compiler.is_some() {
         println!("cargo::rustc-cfg=has_nvcc");
@@ -33,6 +38,16 @@ fn main() -> Result {
         module.output(Output::Cubin).architectures("90").compile("module");
     }
     Ok(())
+}
+
+/// So that the crates which the tests build use the same toolkits.
+fn tell_tests_of(product: &str, toolkit: &Toolkit) {
+    let first_include_dir = toolkit.include_dirs.first().cloned();
+    for (part, path) in
+        [("ROOT", &toolkit.root), ("INCLUDE", &first_include_dir), ("COMPILER", &toolkit.compiler)]
+    {
+        println!("cargo::rustc-env=TESTED_{product}_{part}={}", path.clone().unwrap_or_default().display());
+    }
 }
 
 fn out_dir() -> PathBuf {

@@ -122,6 +122,9 @@ impl<'a> Compiler<'a> {
     }
 
     fn configure_hipcc(&mut self, kernels: &Kernels, environment: &Environment) -> Result<()> {
+        if kernels.relocatable_device_code && kernels.output == Output::Library && self.target.is_windows() {
+            bail!("a library of relocatable device code for AMD needs Linux: put the sources in one file");
+        }
         let list = kernels.architectures.as_deref().or(environment.setting("GPU_TARGETS")?);
         self.common
             .extend(architectures::amd_flags(list, self.toolkit.version)?.into_iter().map(OsString::from));
@@ -182,10 +185,12 @@ impl<'a> Compiler<'a> {
         let linked = self.scratch.join("device_link.o");
         let mut command = self.command();
         if self.is_amd {
-            // Host and device code come out as one object.
-            command
-                .args(["-fgpu-rdc", "--hip-link", "-r", "-nostdlib", "-no-hip-rt"])
-                .args(objects.drain(..));
+            let archive = self.scratch.join("device_link.a");
+            command.args(["-fgpu-rdc", "--hip-link", "--emit-static-lib"]).args(objects.drain(..));
+            files::run(command.arg("-o").arg(&archive))?;
+            // As one object. From an archive, the linker would give this host code another library's kernels.
+            command = cc::Build::new().try_get_compiler()?.to_command();
+            command.args(["-r", "-nostdlib", "-Wl,-z,noexecstack,--whole-archive"]).arg(archive);
         } else {
             command.arg("--device-link").args(&objects);
             for dir in &self.toolkit.library_dirs {

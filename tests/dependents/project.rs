@@ -1,0 +1,126 @@
+//! A crate outside the checkout, and Cargo run on it as a user would.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub const PLATFORM: &str = if cfg!(hip_platform = "nvidia") { "nvidia" } else { "amd" };
+/// The feature of hip-runtime-sys that [`PLATFORM`] needs.
+pub const HIP_FEATURES: &[&str] = if cfg!(hip_platform = "nvidia") { &["nvidia"] } else { &[] };
+
+pub fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// A line of Cargo.toml for one of the checkout's crates.
+pub fn dependency(name: &str, features: &[&str]) -> String {
+    let folder = if name == "cuda-hip-build" { "build-support" } else { name };
+    format!("{name} = {{ path = {:?}, features = {features:?} }}\n", checkout().join(folder))
+}
+
+pub struct Project {
+    dir: tempfile::TempDir,
+    variables: Vec<(String, PathBuf)>,
+}
+
+impl Project {
+    /// `build` and `main` are the bodies of the two `main` functions.
+    pub fn new(dependencies: &str, build: &str, main: &str) -> Self {
+        let dir = tempfile::Builder::new().prefix("dépendent crate ").tempdir().unwrap();
+        let mut project = Self { dir, variables: vec![] };
+        project.depend_on(dependencies, &dependency("cuda-hip-build", &[]));
+        project.write("build.rs", &format!("fn main() {{ {build} }}"));
+        project.write("src/main.rs", &format!("fn main() {{ {main} }}"));
+        project.set("CUDA_PATH", env!("TESTED_CUDA_ROOT")).set("HIP_PATH", env!("TESTED_HIP_ROOT"));
+        // One architecture compiles sooner.
+        project.set("HIP_PLATFORM", PLATFORM).set("CUDAARCHS", "80").set("GPU_TARGETS", "gfx90a");
+        // Shared, so that bindgen is compiled once.
+        project.set("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("dépendents target"));
+        // Cargo would take an earlier crate of this name for this one.
+        project.succeeds(
+            "cp \"$CHECKOUT/Cargo.lock\" .; cargo clean -p dependent; cp \"$CHECKOUT/Cargo.lock\" .",
+        );
+        project
+    }
+
+    pub fn depend_on(&self, dependencies: &str, build_dependencies: &str) {
+        let package = "[package]\nname = \"dependent\"\nedition = \"2024\"\n[workspace]";
+        self.write(
+            "Cargo.toml",
+            &format!("{package}\n[dependencies]\n{dependencies}[build-dependencies]\n{build_dependencies}"),
+        );
+    }
+
+    pub fn at(&self, path: &str) -> PathBuf {
+        self.dir.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, text: &str) {
+        fs::create_dir_all(self.at(path).parent().unwrap()).unwrap();
+        fs::write(self.at(path), text).unwrap();
+    }
+
+    pub fn set(&mut self, name: &str, value: impl AsRef<OsStr>) -> &mut Self {
+        self.variables.push((name.into(), value.as_ref().into()));
+        self
+    }
+
+    /// Runs a shell command in the crate's folder. `$built` is where its executable is.
+    pub fn run(&self, script: &str) -> Outcome {
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", &format!("built=$CARGO_TARGET_DIR/debug\n{script}")]).current_dir(&self.dir);
+        for inherited in ["LD_LIBRARY_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDAToolkit_ROOT", "ROCM_PATH"] {
+            shell.env_remove(inherited);
+        }
+        shell.env("CARGO_TERM_COLOR", "never").env("CHECKOUT", checkout());
+        let output = shell.envs(self.variables.iter().cloned()).output().unwrap();
+        let text = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
+        Outcome {
+            succeeded: output.status.success(),
+            text: format!("$ {script}\n{text}"),
+            start: script.len() + 3,
+        }
+    }
+
+    #[track_caller]
+    pub fn succeeds(&self, script: &str) -> Outcome {
+        let outcome = self.run(script);
+        assert!(outcome.succeeded, "{}", outcome.text);
+        outcome
+    }
+
+    /// A failure must be a message, and never a panic.
+    #[track_caller]
+    pub fn fails(&self, script: &str) -> Outcome {
+        let outcome = self.run(script);
+        assert!(!outcome.succeeded, "{}", outcome.text);
+        outcome.without("panicked").without("--- stdout")
+    }
+
+    #[track_caller]
+    pub fn assert_up_to_date(&self) {
+        self.succeeds("cargo build -v").without("Running").without("Compiling");
+    }
+}
+
+pub struct Outcome {
+    succeeded: bool,
+    text: String,
+    /// Where the command ends and its output starts.
+    start: usize,
+}
+
+impl Outcome {
+    #[track_caller]
+    pub fn with(self, phrase: &str) -> Self {
+        assert!(self.text[self.start..].contains(phrase), "{phrase:?} is not in:\n{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn without(self, phrase: &str) -> Self {
+        assert!(!self.text[self.start..].contains(phrase), "{phrase:?} is in:\n{}", self.text);
+        self
+    }
+}

@@ -1,0 +1,79 @@
+//! Builds from saved bindings.
+
+use crate::project::*;
+use crate::settings::copy_headers_as_version_99;
+
+const USES_ALL_THREE: &str = r#"unsafe {
+    println!("{} {} {}", cuda_driver_sys::cuInit(0), cuda_runtime_sys::cudaGetDeviceCount(&mut 0), hip_runtime_sys::hipInit(0));
+    println!("{}", cuda_driver_sys::CUDA_VERSION);
+}"#;
+
+fn without_bindgen(dependencies: &str) -> String {
+    dependencies.replace("features = ", "default-features = false, features = ")
+}
+
+fn all_three(driver_features: &[&str], hip_features: &[&str]) -> String {
+    dependency("cuda-driver-sys", driver_features)
+        + &dependency("cuda-runtime-sys", &[])
+        + &dependency("hip-runtime-sys", hip_features)
+}
+
+pub fn with_a_toolkit_and_no_libclang() {
+    let hip_features = [HIP_FEATURES, &["hiprtc"]].concat();
+    let dependencies = all_three(&["nvrtc", "gl"], &hip_features);
+    let build = r#"cuda_hip_build::emit_rpath(); println!("cargo::rerun-if-changed=build.rs");"#;
+    let mut project = Project::new(&dependencies, build, USES_ALL_THREE);
+    let folder = project.at("saved bindings");
+    project.set("CUDA_HIP_SAVE_BINDINGS", &folder).succeeds("cargo run > generated.txt");
+    project.assert_up_to_date();
+    project.succeeds("rm -r 'saved bindings'; cargo build; ls 'saved bindings'").with("nvrtc.bindings");
+
+    project.depend_on(&without_bindgen(&dependencies), &dependency("cuda-hip-build", &[]));
+    project.set("CUDA_HIP_SAVE_BINDINGS", "").set("LIBCLANG_PATH", "/nowhere");
+    project.fails("cargo build").with("the feature `bindgen` is off and CUDA_HIP_BINDINGS is not set");
+    project.set("CUDA_HIP_BINDINGS", &folder).succeeds("cargo run | cmp - generated.txt").without("warning");
+    project.assert_up_to_date();
+    project.succeeds("cargo tree").without("bindgen");
+
+    project.succeeds("truncate -s 9000 saved*/cuda-runtime.bindings");
+    project.fails("cargo build").with("cuda-runtime.bindings: it is damaged or half-written");
+    project.depend_on(&without_bindgen(&dependency("cuda-driver-sys", &["profiler"])), "");
+    project.fails("rm build.rs; cargo build").with("saved without the feature `profiler`");
+}
+
+/// No machine has version 99, which hides whatever this one has.
+pub fn with_no_toolkit() {
+    let dependencies = all_three(&[], &[]);
+    let mut project = Project::new(&dependencies, "", USES_ALL_THREE);
+    copy_headers_as_version_99(&project, "future");
+    project.set("HIP_PLATFORM", "amd");
+    project.succeeds("CUDA_PATH=$PWD/future HIP_PATH=$PWD/future CUDA_HIP_SAVE_BINDINGS=$PWD/saved cargo check; rm -r future");
+
+    project.depend_on(&without_bindgen(&dependencies), &dependency("cuda-hip-build", &[]));
+    let folder = project.at("saved");
+    project.set("CUDA_HIP_BINDINGS", folder).set("HIP_PATH", "");
+    project.fails("cargo check").with("the bindings in CUDA_HIP_BINDINGS are for major version 99");
+    project.set("CUDA_PATH", "");
+    project.write("build.rs", r#"fn main() { cuda_hip_build::emit_cfgs(); cuda_hip_build::Kernels::cuda().file("k.cu").compile("k"); }"#);
+    project.succeeds("cargo check; DOCS_RS=1 cargo doc --no-deps -p dependent -p cuda-driver-sys -p cuda-runtime-sys -p hip-runtime-sys");
+    project.fails("cargo build").with("saved_bindings_need_a_CUDA_99_toolkit_to_link");
+
+    project.depend_on(
+        &without_bindgen(&(dependency("cuda-driver-sys", &[]) + &dependency("hip-runtime-sys", &[]))),
+        "",
+    );
+    project.write(
+        "src/main.rs",
+        r#"fn main() { println!("{} {:?}", cuda_driver_sys::CUDA_VERSION, hip_runtime_sys::load_error()) }"#,
+    );
+    project.succeeds("rm build.rs; cargo run").with("99000 Some(\"libamdhip64.so.99").without("warning");
+}
+
+pub fn format_1_compiles() {
+    let main = r#"use cuda_driver_sys::*; println!("{} {}", unsafe { Record::default().id() }, CUDA_ERROR_NOT_FOUND); _ = unsafe { cuStart(0) };"#;
+    let mut project = Project::new(&without_bindgen(&dependency("cuda-driver-sys", &[])), "", main);
+    project
+        .set("CUDA_PATH", "")
+        .set("CUDA_HIP_BINDINGS", checkout().join("build-support/tests/sys/format-1"));
+    project.succeeds("cargo run").with("0 CUDA_ERROR_NOT_FOUND (500)");
+}
