@@ -38,13 +38,20 @@ set_up_cuda() {
     fi
 }
 
+# libclang-cpp, which other packages bring, is a different library.
+has_libclang() {
+    [[ -n ${LIBCLANG_PATH:-} ]] && return
+    local pattern
+    for pattern in /usr/{lib/llvm-'*'/lib,'lib*'}/libclang{,-'[0-9]*'}.so'*'; do
+        compgen -G "$pattern" >/dev/null && return
+    done
+    return 1
+}
+
 set_up() {
     command -v cargo >/dev/null || die "cargo is not on PATH: install Rust"
     command -v "${CXX:-c++}" >/dev/null || need_packages g++
-    if [[ -z ${LIBCLANG_PATH:-} ]] && ! compgen -G '/usr/lib/llvm-*/lib/libclang*.so*' >/dev/null &&
-        ! compgen -G '/usr/lib*/libclang.so*' >/dev/null; then
-        need_packages libclang-dev
-    fi
+    has_libclang || need_packages libclang-dev
     say "looking for toolkits"
     cargo build --quiet --package cuda-hip-build --no-default-features --bin cuda-hip-doctor
     set_up_cuda
