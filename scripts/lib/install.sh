@@ -55,7 +55,7 @@ newest_cuda_version() {
 }
 
 conda_into() {
-    command -v micromamba >/dev/null || die "this toolkit comes from conda-forge: install micromamba"
+    command -v micromamba >/dev/null || die "this comes from conda-forge: install micromamba"
     micromamba create --yes --override-channels --channel conda-forge "${@:1:$#-1}" \
         --prefix "${!#}" --relocate-prefix "$(dirname "${!#}")/$(basename "${!#}" .partial)"
 }
@@ -65,6 +65,11 @@ cuda_conda() {
     install_once "cuda-$1-conda" "conda-forge's CUDA $1" conda_into "cuda-version=$1" \
         cuda-cudart-dev cuda-cudart-static cuda-driver-dev cuda-nvcc-tools cuda-nvcc-dev_linux-64 \
         cuda-nvvm-impl cuda-profiler-api cuda-cccl cuda-nvrtc-dev
+}
+
+# conda_rust VERSION [TARGET]
+conda_rust() {
+    install_once "rust-$1${2:+-$2}" "conda-forge's Rust $1" conda_into "rust=$1" ${2:+"rust-std-$2=$1"}
 }
 
 # Unpacks HIP from a Debian suite with private package lists, which leaves the system alone.

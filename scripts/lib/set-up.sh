@@ -48,10 +48,14 @@ has_libclang() {
     return 1
 }
 
-set_up() {
+set_up_compilers() {
     command -v cargo >/dev/null || die "cargo is not on PATH: install Rust"
     command -v "${CXX:-c++}" >/dev/null || need_packages g++
     has_libclang || need_packages libclang-dev
+}
+
+set_up() {
+    set_up_compilers
     say "looking for toolkits"
     cargo build --quiet --package cuda-hip-build --no-default-features --bin cuda-hip-doctor
     set_up_cuda

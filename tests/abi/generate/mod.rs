@@ -40,6 +40,7 @@ pub fn generate(cuda: &Toolkit) -> Result {
                 .include("abi")
                 .include("abi/opengl")
                 .flag("-w")
+                .flag("-Wno-deprecated-gpu-targets")
                 .define("FACTS", &*format!("abi_{name}_nvcc"));
             kernels.try_compile(&format!("abi_{name}_nvcc"))?;
         }
