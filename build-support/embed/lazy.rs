@@ -120,7 +120,12 @@ impl Write for Outcome {
 
 impl Library {
     pub const fn new(candidates: &'static [&'static CStr], companions: &'static [&'static CStr]) -> Self {
-        Self { candidates, companions, state: AtomicU8::new(UNOPENED), outcome: UnsafeCell::new(Outcome::EMPTY) }
+        Self {
+            candidates,
+            companions,
+            state: AtomicU8::new(UNOPENED),
+            outcome: UnsafeCell::new(Outcome::EMPTY),
+        }
     }
 
     /// Points the slot at `symbol`, which ends with a zero byte, or says what is missing.
@@ -131,7 +136,8 @@ impl Library {
             return Some(Missing::Library);
         }
         // SAFETY: the handle is open and is never closed.
-        let address = CStr::from_bytes_until_nul(symbol.as_bytes()).map(|name| unsafe { loader::symbol(handle, name) });
+        let address =
+            CStr::from_bytes_until_nul(symbol.as_bytes()).map(|name| unsafe { loader::symbol(handle, name) });
         match address {
             Ok(address) if !address.is_null() => slot.store(address, Ordering::Release),
             _ => return Some(Missing::Symbol),
@@ -149,7 +155,8 @@ impl Library {
             // Racing threads all open it. Waiting for one that is inside the system loader could deadlock
             // a caller that holds the loader's lock, as a library's constructor does.
             let outcome = self.open();
-            if self.state.compare_exchange(UNOPENED, PUBLISHING, Ordering::Acquire, Ordering::Relaxed).is_ok() {
+            if self.state.compare_exchange(UNOPENED, PUBLISHING, Ordering::Acquire, Ordering::Relaxed).is_ok()
+            {
                 // SAFETY: only this thread won the exchange, and nobody reads yet.
                 unsafe { self.outcome.get().write(outcome) };
                 self.state.store(PUBLISHED, Ordering::Release);
@@ -174,7 +181,10 @@ impl Library {
             }
             let separator = if outcome.length == 0 { "" } else { "; " };
             // An error here only means that the text is cut short.
-            outcome.write_str(separator).and_then(|()| loader::describe_failure(candidate, &mut outcome)).ok();
+            outcome
+                .write_str(separator)
+                .and_then(|()| loader::describe_failure(candidate, &mut outcome))
+                .ok();
         }
         outcome
     }
