@@ -13,7 +13,7 @@ pub const BYTES: usize = COUNT * size_of::<i32>();
 macro_rules! image {
     ($file:literal) => {{
         #[cfg(has_nvcc)]
-        let bytes = include_bytes!(concat!(env!("OUT_DIR"), "/", $file));
+        let bytes = include!(concat!(env!("OUT_DIR"), "/", $file, ".rs"));
         #[cfg(not(has_nvcc))]
         let bytes = &[];
         bytes
@@ -60,8 +60,6 @@ pub unsafe fn enter_context() {
 pub unsafe fn load(image: &[u8], kernel: &CStr) -> (CUmodule, CUfunction) {
     enter_context();
     let (mut module, mut function) = (null_mut(), null_mut());
-    // PTX must end with a zero, and the heap aligns the binary forms.
-    let image = [image, &[0]].concat();
     check!(cuModuleLoadData(&mut module, image.as_ptr().cast()));
     check!(cuModuleGetFunction(&mut function, module, kernel.as_ptr()));
     (module, function)

@@ -48,7 +48,9 @@ pub fn modules_follow_the_settings() {
     let project = project(
         &dependency("cuda-driver-sys", &[]),
         build,
-        r#"print!("{}", include_str!(concat!(env!("OUT_DIR"), "/empty.ptx")));"#,
+        r#"static PTX: &[u8] = include!(concat!(env!("OUT_DIR"), "/empty.ptx.rs"));
+        assert_eq!((PTX.as_ptr().addr() % 16, PTX.last()), (0, Some(&0)));
+        print!("{}", std::ffi::CStr::from_bytes_until_nul(PTX).unwrap().to_str().unwrap());"#,
     );
     project.succeeds("cargo run").with(".target sm_80\n").with(".loc");
     project.succeeds("CUDAARCHS='9.0a' cargo run").with(".target sm_90a\n");

@@ -54,7 +54,13 @@ pub fn with_no_toolkit() {
     project.set("CUDA_HIP_BINDINGS", folder).set("HIP_PATH", "");
     project.fails("cargo check").with("the bindings in CUDA_HIP_BINDINGS are for major version 99");
     project.set("CUDA_PATH", "");
-    project.write("build.rs", r#"fn main() { cuda_hip_build::emit_cfgs(); cuda_hip_build::Kernels::cuda().file("k.cu").compile("k"); }"#);
+    project.write(
+        "build.rs",
+        r#"use cuda_hip_build::*;
+        fn main() { emit_cfgs(); for output in [Output::Library, Output::Ptx] { Kernels::cuda().file("k.cu").output(output).compile("k"); } }"#,
+    );
+    project
+        .write("src/bin/module.rs", r#"fn main() { _ = include!(concat!(env!("OUT_DIR"), "/k.ptx.rs")); }"#);
     project.succeeds("cargo check; DOCS_RS=1 cargo doc --no-deps -p dependent -p cuda-driver-sys -p cuda-runtime-sys -p hip-runtime-sys");
     project.fails("cargo build").with("saved_bindings_need_a_CUDA_99_toolkit_to_link");
 
@@ -66,7 +72,10 @@ pub fn with_no_toolkit() {
         "src/main.rs",
         r#"fn main() { println!("{} {:?}", cuda_driver_sys::CUDA_VERSION, hip_runtime_sys::load_error()) }"#,
     );
-    project.succeeds("rm build.rs; cargo run").with("99000 Some(\"libamdhip64.so.99").without("warning");
+    project
+        .succeeds("rm -r build.rs src/bin; cargo run")
+        .with("99000 Some(\"libamdhip64.so.99")
+        .without("warning");
 }
 
 pub fn format_1_compiles() {

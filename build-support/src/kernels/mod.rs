@@ -13,6 +13,13 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 /// What [`Kernels`] makes.
+///
+/// A module, which is any of these but the library, comes with a Rust expression for its bytes: a
+/// `&'static [u8]` that is aligned and ends with a zero, as `cuModuleLoadData` and `hipModuleLoadData` need.
+///
+/// ```text
+/// static SUM: &[u8] = include!(concat!(env!("OUT_DIR"), "/sum.fatbin.rs"));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Output {
@@ -134,6 +141,7 @@ impl Kernels {
         cargo::or_exit(match self.absent_toolkit() {
             Some((product, toolkit)) => self.output_path(name).and_then(|path| {
                 files::write(&path, "")?;
+                self.write_image_expression(&path)?;
                 link::impossible(product, &toolkit).map(|()| path)
             }),
             None => self.try_compile(name),
@@ -160,7 +168,18 @@ impl Kernels {
         } else {
             compiler.compile(&[(&self.files[0], path.clone())])?;
         }
+        self.write_image_expression(&path)?;
         Ok(path)
+    }
+
+    /// `include_bytes!` alone neither aligns machine code nor ends PTX with a zero.
+    fn write_image_expression(&self, module: &Path) -> Result<()> {
+        if self.output == Output::Library {
+            return Ok(());
+        }
+        let name = files::name(module);
+        let expression = include_str!("../../embed/image.rs.in").replace("FILE", &format!("{name:?}"));
+        files::write(&module.with_file_name(format!("{name}.rs")), &expression)
     }
 
     fn absent_toolkit(&self) -> Option<(&'static str, Toolkit)> {
