@@ -77,7 +77,7 @@ on_platform() (
         # Its own folder, or each platform would rebuild what the other built.
         export "${nvidia_settings[@]}" "CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}/hip-nvidia"
     else
-        export HIP_PLATFORM=amd
+        export "HIP_PLATFORM=amd"
     fi
     # A machine cannot be required to have the other vendor's GPU.
     if [[ $platform != "$(own_platform)" && -n ${GPU_TESTS_REQUIRE:-} ]]; then

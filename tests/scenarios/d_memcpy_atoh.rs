@@ -21,7 +21,8 @@ pub fn cases() -> Vec<Case> {
         [typed_cases::<u8>(), typed_cases::<i32>(), typed_cases::<f32>()].into_iter().flatten().collect();
     let on_nvidia =
         [Hip, Probe(|| (!cfg!(hip_platform = "nvidia")).then(|| "needs the NVIDIA platform".into()))];
-    let negative: [(_, &[_], unsafe fn(&Fixture<f32>) -> hipError_t); 4] = [
+    type Call = unsafe fn(&Fixture<f32>) -> hipError_t;
+    let negative: [(_, &[_], Call); 4] = [
         ("null_destination", &[Hip], |it| unsafe { hipMemcpyAtoH(null_mut(), it.array, 0, 8) }),
         ("source_offset_100", &[Hip], |it| unsafe { hipMemcpyAtoH(it.host.cast(), it.array, 100, 8) }),
         ("twelve_of_ten_floats", &[Hip], |it| unsafe { hipMemcpyAtoH(it.host.cast(), it.array, 0, 12 * 4) }),

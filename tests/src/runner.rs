@@ -61,10 +61,8 @@ pub fn run(cases: Vec<Case>) -> ! {
     });
     // The cases share the device, and its last error.
     let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
-    let uses_cuda = cases.iter().flat_map(|case| &case.needs).any(|need| match need {
-        Need::Cuda => true,
-        Need::Hip => cfg!(hip_platform = "nvidia"),
-        _ => false,
+    let uses_cuda = cases.iter().flat_map(|case| &case.needs).any(|need| {
+        matches!(need, Need::Cuda) || (matches!(need, Need::Hip) && cfg!(hip_platform = "nvidia"))
     });
     let trials = cases.into_iter().map(|case| case.into_trial(&arguments, &required)).collect();
     let conclusion = libtest_mimic::run(&arguments, trials);

@@ -110,7 +110,7 @@ impl Upstream {
 pub struct Bindings {
     pub rust: String,
     pub names: Names,
-    /// C functions that call the header's inline ones, where [`WRAPPER_MARK`] ends each name.
+    /// C functions that call the header's inline ones, where `WRAPPER_MARK` ends each name.
     pub wrappers: String,
 }
 
