@@ -11,3 +11,18 @@ pub use checks::{assert_all, assert_same};
 pub use gate::Gate;
 pub use needs::Need;
 pub use runner::{Case, run};
+
+/// The manual's examples, as tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    struct Readme;
+    #[doc = include_str!("../../docs/kernels.md")]
+    struct Kernels;
+    #[doc = include_str!("../../docs/linking.md")]
+    struct Linking;
+    #[doc = include_str!("../../docs/migrating.md")]
+    struct Migrating;
+    #[doc = include_str!("../../docs/toolkits.md")]
+    struct Toolkits;
+}
