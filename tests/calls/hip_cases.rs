@@ -7,7 +7,11 @@ use std::ffi::c_void;
 use std::ptr::null_mut;
 
 pub fn all() -> Vec<Case> {
+    #[cfg(any(hip_platform = "nvidia", hip_at_least = "5.7"))]
     let mut all = cases! { default_streams: [Hip]; };
+    #[cfg(not(any(hip_platform = "nvidia", hip_at_least = "5.7")))]
+    let mut all =
+        vec![Case::absent("default_streams", Need::Unmet("this libamdhip64 lacks hipEventRecord_spt"))];
     #[cfg(hip_platform = "nvidia")]
     all.extend(cases! { handles_cross_to_and_from_cuda: [Hip]; });
     #[cfg(not(hip_platform = "nvidia"))]
@@ -20,6 +24,7 @@ pub fn all() -> Vec<Case> {
 }
 
 /// While another stream is held up, an event on the legacy stream waits for it and a per-thread one does not.
+#[cfg_attr(not(any(hip_platform = "nvidia", hip_at_least = "5.7")), expect(dead_code))]
 unsafe fn default_streams() {
     unsafe extern "C" fn wait(_: hipStream_t, _: hipError_t, gate: *mut c_void) {
         Gate::wait(gate);
