@@ -21,6 +21,7 @@ use support::{why_no_clusters, why_not_hopper, why_ptx_is_too_new};
 
 fn main() {
     memory::serve_as_ipc_child_if_asked();
+    let driver_has = |attribute| DriverAttribute(cuDeviceGetAttribute, attribute);
     let mut all = cases! {
         launches::module_from_ptx: [Cuda, Nvcc, Probe(why_ptx_is_too_new)];
         launches::module_from_cubin: [Cuda, Nvcc, Probe(why_not_hopper)];
@@ -39,8 +40,8 @@ fn main() {
         graphs::captured: [Cuda, Nvcc];
         graphs::built_node_by_node: [Cuda, Nvcc];
         memory::pool: [Attribute(cudaDevAttrMemoryPoolsSupported)];
-        memory::virtual_addresses: [DriverAttribute(CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED)];
-        memory::ipc_handle_in_a_child_process: [DriverAttribute(CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING)];
+        memory::virtual_addresses: [driver_has(CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED)];
+        memory::ipc_handle_in_a_child_process: [driver_has(CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING)];
         memory::work_after_running_out: [Cuda];
         arrays::pitched_copy: [Cuda];
         arrays::copy_in_three_dimensions: [Cuda];

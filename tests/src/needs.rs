@@ -1,8 +1,10 @@
 //! What a case needs of the machine and of the build, and whether it is there.
 
-use cuda_driver_sys::{CUdevice_attribute, cuDeviceGetAttribute};
+use cuda_driver_sys::{CUdevice, CUdevice_attribute, CUresult};
 use cuda_runtime_sys::*;
 use std::sync::LazyLock;
+
+type GetAttribute = unsafe extern "C" fn(*mut i32, CUdevice_attribute, CUdevice) -> CUresult;
 
 #[derive(Clone, Copy)]
 pub enum Need {
@@ -11,8 +13,9 @@ pub enum Need {
     Nvcc,
     /// A CUDA device for which this attribute is not zero.
     Attribute(cudaDeviceAttr),
-    /// The same, of an attribute that only the driver API has.
-    DriverAttribute(CUdevice_attribute),
+    /// The same, of an attribute that only the driver API has. The case brings the function: named here,
+    /// it would make every test need a driver to start under the feature `link`.
+    DriverAttribute(GetAttribute, CUdevice_attribute),
     /// Asked once the needs before it are met. It gives the reason if the case cannot run.
     Probe(fn() -> Option<String>),
     Unmet(&'static str),
@@ -41,8 +44,8 @@ impl Need {
                 let status = unsafe { cudaDeviceGetAttribute(&mut value, attribute, 0) };
                 capability(status.result(), value, attribute)
             }),
-            Self::DriverAttribute(attribute) => CUDA.clone().or_else(|| {
-                let status = unsafe { cuDeviceGetAttribute(&mut value, attribute, 0) };
+            Self::DriverAttribute(get, attribute) => CUDA.clone().or_else(|| {
+                let status = unsafe { get(&mut value, attribute, 0) };
                 capability(status.result(), value, attribute)
             }),
             Self::Probe(probe) => probe().map(Obstacle::Lacks),
