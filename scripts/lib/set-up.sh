@@ -23,8 +23,9 @@ is_installed() {
 
 set_up_cuda() {
     local config=.cargo/config.toml mark="# Written by scripts/lib/set-up.sh, because no CUDA toolkit was installed."
-    # Without it, a toolkit that has been installed since is found.
-    if grep -qsxF "$mark" $config; then rm $config; fi
+    local chosen=${CUDA_PATH:-}${CUDA_HOME:-}${CUDA_ROOT:-}${CUDAToolkit_ROOT:-}
+    # Without it, a toolkit that has been installed since is found. A variable may be meant for one run only.
+    if [[ -z $chosen ]] && grep -qsxF "$mark" $config; then rm $config; fi
     is_installed cuda CUDA_PATH CUDA_HOME CUDA_ROOT CUDAToolkit_ROOT && return
     local wheels
     wheels=$(cuda_wheels $default_cuda)
