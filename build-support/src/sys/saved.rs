@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! cuda-hip-bindings 1
-//! checksum <FNV-1a, 64 bits, of everything after this line>
+//! checksum <FNV-1a, 64 bits, of everything after this line but white space at the ends of lines>
 //! target x86_64-unknown-linux-gnu
 //! toolkit 5.7
 //! cuda 12.9
@@ -43,14 +43,13 @@ fn cuda_of(api: &Api) -> String {
 
 pub fn write(dir: &Path, api: &Api, target: &Target, bindings: &Bindings) -> Result<PathBuf> {
     let Bindings { rust, names, wrappers } = bindings;
-    let body = format!(
-        "target {}\ntoolkit {}\ncuda {}\nfeatures {}\n--- names\n{names}\n--- wrappers\n{wrappers}\n--- rust\n{}",
+    let body = without_trailing_space(&format!(
+        "target {}\ntoolkit {}\ncuda {}\nfeatures {}\n--- names\n{names}\n--- wrappers\n{wrappers}\n--- rust\n{rust}",
         target.0,
         api.toolkit.version,
         cuda_of(api),
         api.features.join(" "),
-        rust.trim_end(),
-    );
+    ));
     let file = file_in(dir, &api.full_name());
     // Renamed into place, so that an interrupted build leaves the earlier file whole.
     let partial = file.with_extension(format!("partial-{}", std::process::id()));
@@ -59,13 +58,15 @@ pub fn write(dir: &Path, api: &Api, target: &Target, bindings: &Bindings) -> Res
     Ok(file)
 }
 
-/// Leaves white space out, which git and editors change at the ends of lines.
+/// git and editors change the white space at the ends of lines.
+fn without_trailing_space(text: &str) -> String {
+    text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+}
+
 fn checksum(text: &str) -> String {
     let mut hash = 0xcbf2_9ce4_8422_2325_u64;
     for &byte in text.as_bytes() {
-        if byte > b' ' {
-            hash = (hash ^ byte as u64).wrapping_mul(0x100_0000_01b3);
-        }
+        hash = (hash ^ byte as u64).wrapping_mul(0x100_0000_01b3);
     }
     format!("{hash:016x}")
 }
@@ -73,7 +74,7 @@ fn checksum(text: &str) -> String {
 impl Saved {
     pub fn read(dir: &Path, name: &str) -> Result<Self> {
         let file = file_in(dir, name);
-        let saved = files::read(&file).and_then(|text| Self::parse(&file, &text.replace("\r\n", "\n")));
+        let saved = files::read(&file).and_then(|text| Self::parse(&file, &without_trailing_space(&text)));
         saved.map_err(|cause| refusal(&file, &cause.0))
     }
 

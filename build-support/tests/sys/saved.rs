@@ -35,7 +35,7 @@ fn format_1_opens_and_is_what_this_release_writes() {
 #[test]
 fn what_git_and_editors_do_to_a_file_is_harmless() {
     let expected = open(FORMAT_1, LINUX, 99000, &["gl"]).unwrap();
-    for text in [FORMAT_1.replace('\n', "\r\n"), format!("\u{feff}{FORMAT_1}"), FORMAT_1.replace(" \n", "\n")]
+    for text in [FORMAT_1.replace('\n', "\r\n"), format!("\u{feff}{FORMAT_1}"), FORMAT_1.replace('\n', " \n")]
     {
         assert_eq!(open(&text, LINUX, 99000, &["gl"]).unwrap(), expected);
     }
@@ -49,7 +49,9 @@ fn damage_is_refused_wherever_it_is() {
             &["damaged or half-written", "CUDA_HIP_SAVE_BINDINGS"],
         );
     }
-    assert_refused(open(&FORMAT_1.replace("= 500", "= 501"), LINUX, 99000, &[]), &["damaged"]);
+    for (original, damage) in [("= 500", "= 501"), ("= 500", "= 500\0"), ("fn cuInit", "fncuInit")] {
+        assert_refused(open(&FORMAT_1.replace(original, damage), LINUX, 99000, &[]), &["damaged"]);
+    }
 }
 
 #[test]
