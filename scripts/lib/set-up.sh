@@ -23,10 +23,11 @@ is_installed() {
 
 set_up_cuda() {
     local config=.cargo/config.toml mark="# Written by scripts/lib/set-up.sh, because no CUDA toolkit was installed."
-    local chosen=${CUDA_PATH:-}${CUDA_HOME:-}${CUDA_ROOT:-}${CUDAToolkit_ROOT:-}
+    local variables=(CUDA_PATH CUDA_HOME CUDA_ROOT CUDAToolkit_ROOT) variable chosen=''
+    for variable in "${variables[@]}"; do chosen+=${!variable:-}; done
     # Without it, a toolkit that has been installed since is found. A variable may be meant for one run only.
     if [[ -z $chosen ]] && grep -qsxF "$mark" $config; then rm $config; fi
-    is_installed cuda CUDA_PATH CUDA_HOME CUDA_ROOT CUDAToolkit_ROOT && return
+    is_installed cuda "${variables[@]}" && return
     local wheels
     wheels=$(cuda_wheels $default_cuda)
     if [[ -e $config ]]; then
