@@ -90,7 +90,9 @@ macro_rules! accessors {
             /// Reads this member, which is in an anonymous union in at least one release.
             ///
             /// # Safety
-            /// Its bytes must be initialised, as they are in a value that started as `Default::default()`.
+            /// Every byte of it must be initialised, apart from its own padding. That is so for the member that was
+            /// last set, by you or by the library, and for any member until one is set in a `Default::default()`.
+            /// Setting a member makes its padding uninitialised, so another that overlaps that must not be read.
             #[inline]
             pub const unsafe fn $get(&self) -> $member {
                 // SAFETY: any initialised bytes are valid, and the caller vouches for that.
@@ -106,7 +108,7 @@ macro_rules! accessors {
             /// Borrows this member, to set a part of it.
             ///
             /// # Safety
-            /// Its bytes must be initialised, as they are in a value that started as `Default::default()`.
+            #[doc = concat!("As for [`", stringify!($get), "`](Self::", stringify!($get), "). To change to this member, set it first.")]
             #[inline]
             pub const unsafe fn $get_mut(&mut self) -> &mut $member {
                 // SAFETY: as for reading it.

@@ -54,6 +54,18 @@ fn members_of_anonymous_unions_have_one_spelling() {
     assert_eq!(unsafe { operation.writeValue.value64() }, 5);
 }
 
+/// Const evaluation rejects a read of padding, so this compiles only if the accessors' contract is enough.
+#[cfg(cuda_at_least = "12.2")]
+const _: () = {
+    // SAFETY: zero is valid for a C struct. No member has been set at the first read, and the second is of the last set.
+    unsafe {
+        let mut parameters: CUgraphNodeParams = std::mem::zeroed();
+        assert!(parameters.reserved1()[4] == 0);
+        parameters.set_kernel(CUDA_KERNEL_NODE_PARAMS_v3 { gridDimX: 7, ..std::mem::zeroed() });
+        assert!(parameters.kernel().gridDimX == 7);
+    }
+};
+
 #[test]
 fn structs_that_hold_unions_can_be_printed() {
     assert!(
