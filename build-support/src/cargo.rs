@@ -13,6 +13,14 @@ pub fn out_dir() -> Result<PathBuf> {
     variable("OUT_DIR").map(PathBuf::from)
 }
 
+/// The file in `OUT_DIR` for what a builder's caller has named.
+pub fn output_file(what: &str, name: &str, extension: &str) -> Result<PathBuf> {
+    if name.chars().all(|c| c == '.') || !name.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)) {
+        bail!("{name:?} cannot name {what}: use letters, digits, `_`, `-` and `.`");
+    }
+    Ok(out_dir()?.join(format!("{name}{extension}")))
+}
+
 /// Whether the crate being built has this feature on.
 pub fn feature(name: &str) -> bool {
     env::var_os(format!("CARGO_FEATURE_{}", name.to_uppercase())).is_some()

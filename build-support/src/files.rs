@@ -59,3 +59,14 @@ pub fn run(command: &mut Command) -> Result<Output> {
 pub fn stdout_of(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&run(command)?.stdout).trim().to_owned())
 }
+
+/// `Command` is not `Clone`.
+pub fn copy_of(command: &Command) -> Command {
+    let mut copy = Command::new(command.get_program());
+    copy.args(command.get_args()).envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    copy
+}
+
+pub fn absolute(path: &Path) -> Result<PathBuf> {
+    std::path::absolute(path).map_err(|cause| cannot("find", path, cause))
+}

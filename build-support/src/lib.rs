@@ -14,13 +14,19 @@
 #![warn(missing_docs)]
 
 mod cargo;
+#[cfg(feature = "check")]
+#[allow(missing_docs)] // `whole` is public only through `sys`
+mod check;
 mod dependent;
 #[allow(missing_docs)] // public only through `sys`
 mod environment;
 mod error;
 mod files;
 #[cfg(feature = "kernels")]
+mod jobs;
+#[cfg(feature = "kernels")]
 mod kernels;
+mod sources;
 #[doc(hidden)]
 pub mod sys;
 #[allow(missing_docs)] // likewise
@@ -28,6 +34,8 @@ mod target;
 mod toolkit;
 mod version;
 
+#[cfg(feature = "check")]
+pub use check::Check;
 pub use dependent::{emit_cfgs, emit_rpath};
 pub use error::{Error, Result};
 #[cfg(feature = "kernels")]

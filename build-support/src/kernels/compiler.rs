@@ -1,10 +1,11 @@
 //! The command lines of nvcc and hipcc.
 
-use super::{Kernels, Output, architectures, jobs};
+use super::{Kernels, Output, architectures};
 use crate::environment::Environment;
 use crate::error::{Result, bail};
+use crate::sources::Sources;
 use crate::target::Target;
-use crate::{HipPlatform, Toolkit, Version, cargo, files};
+use crate::{HipPlatform, Toolkit, cargo, files, jobs};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -25,9 +26,9 @@ pub struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     pub fn new(kernels: &Kernels, scratch: &'a Path) -> Result<Self> {
         let environment = Environment::of_build_script()?;
-        let platform = kernels.is_hip.then(HipPlatform::of_dependency).transpose()?;
+        let platform = kernels.sources.platform()?;
         let is_amd = platform == Some(HipPlatform::Amd);
-        let toolkit = if is_amd { Toolkit::hip()? } else { Toolkit::cuda()? };
+        let toolkit = kernels.sources.compiling_toolkit()?;
         let program = match &toolkit.compiler {
             Some(program) => program.clone(),
             None if is_amd => bail!("HIP {toolkit} has no bin/hipcc: install hipcc, or set HIP_PATH to ROCm"),
@@ -44,16 +45,50 @@ impl<'a> Compiler<'a> {
         } else {
             compiler.configure_nvcc(kernels, &environment)?;
         }
-        for dir in &kernels.include_dirs {
+        for dir in &kernels.sources.include_dirs {
             compiler.include(dir)?;
         }
         if platform == Some(HipPlatform::Nvidia) {
             compiler.hip_on_nvidia()?;
         }
-        compiler.force_include("defines.h", &defines_header(kernels)?)?;
+        compiler.force_include("defines.h", &kernels.sources.definitions()?)?;
         compiler.compiling.extend(kernels.flags.iter().cloned());
         environment.watch_consulted();
         Ok(compiler)
+    }
+
+    #[cfg(feature = "check")]
+    pub fn for_host_code(kernels: &Kernels, scratch: &'a Path) -> Result<Command> {
+        let is_amd = kernels.sources.platform()? == Some(HipPlatform::Amd);
+        let has = |starts: &[&str]| {
+            kernels
+                .flags
+                .iter()
+                .any(|flag| starts.iter().any(|start| flag.to_string_lossy().starts_with(start)))
+        };
+        let names_architecture =
+            !is_amd && has(&["-arch", "--gpu-architecture", "-gencode", "--generate-code"]);
+        // PTX is for one architecture, and relocatable code may call what another source defines.
+        let output = if is_amd { Output::Library } else { Output::Ptx };
+        let architectures = names_architecture.then(|| "OFF".into());
+        let compiler = Self::new(
+            &Kernels { output, architectures, relocatable_device_code: !is_amd, ..kernels.clone() },
+            scratch,
+        )?;
+        let mut command = compiler.command();
+        command.args(
+            compiler
+                .compiling
+                .iter()
+                .filter(|flag| !["-c", "--ptx", "-O3"].iter().any(|stage| flag == stage)),
+        );
+        command.args((!has(&["-std", "--std"])).then_some("-std=c++17")).arg("-w");
+        match is_amd {
+            true => command.args(["--cuda-host-only", "-O0", "-fno-lto", "-ferror-limit=0"]),
+            false if compiler.target.is_windows() => &mut command,
+            false => command.args(["-Xcompiler", "-O0,-fno-lto"]),
+        };
+        Ok(command)
     }
 
     fn add(&mut self, arguments: &[&str]) {
@@ -115,10 +150,7 @@ impl<'a> Compiler<'a> {
         hip.include_dirs.iter().try_for_each(|dir| self.include(dir))?;
         // The second is what HIP 5.2 tests for in some headers.
         self.add(&["-x", "cu", "-D", HipPlatform::Nvidia.define(), "-D", "__HIP_PLATFORM_NVCC__"]);
-        if hip.version < Version::new(5, 5) && self.toolkit.version.major >= 12 {
-            self.force_include("removed.h", include_str!("../../embed/removed_in_cuda_12.h"))?;
-        }
-        Ok(())
+        self.force_include("removed.h", &Sources::hip().hip_prelude()?)
     }
 
     fn configure_hipcc(&mut self, kernels: &Kernels, environment: &Environment) -> Result<()> {
@@ -162,13 +194,13 @@ impl<'a> Compiler<'a> {
         for (index, (source, output)) in units.iter().enumerate() {
             source.metadata().map_err(|cause| files::cannot("read", source, cause))?;
             // Absolute, so that a name that starts with `-` is no option.
-            let source = std::path::absolute(source).map_err(|cause| files::cannot("find", source, cause))?;
+            let source = files::absolute(source)?;
             let mut command = self.command();
             command.args(&self.compiling).args(["-MD", "-MF", shell_safe(&depfile(index))?]);
             command.args(["-o", shell_safe(output)?, shell_safe(&source)?]);
             commands.push(command);
         }
-        jobs::run_all(commands)?;
+        jobs::for_each(commands, &run)?;
         for index in 0..units.len() {
             for input in prerequisites(&files::read(&depfile(index))?) {
                 // What this run wrote would look changed at every build.
@@ -198,10 +230,15 @@ impl<'a> Compiler<'a> {
             }
         }
         command.arg("-o").arg(&linked);
-        jobs::run_all(vec![command])?;
+        run(command)?;
         objects.push(linked);
         Ok(objects)
     }
+}
+
+fn run(mut command: Command) -> Result<()> {
+    cargo::warn(&String::from_utf8_lossy(&files::run(&mut command)?.stderr));
+    Ok(())
 }
 
 fn has_debug_information() -> bool {
@@ -217,18 +254,6 @@ fn shell_safe(path: &Path) -> Result<&str> {
         }
         None => Ok(text),
     }
-}
-
-fn defines_header(kernels: &Kernels) -> Result<String> {
-    let mut header = String::new();
-    for (name, value) in &kernels.defines {
-        let line = format!("#define {name} {}", value.as_deref().unwrap_or("1"));
-        if line.contains(['\n', '\r']) || line.ends_with('\\') || name.is_empty() || name.contains('=') {
-            bail!("{line:?} is no definition: give a name and a value apart, on one line");
-        }
-        header += &(line + "\n");
-    }
-    Ok(header)
 }
 
 /// The files that a make rule depends on: the source and its headers.

@@ -2,9 +2,9 @@
 
 mod architectures;
 mod compiler;
-mod jobs;
 
 use crate::error::{Result, bail};
+use crate::sources::Sources;
 use crate::sys::{libraries, link};
 use crate::toolkit::{HIP, RUNTIME};
 use crate::{Toolkit, cargo, files};
@@ -47,10 +47,8 @@ pub enum Output {
 /// The build reruns when a source, or a header that it includes, changes.
 #[derive(Clone, Debug, Default)]
 pub struct Kernels {
-    is_hip: bool,
+    sources: Sources,
     files: Vec<PathBuf>,
-    include_dirs: Vec<PathBuf>,
-    defines: Vec<(String, Option<String>)>,
     flags: Vec<OsString>,
     architectures: Option<String>,
     output: Output,
@@ -68,7 +66,7 @@ impl Kernels {
 
     /// HIP sources, through hipcc on AMD and nvcc on NVIDIA. It needs `hip-runtime-sys` as a direct dependency.
     pub fn hip() -> Self {
-        Self { is_hip: true, ..Self::default() }
+        Self { sources: Sources::hip(), ..Self::default() }
     }
 
     /// Adds a source file. A relative path starts at the package's folder.
@@ -84,13 +82,13 @@ impl Kernels {
 
     /// Adds a folder to search for headers.
     pub fn include(&mut self, dir: impl AsRef<Path>) -> &mut Self {
-        self.include_dirs.push(dir.as_ref().into());
+        self.sources.include(dir.as_ref());
         self
     }
 
     /// Defines a macro, as 1 if the value is `None`. The value reaches the source exactly as given.
     pub fn define<'a>(&mut self, name: &str, value: impl Into<Option<&'a str>>) -> &mut Self {
-        self.defines.push((name.into(), value.into().map(String::from)));
+        self.sources.define(name, value.into());
         self
     }
 
@@ -183,16 +181,12 @@ impl Kernels {
     }
 
     fn absent_toolkit(&self) -> Option<(&'static str, Toolkit)> {
-        let (product, toolkit) =
-            if self.is_hip { ("HIP", Toolkit::hip()) } else { ("CUDA", Toolkit::cuda()) };
-        toolkit.ok().filter(|toolkit| toolkit.root.is_none()).map(|toolkit| (product, toolkit))
+        let toolkit = self.sources.toolkit().ok().filter(|toolkit| toolkit.root.is_none());
+        toolkit.map(|toolkit| (self.sources.product(), toolkit))
     }
 
     fn output_path(&self, name: &str) -> Result<PathBuf> {
-        if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)) {
-            bail!("{name:?} cannot name kernels: use letters, digits, `_`, `-` and `.`");
-        }
-        Ok(cargo::out_dir()?.join(match self.output {
+        Ok(cargo::output_file("kernels", name, "")?.with_file_name(match self.output {
             Output::Library => crate::target::Target(cargo::variable("TARGET")?).archive(name),
             Output::Ptx => format!("{name}.ptx"),
             Output::Cubin => format!("{name}.cubin"),
@@ -244,4 +238,15 @@ impl Kernels {
         }
         Ok(needed)
     }
+}
+
+/// nvcc or hipcc as it would compile these sources, with no stage chosen, and set to spend little on device code.
+#[cfg(feature = "check")]
+pub fn command_for_host_code(
+    sources: &Sources,
+    flags: &[OsString],
+    scratch: &Path,
+) -> Result<std::process::Command> {
+    let kernels = Kernels { sources: sources.clone(), flags: flags.into(), ..Kernels::default() };
+    Compiler::for_host_code(&kernels, scratch)
 }

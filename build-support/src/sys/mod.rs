@@ -17,6 +17,8 @@ mod names;
 pub mod saved;
 
 pub use crate::cargo::{export, feature};
+#[cfg(feature = "check")]
+pub use crate::check::whole::{Observed, ObservedFunction, Whole};
 pub use crate::environment::Environment;
 pub use crate::target::Target;
 pub use api::{Api, Bindings, Upstream};

@@ -1,111 +1,95 @@
-//! Writes the ABI check: the same questions about each header, once in C++ and once in Rust.
+//! Writes the ABI check: `Check` for each API, and the calls that go on from what it found.
 
-mod inventory;
-mod questions;
 mod subjects;
-mod tokens;
 
 use crate::{Result, out_dir};
-use cuda_hip_build::{Kernels, Toolkit};
-use inventory::{Inventory, Origin};
-use questions::{Expansions, Questions};
+use cuda_hip_build::Toolkit;
+use cuda_hip_build::sys::{Observed, ObservedFunction};
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
-use subjects::Subject;
+use subjects::{Binding, Subject};
 
 pub fn generate(cuda: &Toolkit) -> Result {
     println!("cargo::rerun-if-changed=abi");
+    write_test("abi", subjects::all(cuda)?)
+}
+
+fn write_test(test: &str, subjects: Vec<Subject>) -> Result {
     let (mut modules, mut list) = (String::new(), String::new());
-    for subject in subjects::all(cuda)? {
-        let questions = ask(&subject)?;
-        let name = subject.name;
-        let facts = write(&format!("{name}_facts.cpp"), &questions.facts_source())?;
-        let round_trips = write(&format!("{name}_round_trips.cpp"), &questions.round_trips_source())?;
-        let symbols = write(&format!("{name}_symbols.cpp"), &questions.symbols_source())?;
-        // Unoptimised code moves a result through the integer registers too, which would hide a mistake.
-        let mut objects =
-            compiler(&subject).cpp(true).opt_level(2).file(round_trips).try_compile_intermediates()?;
-        if name == "sample" {
-            objects.extend(
-                compiler(&subject).cpp(true).file("abi/sample/sample.cpp").try_compile_intermediates()?,
-            );
-        }
-        let mut build = compiler(&subject);
-        build.cpp(true).define("FACTS", &*format!("abi_{name}_host")).files([facts, symbols]);
-        build.objects(objects).try_compile(&format!("abi_{name}"))?;
-        if subject.is_for_nvcc {
-            let mut kernels = Kernels::cuda();
-            kernels.file(write(&format!("{name}_facts.cu"), &questions.facts_source())?).architectures("OFF");
-            kernels
-                .include("abi")
-                .include("abi/opengl")
-                .flag("-w")
-                .flag("-Wno-deprecated-gpu-targets")
-                .define("FACTS", &*format!("abi_{name}_nvcc"));
-            kernels.try_compile(&format!("abi_{name}_nvcc"))?;
-        }
-        modules += &questions.rust_source();
+    for subject in subjects {
+        let Subject { name, rust_path, .. } = &subject;
+        let observed = subject.check().observe(&format!("abi_{name}"))?;
+        let Calls { statements, stand_ins, native } = calls(&subject, &observed);
+        compile(&subject, &native)?;
+        // rustc is slow on one long function.
+        let parts: String = statements
+            .chunks(50)
+            .map(|part| format!("|running| unsafe {{\n{}\n}},\n", part.join("\n")))
+            .collect();
+        modules.extend(stand_ins.iter().map(|symbol| format!("stand_in!({symbol:?});\n")));
+        modules +=
+            &format!("subject! {{ {name}, {rust_path}, abi_{name}_agrees_with_c_plus_plus, [\n{parts}] }}\n");
         list += &format!("({name:?}, {name}::check),");
     }
-    write("abi.rs", &format!("{modules}pub const SUBJECTS: &[(&str, fn() -> Report)] = &[{list}];"))?;
-    Ok(())
+    let source =
+        format!("{modules}pub const SUBJECTS: &[(&str, fn() -> crate::running::Outcome)] = &[{list}];");
+    Ok(fs::write(out_dir().join(format!("{test}.rs")), source)?)
 }
 
-fn write(name: &str, text: &str) -> Result<PathBuf> {
-    let path = out_dir().join(name);
-    fs::write(&path, text)?;
-    Ok(path)
+#[derive(Default)]
+struct Calls {
+    statements: Vec<String>,
+    stand_ins: BTreeSet<String>,
+    /// The C++ that the statements call.
+    native: String,
 }
 
-fn compiler(subject: &Subject) -> cc::Build {
-    let mut build = cc::Build::new();
-    build.include("abi").includes(&subject.include_dirs).warnings(false).flag("-w").opt_level(0).debug(false);
-    build
-}
-
-fn preprocess(mut build: cc::Build, name: &str, source: &str) -> Result<String> {
-    Ok(String::from_utf8(build.file(write(name, source)?).try_expand()?)?)
-}
-
-fn ask(subject: &Subject) -> Result<Questions<'_>> {
-    // As C, which is the part of each header that Rust can call.
-    let mut build = compiler(subject);
-    build.flag("-dD").std("c11");
-    let origin_of = |file: &str| origin(subject, file);
-    let inventory = Inventory::scan(&preprocess(build, "inventory.c", &subject.source)?, &origin_of);
-
-    let names: Vec<_> = inventory.own.union(&inventory.macros).collect();
-    let expand = |define: Option<&str>| -> Result<Expansions> {
-        let probes: String = names.iter().map(|name| format!("PROBE {name}\n")).collect();
-        let mut build = compiler(subject);
-        build.cpp(true).flag("-P").flags(define.map(|name| format!("-D{name}")));
-        let text = preprocess(build, "expansions.cpp", &(subject.source.clone() + &probes))?;
-        let expansions = text.split("PROBE").skip(1).map(|expansion| expansion.trim().to_owned());
-        Ok(names.iter().map(|name| name.to_string()).zip(expansions).collect())
-    };
-    let (legacy, per_thread) =
-        (expand(None)?, subject.per_thread_define.map(|name| expand(Some(name))).transpose()?);
-    let in_rust = fs::read_to_string(&subject.names)?;
-    Ok(Questions::new(subject, &inventory, &legacy, per_thread.as_ref(), &in_rust))
-}
-
-fn origin(subject: &Subject, file: &str) -> Origin {
-    let file = Path::new(file);
-    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    // A toolkit in /usr/include stands among the C library's headers. They have no vendor's word in their names.
-    let is_vendors = ["cu", "nv", "_types", "_defines", "device_", "vector_", "channel_"]
-        .iter()
-        .any(|word| name.contains(word));
-    let is_below = |dirs: &[PathBuf]| {
-        dirs.iter().any(|dir| {
-            file.starts_with(dir)
-                && (dir != Path::new("/usr/include") || (is_vendors && file.parent() == Some(dir)))
-        })
-    };
-    match () {
-        _ if file.ends_with("GL/gl.h") => Origin::System,
-        _ if is_below(&subject.own_dirs) => Origin::Own,
-        _ if is_below(&subject.include_dirs) => Origin::Toolkit,
-        _ => Origin::System,
+fn calls(subject: &Subject, observed: &Observed) -> Calls {
+    let (mut calls, api) = (Calls::default(), &subject.name);
+    for ObservedFunction { path, expansion, symbol, parameters } in &observed.functions {
+        let list = |form: fn(usize) -> String| (1..=*parameters).map(form).collect::<Vec<_>>().join(", ");
+        let is_per_thread = path.starts_with("per_thread::");
+        if expansion.starts_with("make_") {
+            if !is_per_thread {
+                calls.native +=
+                    &format!("CONSTRUCTOR({api}, {path}, {})\n", list(|n| format!("Argument{{{n}}}")));
+                calls.statements.push(format!(
+                    "running.constructed({path:?}, const {{ api::{path}({}) }}, std::mem::transmute(symbol!(\"abi_{api}_{path}\")));",
+                    list(|n| format!("{n}_usize as _"))
+                ));
+            }
+            continue;
+        }
+        let symbol = match (symbol, subject.whole.wrapper_suffixes) {
+            (Some(symbol), _) => symbol.clone(),
+            (None, Some(suffixes)) => format!("{expansion}{}", suffixes[usize::from(is_per_thread)]),
+            // `cuGetProcAddress` is inline in per-thread mode, and calls the usual symbol.
+            (None, None) if subject.binding == Binding::Lazy => expansion.trim_end_matches("_ptsz").into(),
+            (None, None) => continue,
+        };
+        calls.statements.push(if subject.binding == Binding::Lazy {
+            let arguments = list(|_| "zero()".into());
+            format!("watch_loader(); _ = api::{path}({arguments}); running.looked_up({path:?}, {symbol:?});")
+        } else {
+            format!("running.linked({path:?}, {symbol:?}, api::{path} as *const (), symbol!({symbol:?}));")
+        });
+        calls.stand_ins.extend((subject.binding == Binding::LinkedToDriver).then_some(symbol));
     }
+    for record in &observed.by_value {
+        calls.native += &format!("ROUND_TRIP({api}, {record})\n");
+        let [take, give] = ["take", "give"]
+            .map(|verb| format!("std::mem::transmute(symbol!(\"abi_{api}_{verb}_{record}\"))"));
+        calls.statements.push(format!("running.round_trip::<api::{record}>({record:?}, {take}, {give});"));
+    }
+    calls
+}
+
+fn compile(subject: &Subject, native: &str) -> Result {
+    let file = out_dir().join(format!("abi_{}.cpp", subject.name));
+    fs::write(&file, format!("{}#include \"running.h\"\n{native}", subject.source()?))?;
+    let mut build = cc::Build::new();
+    build.cpp(true).include("abi").includes(&subject.include_dirs).warnings(false).flag("-w").debug(false);
+    // Unoptimised code moves a result through the integer registers too, which would hide a mistake.
+    build.opt_level(2).file(file).files((subject.name == "sample").then_some("abi/sample/sample.cpp"));
+    Ok(build.try_compile(&format!("abi_{}", subject.name))?)
 }

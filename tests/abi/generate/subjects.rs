@@ -1,12 +1,12 @@
 //! The APIs under check, and the few names that are deliberately not in Rust.
 
 use crate::Result;
-use cuda_hip_build::{HipPlatform, Toolkit};
+use cuda_hip_build::sys::Whole;
+use cuda_hip_build::{Check, HipPlatform, Toolkit};
 use std::path::PathBuf;
 
 /// Name prefixes, each with the reason why Rust has no such name.
-pub const EXCLUSIONS: [(&[&str], &str); 4] = [
-    (&["_"], "reserved for the implementation"),
+const EXCLUSIONS: &[(&[&str], &str)] = &[
     (
         &[
             "RESOURCE_ABI_",
@@ -25,81 +25,103 @@ pub const EXCLUSIONS: [(&[&str], &str); 4] = [
 pub enum Binding {
     Lazy,
     Linked,
-    /// Linked to a library that this machine may lack, so the check cannot refer to its functions.
+    /// Linked to a library that this machine may lack, so the test defines its symbols.
     LinkedToDriver,
-    /// Inline in C, and compiled into wrappers.
-    Wrapped,
 }
 
 #[derive(Clone)]
 pub struct Subject {
-    pub name: &'static str,
-    pub rust_path: &'static str,
-    /// The file that lists the names in Rust.
-    pub names: PathBuf,
-    /// What a C or C++ program would write to use it.
-    pub source: String,
+    pub name: String,
+    pub rust_path: String,
+    pub rust_file: PathBuf,
+    /// What a C or C++ program would include to use it.
+    headers: Vec<&'static str>,
     pub include_dirs: Vec<PathBuf>,
-    /// The files below these are the API.
-    pub own_dirs: Vec<PathBuf>,
-    pub per_thread_define: Option<&'static str>,
+    is_hip: bool,
+    pub whole: Whole,
     pub binding: Binding,
-    pub is_for_nvcc: bool,
+}
+
+impl Subject {
+    pub fn check(&self) -> Check {
+        let mut check = if self.is_hip { Check::hip() } else { Check::cuda() };
+        self.headers.iter().fold(&mut check, Check::header).include("abi/include").include("abi/sample");
+        check.rust(&self.rust_file, &self.rust_path).whole(self.whole.clone());
+        check
+    }
+
+    pub fn source(&self) -> Result<String> {
+        let mut source = String::new();
+        if self.is_hip {
+            let platform = HipPlatform::of_dependency()?;
+            source = format!("#define {}\n", platform.define());
+            if platform == HipPlatform::Nvidia && Toolkit::cuda()?.version.major >= 12 {
+                source += include_str!("../../../build-support/embed/removed_in_cuda_12.h");
+            }
+        }
+        Ok(self.headers.iter().fold(source, |source, header| format!("{source}#include <{header}>\n")))
+    }
 }
 
 fn feature(name: &str) -> bool {
     std::env::var_os(format!("CARGO_FEATURE_{name}")).is_some()
 }
 
-fn names(links: &str, api: &str) -> Result<PathBuf> {
-    Ok(PathBuf::from(std::env::var(format!("DEP_{links}_GENERATED"))?).join(format!("{api}.names")))
+fn generated(links: &str, api: &str) -> Result<PathBuf> {
+    Ok(PathBuf::from(std::env::var(format!("DEP_{links}_GENERATED"))?).join(format!("{api}.rs")))
 }
 
-fn includes(headers: &[&str], extras: &[&str]) -> String {
-    let extras = if feature("EXTRAS") { extras } else { &[] };
-    headers.iter().chain(extras).map(|header| format!("#include <{header}>\n")).collect()
+fn with_extras(headers: &[&'static str], extras: &[&'static str]) -> Vec<&'static str> {
+    [headers, if feature("EXTRAS") { extras } else { &[] }].concat()
 }
 
 pub fn all(cuda: &Toolkit) -> Result<Vec<Subject>> {
     let here = std::env::current_dir()?;
     let driver = Subject {
-        name: "driver",
-        rust_path: "cuda_driver_sys",
-        names: names("CUDA_DRIVER_SYS", "cuda-driver")?,
-        source: includes(&["cuda.h"], &["cudaGL.h", "cudaProfiler.h"]),
-        include_dirs: [&[here.join("abi/opengl")], &cuda.include_dirs[..]].concat(),
-        own_dirs: cuda.include_dirs.clone(),
-        per_thread_define: Some("CUDA_API_PER_THREAD_DEFAULT_STREAM"),
+        name: "driver".into(),
+        rust_path: "cuda_driver_sys".into(),
+        rust_file: generated("CUDA_DRIVER_SYS", "cuda-driver")?,
+        headers: with_extras(&["cuda.h"], &["cudaGL.h", "cudaProfiler.h"]),
+        include_dirs: [&[here.join("abi/include"), here.join("abi/sample")], &cuda.include_dirs[..]].concat(),
+        is_hip: false,
+        whole: Whole {
+            own: cuda.include_dirs.clone(),
+            is_c: true,
+            per_thread_define: Some("CUDA_API_PER_THREAD_DEFAULT_STREAM"),
+            wrapper_suffixes: None,
+            exclusions: EXCLUSIONS,
+            is_for_nvcc: cuda.compiler.is_some(),
+        },
         binding: if feature("LINK") { Binding::LinkedToDriver } else { Binding::Lazy },
-        is_for_nvcc: cuda.compiler.is_some(),
     };
     let runtime = Subject {
-        name: "runtime",
-        rust_path: "cuda_runtime_sys",
-        names: names("CUDA_RUNTIME_SYS", "cuda-runtime")?,
-        source: includes(&["cuda_runtime.h"], &["GL/gl.h", "cuda_gl_interop.h", "cuda_profiler_api.h"]),
+        name: "runtime".into(),
+        rust_path: "cuda_runtime_sys".into(),
+        rust_file: generated("CUDA_RUNTIME_SYS", "cuda-runtime")?,
+        headers: with_extras(&["cuda_runtime.h"], &["GL/gl.h", "cuda_gl_interop.h", "cuda_profiler_api.h"]),
         binding: Binding::Linked,
         ..driver.clone()
     };
+    let on_host = Whole { is_for_nvcc: false, ..driver.whole.clone() };
     let sample = Subject {
-        name: "sample",
-        rust_path: "crate::sample",
-        names: here.join("abi/sample/faulty.names"),
-        source: includes(&["sample.h"], &[]),
-        include_dirs: vec![here.join("abi/sample")],
-        own_dirs: vec![here.join("abi/sample")],
-        per_thread_define: Some("SAMPLE_PER_THREAD"),
-        is_for_nvcc: false,
+        name: "sample".into(),
+        rust_path: "crate::sample".into(),
+        rust_file: here.join("abi/sample/faulty.rs"),
+        headers: vec!["sample.h"],
+        whole: Whole {
+            own: vec![here.join("abi/sample")],
+            per_thread_define: Some("SAMPLE_PER_THREAD"),
+            ..on_host.clone()
+        },
         ..runtime.clone()
     };
     let nvrtc = Subject {
-        name: "nvrtc",
-        rust_path: "cuda_driver_sys::nvrtc",
-        names: names("CUDA_DRIVER_SYS", "nvrtc")?,
-        source: includes(&["nvrtc.h"], &[]),
-        per_thread_define: None,
+        name: "nvrtc".into(),
+        rust_path: "cuda_driver_sys::nvrtc".into(),
+        rust_file: generated("CUDA_DRIVER_SYS", "nvrtc")?,
+        headers: vec!["nvrtc.h"],
+        whole: Whole { per_thread_define: None, ..on_host },
         binding: Binding::Lazy,
-        is_for_nvcc: false,
         ..driver.clone()
     };
     let hip = if feature("HIP") { hip(&driver)? } else { vec![] };
@@ -112,44 +134,39 @@ pub fn all(cuda: &Toolkit) -> Result<Vec<Subject>> {
 }
 
 fn hip(driver: &Subject) -> Result<Vec<Subject>> {
-    let (hip, platform) = (Toolkit::hip()?, HipPlatform::of_dependency()?);
-    let on_nvidia = platform == HipPlatform::Nvidia;
-    let prelude = format!(
-        "#define {}\n#include <stdbool.h>\n#include <stdlib.h>\n#include <string.h>\n",
-        platform.define()
-    );
-    // HIP 5.2 is not valid C++ on CUDA 12 without these.
-    let removed = concat!(
-        "#include <cuda_runtime.h>\n#if defined(__cplusplus) && CUDART_VERSION >= 12000\n",
-        include_str!("../../../build-support/embed/removed_in_cuda_12.h"),
-        "#endif\n"
-    );
-    let headers = ["hip/hip_runtime_api.h", "hip/hip_vector_types.h", "hip/library_types.h"];
+    let hip = Toolkit::hip()?;
+    let on_nvidia = HipPlatform::of_dependency()? == HipPlatform::Nvidia;
     let runtime = Subject {
-        name: "hip",
-        rust_path: "hip_runtime_sys",
-        names: names("HIP_RUNTIME_SYS", "hip")?,
-        source: [&*prelude, if on_nvidia { removed } else { "" }, &includes(&headers, &[])].concat(),
-        include_dirs: [if on_nvidia { &driver.own_dirs[..] } else { &[] }, &hip.include_dirs].concat(),
-        own_dirs: hip.include_dirs.iter().map(|dir| dir.join("hip")).collect(),
-        per_thread_define: if on_nvidia {
-            driver.per_thread_define
-        } else {
-            Some("HIP_API_PER_THREAD_DEFAULT_STREAM")
+        name: "hip".into(),
+        rust_path: "hip_runtime_sys".into(),
+        rust_file: generated("HIP_RUNTIME_SYS", "hip")?,
+        headers: vec!["hip_in_c.h", "hip/hip_runtime_api.h", "hip/hip_vector_types.h", "hip/library_types.h"],
+        include_dirs: [
+            &driver.include_dirs[..if on_nvidia { driver.include_dirs.len() } else { 2 }],
+            &hip.include_dirs,
+        ]
+        .concat(),
+        is_hip: true,
+        whole: Whole {
+            own: hip.include_dirs.iter().map(|dir| dir.join("hip/")).collect(),
+            per_thread_define: if on_nvidia {
+                driver.whole.per_thread_define
+            } else {
+                Some("HIP_API_PER_THREAD_DEFAULT_STREAM")
+            },
+            wrapper_suffixes: on_nvidia.then_some(["_hip_runtime_sys", "_hip_runtime_sys_per_thread"]),
+            is_for_nvcc: false,
+            ..driver.whole.clone()
         },
-        binding: match driver.binding {
-            Binding::Lazy if on_nvidia => Binding::Wrapped,
-            binding => binding,
-        },
-        is_for_nvcc: false,
+        binding: if on_nvidia { Binding::Linked } else { driver.binding },
     };
     let hiprtc = Subject {
-        name: "hiprtc",
-        rust_path: "hip_runtime_sys::hiprtc",
-        names: names("HIP_RUNTIME_SYS", "hiprtc")?,
-        source: prelude + &includes(&["hip/hiprtc.h"], &[]),
-        per_thread_define: None,
-        binding: if on_nvidia { runtime.binding } else { Binding::Lazy },
+        name: "hiprtc".into(),
+        rust_path: "hip_runtime_sys::hiprtc".into(),
+        rust_file: generated("HIP_RUNTIME_SYS", "hiprtc")?,
+        headers: vec!["hip_in_c.h", "hip/hiprtc.h"],
+        whole: Whole { per_thread_define: None, ..runtime.whole.clone() },
+        binding: if on_nvidia { Binding::Linked } else { Binding::Lazy },
         ..runtime.clone()
     };
     Ok([runtime].into_iter().chain(feature("EXTRAS").then_some(hiprtc)).collect())

@@ -1,7 +1,13 @@
 // The symbols behind sample.h, with the older one that a real library keeps too.
-extern "C" {
-int sampleAlloc() { return 1; }
-int sampleAlloc_v2() { return 2; }
-int sampleCopy() { return 3; }
-int sampleCopy_ptds() { return 4; }
-}
+#define DEFINE(name) extern "C" const char *name() { return #name; }
+DEFINE(sampleAlloc)
+DEFINE(sampleAlloc_v2)
+DEFINE(sampleCopy)
+DEFINE(sampleCopy_ptds)
+DEFINE(sampleCount)
+DEFINE(sampleOrder)
+DEFINE(sampleResult)
+DEFINE(sampleConst)
+DEFINE(sampleLog)
+DEFINE(sampleConvention)
+DEFINE(sampleNotify)

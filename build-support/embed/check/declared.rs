@@ -1,0 +1,86 @@
+// What rustc says of the declarations, in the tables that questions.rs writes into the test.
+
+#[derive(Clone, Copy)]
+pub struct Rust {
+    pub name: fn() -> &'static str,
+    pub size: usize,
+    pub alignment: usize,
+}
+
+pub const fn of<T>() -> Rust {
+    Rust { name: std::any::type_name::<T>, size: size_of::<T>(), alignment: align_of::<T>() }
+}
+
+pub const fn of_value<T>(_: &T) -> Rust {
+    of::<T>()
+}
+
+/// The type of a function. The closure is never called, so the program does not import the function.
+pub const fn of_result<T>(_: &impl FnOnce() -> T) -> Rust {
+    of::<T>()
+}
+
+/// The value that sets every bit of a bit field.
+pub fn all_ones<T>() -> T {
+    let mut value = std::mem::MaybeUninit::<T>::uninit();
+    // SAFETY: a bit field is an integer or an enum's newtype, which any bytes are valid for, or a `bool`.
+    unsafe {
+        value.as_mut_ptr().write_bytes(if std::any::type_name::<T>() == "bool" { 1 } else { 0xff }, 1);
+        value.assume_init()
+    }
+}
+
+pub struct Item {
+    pub name: &'static str,
+    /// The number of what C++ was asked about it.
+    pub question: usize,
+    pub of_type: Rust,
+    pub fact: Fact,
+}
+
+#[derive(Clone, Copy)]
+pub enum Symbol {
+    Named(&'static str),
+    /// It stands for an inline function, with a body in Rust or a compiled wrapper.
+    Inline,
+    /// Another crate's function, whose type's name ends with its symbol.
+    Of(Rust),
+}
+
+#[derive(Clone, Copy)]
+pub enum Fact {
+    Function(Symbol),
+    Variable {
+        symbol: &'static str,
+        is_mutable: bool,
+    },
+    /// `is_flag` marks a macro of plain numbers in generated bindings.
+    Constant {
+        value: *const u8,
+        is_flag: bool,
+    },
+    Alias,
+    /// A struct or union with fields.
+    Record,
+    /// A struct or enum with no contents, which stands behind a handle.
+    Opaque,
+    /// A Rust enum with no fields.
+    Enum,
+    /// `repr(transparent)`. For a generated enum, `is_signed` is what its values ask of its integer.
+    Newtype {
+        inner: Rust,
+        is_signed: Option<bool>,
+    },
+    Field {
+        offset: usize,
+    },
+    /// Sets every bit of the field, in a zeroed record.
+    Bits(fn(*mut u8)),
+    /// Whether C++ has members where Rust has padding.
+    Members,
+    /// A type that the file uses and does not declare.
+    Mention,
+    /// A type that C has no equivalent of, for this reason. It is a fault only where it is used.
+    RustOnly(&'static str),
+    Unchecked(&'static str),
+}

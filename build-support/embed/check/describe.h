@@ -1,0 +1,134 @@
+/* The C++ half of `Check`. Each question becomes a constant that describes a type or holds a value, and
+   answers.rs reads it from the object file, so nothing of the user's is linked or run.
+   Whole APIs ask thousands, so the compilers' own traits are used where the library's would cost a class each. */
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+/* Under g++, a member of AMD's vectors is this proxy, which overlays the whole vector. */
+namespace hip_impl {
+template <typename, typename, unsigned int> struct Scalar_accessor;
+}
+template <typename, unsigned int> struct HIP_vector_type;
+
+namespace cuda_hip_check {
+
+struct Type {
+    const char *kind; /* A value of `Kind` in native.rs, as Rust source. */
+    const char *signature; /* Text with the type's name in it, or null if its parts make the name. */
+    long long size, alignment;
+    const Type *const *parts; /* Ends with null. */
+};
+
+template <class CudaHipType> constexpr const char *signature() {
+#if defined(_MSC_VER) && !defined(__clang__)
+    return __FUNCSIG__;
+#else
+    return __PRETTY_FUNCTION__;
+#endif
+}
+
+template <class T> constexpr Type named();
+template <class T> constexpr Type type = named<T>();
+template <class... Parts> constexpr const Type *parts[] = {&type<std::remove_cv_t<Parts>>..., nullptr};
+
+template <class T> constexpr auto is_complete(int) -> decltype(sizeof(T) > 0) { return true; }
+template <class T> constexpr bool is_complete(...) { return false; }
+
+/* Converts to one scalar type only, to find out what an aggregate such as `float3` is made of. */
+template <class Scalar, std::size_t> struct Only {
+    template <class T, class = std::enable_if_t<std::is_arithmetic_v<T> && sizeof(T) == sizeof(Scalar) &&
+                                                std::is_integral_v<T> == std::is_integral_v<Scalar>>>
+    operator T() const;
+};
+template <class T, class Scalar, std::size_t... index>
+constexpr auto fills(std::index_sequence<index...>) -> decltype(void(T{Only<Scalar, index>{}...}), true) { return true; }
+template <class, class> constexpr bool fills(...) { return false; }
+
+template <class T> constexpr const Type *const *element() { return parts<>; }
+template <class T, class Scalar, class... Rest> constexpr const Type *const *element() {
+    constexpr bool is_filled = sizeof(T) % sizeof(Scalar) == 0 &&
+                               fills<T, Scalar>(std::make_index_sequence<sizeof(T) / sizeof(Scalar)>{});
+    if constexpr (is_filled) return parts<Scalar>;
+    else return element<T, Rest...>();
+}
+
+/* AMD's vectors are no aggregates. */
+template <class T, unsigned rank> constexpr const Type *const *vector_element(HIP_vector_type<T, rank> *) { return parts<T>; }
+constexpr const Type *const *vector_element(const void *) { return parts<>; }
+
+template <class T> constexpr Type named() {
+    if constexpr (__is_enum(T)) {
+        return {"Enum", signature<T>(), sizeof(T), alignof(T), parts<__underlying_type(T)>};
+    } else if constexpr (!__is_class(T) && !__is_union(T)) {
+        if constexpr (!std::is_arithmetic_v<T>) return {std::is_void_v<T> ? "Void" : "Other", signature<T>(), 0, 0, parts<>};
+        else return {std::is_same_v<T, bool> ? "Bool" : std::is_floating_point_v<T> ? "Float"
+                     : std::is_signed_v<T> ? "Integer { is_signed: true }" : "Integer { is_signed: false }",
+                     signature<T>(), sizeof(T), alignof(T), parts<>};
+    } else if constexpr (!is_complete<T>(0)) {
+        return {"Incomplete", signature<T>(), 0, 0, parts<>};
+    } else {
+        Type record = {__is_trivially_constructible(T, const T &) ? "Record { is_trivial: true }" : "Record { is_trivial: false }",
+                       signature<T>(), sizeof(T), alignof(T), vector_element((T *)nullptr)};
+        /* Only a loose check takes an array for a struct, and nobody writes a large one so. */
+        if constexpr (!CUDA_HIP_IS_EXACT && sizeof(T) <= 128 && __is_aggregate(T))
+            record.parts = element<T, float, double, char, short, int, long long>();
+        return record;
+    }
+}
+
+template <class T> constexpr Type type<T *> = {
+    std::is_const_v<T> ? "Pointer { is_const: true }" : "Pointer { is_const: false }", nullptr, sizeof(T *), alignof(T *), parts<T>};
+template <class T> constexpr Type type<T &> = type<T *>;
+template <class T> constexpr Type type<T[]> = {"Array", nullptr, 0, alignof(T), parts<T>};
+template <class T, std::size_t length> constexpr Type type<T[length]> = {"Array", nullptr, sizeof(T) * length, alignof(T), parts<T>};
+
+#define CUDA_HIP_FUNCTION(abi, is_variadic, ...)                               \
+    template <class R, class... A> constexpr Type type<__VA_ARGS__> = {        \
+        "Function { abi: \"" abi "\", is_variadic: " is_variadic " }", nullptr, 0, 0, parts<R, A...>};
+CUDA_HIP_FUNCTION("C", "false", R(A...))
+CUDA_HIP_FUNCTION("C", "false", R(A...) noexcept)
+CUDA_HIP_FUNCTION("C", "true", R(A..., ...))
+CUDA_HIP_FUNCTION("C", "true", R(A..., ...) noexcept)
+/* nvcc's front end takes the two conventions for one type. */
+#if defined(__x86_64__) && !defined(_WIN32) && !defined(__NVCC__)
+template <class R, class... A> using Win64 = R __attribute__((ms_abi)) (A...);
+CUDA_HIP_FUNCTION("win64", "false", Win64<R, A...>)
+#endif
+
+template <class T> struct Answer {
+    const Type *type;
+    long long number; /* -1 if the answer is `value`. */
+    T value;
+};
+
+template <class T> struct Field {
+    using Declared = std::remove_cv_t<T>;
+    static constexpr long long displacement = 0;
+};
+template <class T, class Vector, unsigned index> struct Field<hip_impl::Scalar_accessor<T, Vector, index>> {
+    using Declared = T;
+    static constexpr long long displacement = index * sizeof(T);
+};
+
+/* The struct or union that a member is, holds an array of, or points to. */
+template <class T> using Nested = std::remove_pointer_t<std::remove_all_extents_t<T>>;
+
+template <class T> T decayed(T);
+
+} // namespace cuda_hip_check
+
+/* The user's macros are in force where these expand, so they use no name that one could have. */
+#define CUDA_HIP_ANSWER(name, ...) extern "C" const cuda_hip_check::Answer<__VA_ARGS__> name
+#define CUDA_HIP_TYPE(name, ...) CUDA_HIP_ANSWER(name, char) = {&cuda_hip_check::type<std::remove_cv_t<__VA_ARGS__>>, 0, 0};
+#define CUDA_HIP_NUMBER(name, ...) CUDA_HIP_ANSWER(name, char) = {&cuda_hip_check::type<int>, __VA_ARGS__, 0};
+#define CUDA_HIP_ADDRESS(name, ...) \
+    CUDA_HIP_ANSWER(name, const void *) = {&cuda_hip_check::type<decltype(__VA_ARGS__)>, -1, (const void *)(__VA_ARGS__)};
+#define CUDA_HIP_VALUE(name, ...)                                         \
+    using name##_type = decltype(cuda_hip_check::decayed(__VA_ARGS__));   \
+    CUDA_HIP_ANSWER(name, name##_type) = {&cuda_hip_check::type<name##_type>, -1, __VA_ARGS__};
+#define CUDA_HIP_FIELD(name, member, ...)                                                  \
+    using name##_record = __VA_ARGS__;                                                     \
+    using name##_field = cuda_hip_check::Field<decltype(name##_record::member)>;           \
+    CUDA_HIP_ANSWER(name, char) = {&cuda_hip_check::type<name##_field::Declared>,          \
+                                   (long long)offsetof(name##_record, member) + name##_field::displacement, 0};

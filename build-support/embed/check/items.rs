@@ -1,0 +1,221 @@
+// Holds each declaration to the answer that one compilation gave about it.
+
+use super::declared::{Fact, Item, Symbol};
+use super::native::{Answer, Kind, Native};
+use super::shape::{Shape, last_segment, shape, short};
+use super::types::Types;
+
+/// `items` are all the declarations, among which a record finds its fields.
+pub fn faults(types: &Types, items: &[&Item], item: &Item, answer: &Answer) -> Vec<String> {
+    let (name, rust, native) = (item.name, (item.of_type.name)(), &types.unit.types[answer.of_type]);
+    let mut faults = Vec::new();
+    let mut same = |aspect: &str, ours: String, theirs: String| {
+        if ours != theirs {
+            faults.push(types.fault(&format!("{name}, {aspect}"), ours, theirs));
+        }
+    };
+    let symbol = answer.symbol.unwrap_or("none (static or inline)");
+    let mut compared = None;
+    match item.fact {
+        Fact::Function(reached) => {
+            match reached {
+                Symbol::Named(ours) => same("symbol", ours.into(), symbol.into()),
+                Symbol::Of(function) if answer.symbol.is_some() => {
+                    same("symbol", last_segment((function.name)()).into(), symbol.into())
+                }
+                Symbol::Inline if answer.symbol.is_some() => same("symbol", "none".into(), symbol.into()),
+                _ => {}
+            }
+            compared = Some((rust, native));
+        }
+        Fact::Variable { symbol: ours, is_mutable } => {
+            same("symbol", ours.into(), symbol.into());
+            if types.is_exact {
+                let word = |is_const| if is_const { "constant".into() } else { "mutable".into() };
+                same("access", word(!is_mutable), word(native.kind == Kind::Pointer { is_const: true }));
+            }
+            compared = Some((rust, types.part(native, 0)));
+        }
+        Fact::Constant { value, is_flag } => return constant(types, item, value, is_flag, answer),
+        Fact::Alias => compared = Some((rust, native)),
+        Fact::Field { offset } => {
+            same("offset", offset.to_string(), answer.number.to_string());
+            compared = Some((rust, native));
+        }
+        Fact::Opaque if types.is_generated && native.size != 0 => {
+            same("size", "0".into(), native.size.to_string())
+        }
+        Fact::Record | Fact::Enum => {
+            same("size", item.of_type.size.to_string(), native.size.to_string());
+            same("alignment", item.of_type.alignment.to_string(), native.alignment.to_string());
+            if matches!(item.fact, Fact::Enum) && !native.is_integer() {
+                same("kind", "an enum".into(), native.name.into());
+            }
+        }
+        Fact::Newtype { inner, is_signed } if native.kind == Kind::Enum => {
+            // Compilers disagree on the sign of a 32-bit enum, so in generated bindings its values decide.
+            let theirs = types.part(native, 0).kind == Kind::Integer { is_signed: true };
+            let is_signed = is_signed.filter(|_| native.size == 4).or(types.is_generated.then_some(theirs));
+            match (shape((inner.name)()), is_signed) {
+                (Shape::Integer { size, .. }, _) if size != native.size => {
+                    same("size", size.to_string(), native.size.to_string())
+                }
+                (Shape::Integer { .. }, None) => {}
+                (_, is_signed) => {
+                    same("integer", short((inner.name)()), integer(native.size, is_signed.unwrap_or(theirs)))
+                }
+            }
+        }
+        Fact::Newtype { inner, .. } => compared = Some(((inner.name)(), native)),
+        Fact::Bits(fill) => {
+            // Of the widest alignment that a record has.
+            #[derive(Clone, Copy)]
+            #[repr(align(256))]
+            struct Block([u8; 256]);
+            let mut blocks = vec![Block([0; 256]); item.of_type.size / 256 + 1];
+            fill(blocks.as_mut_ptr().cast());
+            let bytes: Vec<_> = blocks.iter().flat_map(|block| block.0).collect();
+            same("bits", set_bits(&bytes), set_bits(answer.bytes));
+        }
+        Fact::Members => {
+            let found = fields_found(types, items, name);
+            if !is_covered(item, &found) && answer.number > found.len() {
+                same("fields", found.len().to_string(), "more".into());
+            }
+        }
+        Fact::Opaque | Fact::Mention | Fact::RustOnly(_) | Fact::Unchecked(_) => {}
+    }
+    if let Some((rust, native)) = compared {
+        types.compare(name, rust, native, &mut faults);
+    }
+    faults
+}
+
+/// The fields of a record that C++ has too, or that are skipped.
+pub fn fields_found<'a>(types: &Types, items: &[&'a Item], record: &str) -> Vec<&'a Item> {
+    let is_found = |item: &&Item| {
+        matches!(item.fact, Fact::Field { .. })
+            && item.name.rsplit_once('.').is_some_and(|(outer, _)| outer == record)
+            && (types.unit.answers[item.question].is_ok() || (types.is_skipped)(item.name))
+    };
+    items.iter().copied().filter(is_found).collect()
+}
+
+/// Whether the fields leave no byte of the record in which C++ could have another.
+pub fn is_covered(record: &Item, fields: &[&Item]) -> bool {
+    fields.iter().map(|field| field.of_type.size).sum::<usize>() >= record.of_type.size
+}
+
+fn integer(size: usize, is_signed: bool) -> String {
+    format!("{}{}", if is_signed { 'i' } else { 'u' }, size * 8)
+}
+
+fn set_bits(bytes: &[u8]) -> String {
+    let set: Vec<_> = (0..bytes.len() * 8).filter(|bit| bytes[bit / 8] >> (bit % 8) & 1 == 1).collect();
+    format!("{} from bit {}", set.len(), set.first().unwrap_or(&0))
+}
+
+fn number(bytes: &[u8], is_signed: bool) -> i128 {
+    let is_negative = is_signed && bytes.last().is_some_and(|byte| *byte >= 0x80);
+    bytes.iter().rev().fold(-i128::from(is_negative), |sum, byte| sum << 8 | i128::from(*byte))
+}
+
+fn real(bytes: &[u8]) -> f64 {
+    let bits = number(bytes, false);
+    if bytes.len() == 4 { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits as u64) }
+}
+
+/// The text of a string constant, without the zero that ends it.
+///
+/// # Safety
+/// `value` must point to a value of the type `rust`.
+unsafe fn text(rust: &str, value: *const u8) -> Option<&'static [u8]> {
+    // SAFETY: each arm reads the type that it has matched by name.
+    let bytes = unsafe {
+        match (rust.replace("'_ ", "").as_str(), shape(rust)) {
+            ("&core::ffi::c_str::CStr", _) => (*value.cast::<&std::ffi::CStr>()).to_bytes(),
+            ("&str" | "&[u8]", _) => *value.cast::<&[u8]>(),
+            (_, Shape::Pointer { to, .. }) if rust.starts_with('&') => match shape(to) {
+                Shape::Array { of: "u8", length } => {
+                    std::slice::from_raw_parts(*value.cast::<*const u8>(), length)
+                }
+                _ => return None,
+            },
+            _ => return None,
+        }
+    };
+    Some(bytes.strip_suffix(&[0]).unwrap_or(bytes))
+}
+
+fn constant(types: &Types, item: &Item, value: *const u8, is_flag: bool, answer: &Answer) -> Vec<String> {
+    let (name, rust, native) = (item.name, (item.of_type.name)(), &types.unit.types[answer.of_type]);
+    let differs = |ours: String, theirs: String| {
+        Vec::from_iter((ours != theirs).then(|| types.fault(&format!("{name}, value"), ours, theirs)))
+    };
+    let is_string = native.name == "const char*";
+    // SAFETY: the table has the constant's address beside its type.
+    if let (true, Some(ours)) = (is_string, unsafe { text(rust, value) }) {
+        let quoted = |bytes: &[u8]| format!("\"{}\"", bytes.escape_ascii());
+        return differs(quoted(ours), quoted(answer.bytes));
+    }
+    let mut scalar = rust;
+    while let Some(Fact::Newtype { inner, .. }) = types.named.get(scalar).map(|item| item.fact) {
+        scalar = (inner.name)();
+    }
+    let is_number = native.is_integer() || (native.kind == Kind::Float && native.size <= 8);
+    if is_string || !(is_number || matches!(native.kind, Kind::Pointer { .. })) {
+        return vec![
+            types.fault(name, short(rust), native.name)
+                + " (only numbers, addresses and strings are compared)",
+        ];
+    }
+
+    let integer_type = if native.kind == Kind::Enum { types.part(native, 0) } else { native };
+    let theirs = number(answer.bytes, integer_type.kind == Kind::Integer { is_signed: true });
+    let mut faults = Vec::new();
+    if !is_allowed(types, shape(rust), native, theirs, is_flag) {
+        if is_flag && matches!(native.kind, Kind::Integer { .. }) && theirs >= 0 {
+            faults.push(types.fault(
+                name,
+                short(rust),
+                format!("a flag of type {}, so {},", native.name, integer(native.size, false)),
+            ));
+        } else {
+            types.compare(name, rust, native, &mut faults);
+        }
+    }
+    if !faults.is_empty() {
+        return faults;
+    }
+    // SAFETY: as above. The type agrees with a number or an address, so it has no padding.
+    let bytes = unsafe { std::slice::from_raw_parts(value, item.of_type.size) };
+    if native.kind == Kind::Float {
+        let shown =
+            |value: f64| if bytes.len() == 4 { format!("{:?}", value as f32) } else { format!("{value:?}") };
+        return differs(shown(real(bytes)), shown(real(answer.bytes)));
+    }
+    let ours = number(bytes, matches!(shape(scalar), Shape::Integer { is_signed: true, .. }));
+    let is_sign_free = native.kind == Kind::Enum || !types.is_exact;
+    if is_sign_free && bytes == answer.bytes {
+        Vec::new()
+    } else {
+        differs(ours.to_string(), theirs.to_string())
+    }
+}
+
+/// The types that a constant may have besides its own in C++, where a literal converts to whatever is needed.
+fn is_allowed(types: &Types, rust: Shape, native: &Native, value: i128, is_flag: bool) -> bool {
+    match (rust, native.kind) {
+        (Shape::Integer { .. }, _) if !types.is_exact => native.is_integer(),
+        (Shape::Float { .. }, Kind::Float) => !types.is_exact,
+        // The enumerators of an enum with no name are plain integers.
+        (Shape::Integer { size, .. }, Kind::Enum) => {
+            size == native.size && (!types.is_generated || native.name.contains(['<', '(']))
+        }
+        // Most plain numbers are flags, which the functions take as `unsigned`.
+        (Shape::Integer { size, is_signed: false }, Kind::Integer { .. }) => {
+            size == native.size && value >= 0 && (is_flag || !types.is_generated)
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,63 @@
+// What a C++ compiler said, as answers.rs writes it into the test.
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Void,
+    Bool,
+    Integer {
+        is_signed: bool,
+    },
+    Float,
+    /// Its part is its integer.
+    Enum,
+    Pointer {
+        is_const: bool,
+    },
+    Array,
+    /// Its parts are the result and the parameters.
+    Function {
+        abi: &'static str,
+        is_variadic: bool,
+    },
+    /// It has a part if it is made of that one scalar. C++ passes it by a hidden pointer unless it is trivial.
+    Record {
+        is_trivial: bool,
+    },
+    /// A struct that is only declared.
+    Incomplete,
+    Other,
+}
+
+pub struct Native {
+    pub kind: Kind,
+    pub name: &'static str,
+    pub size: usize,
+    pub alignment: usize,
+    /// Indexes into [`Unit::types`].
+    pub parts: &'static [usize],
+}
+
+impl Native {
+    pub fn is_integer(&self) -> bool {
+        matches!(self.kind, Kind::Bool | Kind::Integer { .. } | Kind::Enum)
+    }
+}
+
+pub struct Answer {
+    pub of_type: usize,
+    /// A field's offset, or a count.
+    pub number: usize,
+    /// A value's bytes, or those of the string that it points to.
+    pub bytes: &'static [u8],
+    /// The symbol that the value is the address of, unless that is local to its file.
+    pub symbol: Option<&'static str>,
+}
+
+/// One compilation.
+pub struct Unit {
+    /// What a fault calls this side.
+    pub side: &'static str,
+    pub types: &'static [Native],
+    /// By the question's number. An error is the compiler's, and is empty if this unit was not asked.
+    pub answers: &'static [Result<Answer, &'static str>],
+}

@@ -1,0 +1,171 @@
+// Runs the whole comparison, and counts what it covered.
+
+use super::declared::{Fact, Item};
+use super::items;
+use super::native::{Kind, Unit};
+use super::types::Types;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt;
+
+pub struct Input {
+    pub items: &'static [&'static [Item]],
+    pub units: &'static [Unit],
+    pub is_exact: bool,
+    pub is_generated: bool,
+    /// Names, with their reasons.
+    pub skips: &'static [(&'static str, &'static str)],
+    /// The header's public names that generated bindings lack, and the reason where that is deliberate.
+    pub absent: &'static [(&'static str, Option<&'static str>)],
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub mismatches: Vec<String>,
+    pub missing: Vec<&'static str>,
+    pub counts: BTreeMap<&'static str, usize>,
+    /// How many names were left out, by reason.
+    pub left_out: BTreeMap<&'static str, usize>,
+    sides: BTreeSet<&'static str>,
+}
+
+/// A skip covers an item's fields and enumerators, and needs no module's name.
+fn covers(skip: &str, name: &str) -> bool {
+    let name = name.trim_start_matches("kernel ");
+    let starts =
+        [0].iter().copied().chain(name.match_indices("::").map(|(at, _)| at + 2)).collect::<Vec<_>>();
+    let mut rests = starts.iter().filter_map(|start| name[*start..].strip_prefix(skip));
+    rests.any(|rest| rest.is_empty() || rest.starts_with(['.', ':']))
+}
+
+fn counted_as(fact: Fact) -> Option<&'static str> {
+    Some(match fact {
+        Fact::Function(_) => "functions",
+        Fact::Variable { .. } => "variables",
+        Fact::Constant { .. } => "constants",
+        Fact::Alias | Fact::Record | Fact::Opaque | Fact::Enum | Fact::Newtype { .. } => "types",
+        Fact::Field { .. } | Fact::Bits(_) => "fields",
+        Fact::Members | Fact::Mention | Fact::RustOnly(_) | Fact::Unchecked(_) => return None,
+    })
+}
+
+impl Report {
+    pub fn of(input: &Input) -> Self {
+        let all: Vec<_> = input.items.iter().flat_map(|items| items.iter()).collect();
+        let skip_of =
+            |name: &str| input.skips.iter().find(|(skip, _)| covers(skip, name)).map(|(_, reason)| *reason);
+        let is_skipped = |name: &str| skip_of(name).is_some();
+        let mut named = HashMap::new();
+        for item in &all {
+            match item.fact {
+                Fact::Record | Fact::Opaque | Fact::Enum | Fact::Newtype { .. } | Fact::RustOnly(_) => {
+                    named.insert((item.of_type.name)(), *item);
+                }
+                Fact::Mention => drop(named.entry((item.of_type.name)()).or_insert(*item)),
+                _ => {}
+            }
+        }
+        let (is_exact, is_generated) = (input.is_exact, input.is_generated);
+        let units: Vec<_> = (input.units.iter())
+            .map(|unit| Types { unit, is_exact, is_generated, named: &named, is_skipped: &is_skipped })
+            .collect();
+
+        let mut report =
+            Self { sides: input.units.iter().map(|unit| unit.side).collect(), ..Self::default() };
+        let mut seen = BTreeSet::new();
+        for item in all.iter().filter(|item| !matches!(item.fact, Fact::Mention | Fact::RustOnly(_))) {
+            if let Some(reason) = skip_of(item.name) {
+                *report.left_out.entry(reason).or_default() +=
+                    usize::from(seen.insert(item.name.to_string()));
+                continue;
+            }
+            if let Some(kind) = counted_as(item.fact) {
+                *report.counts.entry(kind).or_default() +=
+                    usize::from(seen.insert(format!("{kind} {}", item.name)));
+            }
+            report
+                .mismatches
+                .extend(faults(&units, &all, item).into_iter().filter(|fault| seen.insert(fault.clone())));
+        }
+        for (name, reason) in input.absent {
+            match reason.or(skip_of(name)) {
+                Some(reason) => *report.left_out.entry(reason).or_default() += 1,
+                None => report.missing.push(name),
+            }
+        }
+        report
+    }
+
+    /// # Panics
+    /// With every fault, if there is one, or if nothing was checked.
+    #[track_caller]
+    pub fn assert_sound(&self) {
+        let missing = self.missing.iter().map(|name| format!("{name}: in C++, but not in Rust"));
+        let faults: Vec<_> = self.mismatches.iter().cloned().chain(missing).collect();
+        assert!(faults.is_empty(), "Rust and C++ disagree:\n  {}\n", faults.join("\n  "));
+        assert!(!self.counts.is_empty(), "there is no declaration to check");
+    }
+}
+
+/// Every compilation that has the item must agree with it, and there must be one.
+fn faults(units: &[Types], all: &[&Item], item: &Item) -> Vec<String> {
+    let name = item.name;
+    if let Fact::Unchecked(reason) = item.fact {
+        return vec![format!("{name}: cannot be checked, because {reason}")];
+    }
+    let (mut faults, mut refusals) = (Vec::new(), Vec::new());
+    let mut is_answered = false;
+    for types in units {
+        match &types.unit.answers[item.question] {
+            Ok(answer)
+                if matches!(item.fact, Fact::Record)
+                    && types.unit.types[answer.of_type].kind == Kind::Incomplete =>
+            {
+                refusals.push("it is declared there, but not defined")
+            }
+            Ok(answer) => {
+                is_answered = true;
+                faults.extend(items::faults(types, all, item, answer));
+            }
+            Err(refusal) => refusals.extend(Some(*refusal).filter(|refusal| !refusal.is_empty())),
+        }
+    }
+    let refusal = refusals.first().copied().unwrap_or_default();
+    let is_known = |name: &str| {
+        let record = all.iter().find(|other| other.name == name && matches!(other.fact, Fact::Record));
+        record.is_none_or(|record| units.iter().any(|types| types.unit.answers[record.question].is_ok()))
+    };
+    match (item.fact, name.rsplit_once('.')) {
+        _ if is_answered => {}
+        // A record that C++ lacks is one fault, and not one for each field.
+        (Fact::Field { .. }, Some((record, _))) if !is_known(record) => {}
+        // Padding that is written out. `Members` tells whether it hides a field.
+        (Fact::Field { .. }, Some((_, field))) if field.starts_with('_') && !units[0].is_generated => {}
+        (Fact::Members, _) => {
+            if is_known(name)
+                && !units.iter().any(|types| items::is_covered(item, &items::fields_found(types, all, name)))
+            {
+                faults.push(format!(
+                    "{name}: cannot be checked, because its padding may hide a field ({refusal})"
+                ));
+            }
+        }
+        _ => faults.push(format!("{name}: in Rust, but not found in C++ ({refusal})")),
+    }
+    faults
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sides: Vec<_> = self.sides.iter().copied().collect();
+        write!(
+            f,
+            "{} mismatches, {} missing against {}: ",
+            self.mismatches.len(),
+            self.missing.len(),
+            sides.join(" and ")
+        )?;
+        let counts: Vec<_> = self.counts.iter().map(|(what, count)| format!("{count} {what}")).collect();
+        f.write_str(&counts.join(", "))?;
+        self.left_out.iter().try_for_each(|(reason, count)| write!(f, "; {count} left out ({reason})"))
+    }
+}

@@ -1,0 +1,209 @@
+// Whether a Rust type may stand for a C++ type. Every rule about that is here.
+
+use super::declared::{Fact, Item};
+use super::native::{Kind, Native, Unit};
+use super::shape::{Shape, last_segment, shape, short};
+use std::collections::HashMap;
+
+/// The `half` crate's types, with the vendors' names for the same formats. Neither side declares the other.
+const HALVES: [(&str, &str); 4] = [
+    ("half::binary16::f16", "__half"),
+    ("half::bfloat::bf16", "__nv_bfloat16"),
+    ("half::bfloat::bf16", "hip_bfloat16"),
+    ("half::bfloat::bf16", "__hip_bfloat16"),
+];
+
+pub struct Types<'a> {
+    pub unit: &'a Unit,
+    pub is_exact: bool,
+    pub is_generated: bool,
+    /// The item that declares or mentions each named Rust type.
+    pub named: &'a HashMap<&'static str, &'static Item>,
+    pub is_skipped: &'a dyn Fn(&str) -> bool,
+}
+
+/// Why two types differ, if that is not plain from their names.
+type Verdict = Result<(), String>;
+
+fn require(holds: bool) -> Verdict {
+    if holds { Ok(()) } else { Err(String::new()) }
+}
+
+impl Types<'_> {
+    pub fn part(&self, native: &Native, index: usize) -> &'static Native {
+        &self.unit.types[native.parts[index]]
+    }
+
+    pub fn fault(&self, place: &str, rust: impl std::fmt::Display, native: impl std::fmt::Display) -> String {
+        format!("{place}: {rust} in Rust, {native} in {}", self.unit.side)
+    }
+
+    /// Adds a fault for each difference. A function has one for each of its parts.
+    pub fn compare(&self, place: &str, rust: &str, native: &Native, faults: &mut Vec<String>) {
+        let function = match native.kind {
+            Kind::Pointer { .. } => self.part(native, 0),
+            _ => native,
+        };
+        let (
+            Shape::Function { abi, parameters, is_variadic, result },
+            Kind::Function { abi: theirs, is_variadic: has_dots },
+        ) = (shape(rust), function.kind)
+        else {
+            if let Err(reason) = self.agree(rust, native) {
+                let reason = if reason.is_empty() { reason } else { format!(" ({reason})") };
+                faults.push(self.fault(place, short(rust), native.name) + &reason);
+            }
+            return;
+        };
+        // The constructors of generated bindings are written in Rust, so that they can be `const`.
+        if abi != theirs && !(self.is_generated && last_segment(place).starts_with("make_")) {
+            faults.push(self.fault(&format!("{place}, calling convention"), abi, theirs));
+        }
+        let count =
+            |fixed: usize, is_variadic| format!("{fixed}{}", if is_variadic { " and `...`" } else { "" });
+        let (ours, theirs) =
+            (count(parameters.len(), is_variadic), count(function.parts.len() - 1, has_dots));
+        if ours != theirs {
+            faults.push(self.fault(&format!("{place}, parameters"), ours, theirs));
+        }
+        let is_in_step = parameters.len() + 1 == function.parts.len();
+        for (index, rust) in [result].iter().chain(parameters.iter().filter(|_| is_in_step)).enumerate() {
+            let place =
+                if index == 0 { format!("{place}, result") } else { format!("{place}, parameter {index}") };
+            let native = self.part(function, index);
+            // A kernel's parameters are copied as bytes, whatever their constructors.
+            if native.kind == (Kind::Record { is_trivial: false }) && !place.starts_with("kernel ") {
+                faults.push(self.fault(&place, "a value", format!("a hidden pointer to {}", native.name)));
+            }
+            self.compare(&place, rust, native, faults);
+        }
+    }
+
+    fn agree(&self, rust: &str, native: &Native) -> Verdict {
+        let is_loose = !self.is_exact;
+        match (shape(rust), native.kind) {
+            (Shape::Named, _) => self.named_agrees(rust, native, false),
+            (Shape::Other, _) => Err("C has no such type".into()),
+            (_, Kind::Other) => Err("the check does not know this C++ type".into()),
+            (Shape::Nothing, Kind::Void) | (Shape::Bool, Kind::Bool) => Ok(()),
+            // Only an alias can be of this type.
+            (Shape::Void, Kind::Void) => Ok(()),
+            (Shape::Float { size }, Kind::Float) => require(size == native.size),
+            (Shape::Integer { size, is_signed }, Kind::Integer { is_signed: theirs }) => {
+                require(size == native.size && (is_loose || is_signed == theirs))
+            }
+            (Shape::Integer { .. }, Kind::Enum) if !self.is_generated => {
+                self.agree(rust, self.part(native, 0))
+            }
+            (Shape::Bool, _) => require(is_loose && native.is_integer() && native.size == 1),
+            (Shape::Integer { size, .. }, Kind::Bool | Kind::Pointer { .. }) => {
+                require(is_loose && size == native.size)
+            }
+            (Shape::Pointer { .. }, Kind::Integer { .. }) => {
+                require(is_loose && native.size == size_of::<usize>())
+            }
+            (Shape::Pointer { is_const, to }, Kind::Pointer { is_const: theirs }) => {
+                require(is_loose || is_const == theirs)?;
+                self.pointee_agrees(to, self.part(native, 0))
+            }
+            (Shape::Function { .. }, Kind::Pointer { .. }) if self.part(native, 0).kind == Kind::Void => {
+                require(is_loose)
+            }
+            (Shape::Function { .. }, Kind::Pointer { .. })
+                if matches!(self.part(native, 0).kind, Kind::Function { .. }) =>
+            {
+                let mut faults = Vec::new();
+                self.compare("callback", rust, native, &mut faults);
+                faults.into_iter().next().map_or(Ok(()), Err)
+            }
+            (Shape::Array { of, length }, Kind::Array) if self.is_exact => {
+                let element = self.part(native, 0);
+                require(length * element.size == native.size)?;
+                self.agree(of, element)
+            }
+            (Shape::Array { .. }, _) | (_, Kind::Array | Kind::Record { .. }) if is_loose => {
+                self.elements_agree(rust, native)
+            }
+            _ => require(false),
+        }
+    }
+
+    /// Arrays of any nesting, and structs of one scalar, are the same bytes if they hold the same elements.
+    fn elements_agree(&self, mut rust: &str, native: &Native) -> Verdict {
+        let (mut count, mut element) = (1, native);
+        while let Shape::Array { of, length } = shape(rust) {
+            (rust, count) = (of, count * length);
+        }
+        while element.kind == Kind::Array {
+            element = self.part(element, 0);
+        }
+        if matches!(element.kind, Kind::Record { .. }) && shape(rust) != Shape::Named {
+            require(!element.parts.is_empty())?;
+            element = self.part(element, 0);
+            if element.alignment != native.alignment {
+                return Err(format!("aligned to {} and to {}", element.alignment, native.alignment));
+            }
+        }
+        require(count * element.size == native.size)?;
+        self.agree(rust, element)
+    }
+
+    fn pointee_agrees(&self, rust: &str, native: &Native) -> Verdict {
+        let is_unread = matches!(native.kind, Kind::Void | Kind::Incomplete);
+        match shape(rust) {
+            Shape::Void | Shape::Nothing if !self.is_exact => Ok(()),
+            // The C library's `FILE` is no part of any bindings, so they point to it as `void`.
+            Shape::Void => {
+                require(native.kind == Kind::Void || (self.is_generated && native.name.starts_with("_IO_")))
+            }
+            _ if is_unread && !self.is_exact => Ok(()),
+            Shape::Named => self.named_agrees(rust, native, true),
+            Shape::Array { of, .. } if !self.is_exact && self.agree(of, native).is_ok() => Ok(()),
+            _ => self.agree(rust, native),
+        }
+    }
+
+    fn named_agrees(&self, rust: &str, native: &Native, is_behind_pointer: bool) -> Verdict {
+        let is_namesake =
+            last_segment(rust) == last_segment(native.name) || HALVES.contains(&(rust, native.name));
+        // Another crate's alias has led here, and that crate answers for its own types.
+        let Some(item) = self.named.get(rust) else { return require(is_namesake) };
+        let twin =
+            self.unit.answers[item.question].as_ref().ok().map(|answer| &self.unit.types[answer.of_type]);
+        let is_same = twin.map_or(is_namesake, |twin| std::ptr::eq(twin, native));
+        let is_loose = !self.is_exact;
+        match item.fact {
+            Fact::Opaque if is_behind_pointer => return require(is_same || is_loose),
+            Fact::Newtype { inner, .. } if !is_same && (is_loose || twin.is_none()) => {
+                return self.agree((inner.name)(), native);
+            }
+            _ if (self.is_skipped)(item.name) => {}
+            Fact::RustOnly(reason) | Fact::Unchecked(reason) => return Err(reason.into()),
+            Fact::Mention
+                if !self.is_generated && rust.split("::").next() == module_path!().split("::").next() =>
+            {
+                return Err("give `rust` the file that declares it".into());
+            }
+            Fact::Record | Fact::Enum | Fact::Newtype { .. } if is_same => return Ok(()),
+            _ if is_same && is_behind_pointer && item.of_type.size == 0 => return Ok(()),
+            _ if is_same => {}
+            Fact::Enum => require(is_loose && native.is_integer())?,
+            _ => {
+                let twin = twin.ok_or("C++ has no type of the Rust name to compare it by")?;
+                let is_made_alike =
+                    matches!((twin.kind, native.kind), (Kind::Record { .. }, Kind::Record { .. }))
+                        && !twin.parts.is_empty()
+                        && twin.parts == native.parts;
+                require(is_loose && (is_made_alike || (twin.is_integer() && native.is_integer())))?;
+            }
+        }
+        match (item.of_type.size, item.of_type.alignment) {
+            _ if native.kind == Kind::Incomplete => Ok(()),
+            (size, _) if size != native.size => Err(format!("of {size} and of {} bytes", native.size)),
+            (_, alignment) if alignment != native.alignment => {
+                Err(format!("aligned to {alignment} and to {}", native.alignment))
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Reads the answers that describe.h has put in an object file.
+
+use crate::error::{Result, error};
+use object::{Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionIndex};
+use std::collections::HashMap;
+
+/// Each answer's symbol is this and the number of its question.
+pub const PREFIX: &str = "cuda_hip_answer_";
+
+/// A `Type` of describe.h.
+#[derive(Default)]
+pub struct Native {
+    pub kind: String,
+    pub name: String,
+    size: u64,
+    alignment: u64,
+    pub parts: Vec<usize>,
+}
+
+#[derive(Clone)]
+pub struct Answer {
+    pub of_type: usize,
+    number: u64,
+    bytes: Vec<u8>,
+    pub symbol: Option<String>,
+}
+
+/// What one compilation said. An error is the reason why a question has no answer.
+#[derive(Default)]
+pub struct Answers {
+    pub types: Vec<Native>,
+    pub by_question: Vec<std::result::Result<Answer, String>>,
+}
+
+type Place = (SectionIndex, u64);
+
+fn after((section, offset): Place, bytes: u64) -> Place {
+    (section, offset + bytes)
+}
+
+struct Reader<'a> {
+    file: &'a object::File<'a>,
+    /// Where each pointer leads, if that is in this file, and the global symbol that it names.
+    pointers: HashMap<Place, (Option<Place>, Option<&'a str>)>,
+    indexes: HashMap<Place, usize>,
+    types: Vec<Native>,
+}
+
+impl Answers {
+    /// Fills in the answers that the object file has.
+    pub fn read(&mut self, object_file: &[u8]) -> Result<()> {
+        let file = object::File::parse(object_file)
+            .map_err(|cause| error!("cannot read the compiler's output: {cause}"))?;
+        let mut reader =
+            Reader { file: &file, pointers: HashMap::new(), indexes: HashMap::new(), types: vec![] };
+        reader.find_pointers();
+        for symbol in file.symbols() {
+            let question =
+                symbol.name().ok().and_then(|name| name.strip_prefix(PREFIX)?.parse::<usize>().ok());
+            if let (Some(question), Some(section)) = (question, symbol.section_index()) {
+                let answer = reader.answer((section, symbol.address()));
+                self.by_question[question] =
+                    answer.ok_or_else(|| "its value is not known at compile time".into());
+            }
+        }
+        self.types = reader.types;
+        Ok(())
+    }
+
+    /// As a `Unit` of native.rs.
+    pub fn source(&self, side: &str) -> String {
+        let types = self.types.iter().map(|Native { kind, name, size, alignment, parts }| {
+            format!("Native {{ kind: {kind}, name: {name:?}, size: {size}, alignment: {alignment}, parts: &{parts:?} }},\n")
+        });
+        let answers = self.by_question.iter().map(|answer| match answer {
+            Ok(Answer { of_type, number, bytes, symbol }) => format!(
+                "Ok(Answer {{ of_type: {of_type}, number: {number}, bytes: b\"{}\", symbol: {symbol:?} }}),\n",
+                bytes.escape_ascii()
+            ),
+            Err(reason) => format!("Err({reason:?}),\n"),
+        });
+        let (types, answers): (String, String) = (types.collect(), answers.collect());
+        format!("Unit {{ side: {side:?}, types: &[\n{types}], answers: &[\n{answers}] }},\n")
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn find_pointers(&mut self) {
+        for section in self.file.sections() {
+            for (offset, relocation) in section.relocations() {
+                let RelocationTarget::Symbol(index) = relocation.target() else { continue };
+                let Ok(symbol) = self.file.symbol_by_index(index) else { continue };
+                let place = (section.index(), offset);
+                let implicit = self.number(place).filter(|_| relocation.has_implicit_addend()).unwrap_or(0);
+                let offset = symbol.address().wrapping_add(implicit).wrapping_add_signed(relocation.addend());
+                let target = symbol.section_index().map(|section| (section, offset));
+                self.pointers.insert(place, (target, symbol.name().ok().filter(|_| symbol.is_global())));
+            }
+        }
+    }
+
+    fn bytes(&self, (section, offset): Place) -> Option<&'a [u8]> {
+        self.file.section_by_index(section).ok()?.data().ok()?.get(offset as usize..)
+    }
+
+    /// Every target that has a toolkit is little-endian, with 64-bit pointers.
+    fn number(&self, place: Place) -> Option<u64> {
+        Some(u64::from_le_bytes(*self.bytes(place)?.first_chunk()?))
+    }
+
+    fn follow(&self, place: Place) -> Option<Place> {
+        self.pointers.get(&place)?.0
+    }
+
+    fn text(&self, place: Place) -> Option<&'a [u8]> {
+        self.bytes(self.follow(place)?)?.split(|byte| *byte == 0).next()
+    }
+
+    fn answer(&mut self, place: Place) -> Option<Answer> {
+        // A value that start-up code computes is in a section that can be written.
+        let section = self.file.section_by_index(place.0).ok()?.name().ok()?;
+        if ![".rodata", ".data.rel.ro", ".rdata"].iter().any(|read_only| section.starts_with(read_only)) {
+            return None;
+        }
+        let of_type = self.native(self.follow(place)?)?;
+        let Native { size, alignment, name, .. } = &self.types[of_type];
+        // The other questions have a type to describe, and no value of it.
+        let number = self.number(after(place, 8))?;
+        if number != u64::MAX {
+            return Some(Answer { of_type, number, bytes: vec![], symbol: None });
+        }
+        let value = after(place, 16.max(*alignment));
+        let bytes = match self.text(value) {
+            Some(text) if name == "const char*" => text,
+            _ => self.bytes(value)?.get(..*size as usize).unwrap_or_default(),
+        };
+        let symbol = self.pointers.get(&value).and_then(|(_, symbol)| symbol.map(String::from));
+        Some(Answer { of_type, number: 0, bytes: bytes.into(), symbol })
+    }
+
+    fn native(&mut self, place: Place) -> Option<usize> {
+        if let Some(index) = self.indexes.get(&place) {
+            return Some(*index);
+        }
+        let (list, mut parts) = (self.follow(after(place, 32))?, vec![]);
+        while let Some(part) = self.follow(after(list, 8 * parts.len() as u64)) {
+            parts.push(self.native(part)?);
+        }
+        let kind = String::from_utf8_lossy(self.text(place)?).into_owned();
+        let (size, alignment) = (self.number(after(place, 16))?, self.number(after(place, 24))?);
+        let names: Vec<_> = parts.iter().map(|part| self.types[*part].name.as_str()).collect();
+        let name = match (self.text(after(place, 8)), kind.as_str()) {
+            (Some(signature), _) => as_people_write(name_in(&String::from_utf8_lossy(signature))?),
+            (_, "Pointer { is_const: true }") if names[0].ends_with('*') => format!("{} const*", names[0]),
+            (_, "Pointer { is_const: true }") => format!("const {}*", names[0]),
+            (_, "Pointer { is_const: false }") => format!("{}*", names[0]),
+            (_, "Array") => {
+                let (element, inner) = names[0].split_at(names[0].find('[').unwrap_or(names[0].len()));
+                format!("{element}[{}]{inner}", size / self.types[parts[0]].size.max(1))
+            }
+            _ => format!("{}({})", names[0], names[1..].join(", ")),
+        };
+        self.types.push(Native { kind, name, size, alignment, parts });
+        self.indexes.insert(place, self.types.len() - 1);
+        Some(self.types.len() - 1)
+    }
+}
+
+/// GCC and Clang write `… [with CudaHipType = int]`, and MSVC writes `… signature<struct S>(void)`.
+fn name_in(signature: &str) -> Option<&str> {
+    if let Some((_, name)) = signature.split_once("CudaHipType = ") {
+        return name.strip_suffix(']');
+    }
+    let name = signature.split_once("signature<")?.1.strip_suffix(">(void)")?.trim();
+    Some(
+        ["struct ", "class ", "union ", "enum "]
+            .iter()
+            .fold(name, |name, keyword| name.trim_start_matches(keyword)),
+    )
+}
+
+/// GCC spells `unsigned long` as `long unsigned int`.
+fn as_people_write(name: &str) -> String {
+    match (name.strip_suffix(" unsigned int"), name.strip_suffix(" int").filter(|start| *start != "unsigned"))
+    {
+        (Some(width), _) => format!("unsigned {width}"),
+        (_, Some(width)) => width.into(),
+        _ => name.into(),
+    }
+}

@@ -1,0 +1,316 @@
+//! Lists what a source declares, from the preprocessor's output. It shares no code with the generator.
+//!
+//! It only finds names and how to spell them. What they mean is always left to the compiler.
+
+use super::tokens::{Token, before, source, split, tokenize, words};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+pub enum Declaration {
+    /// With the paths of its members, if this name is the one that defines a struct or union.
+    Type(Vec<Member>),
+    Enumerator,
+    Variable,
+    Function(Function),
+}
+
+pub struct Function {
+    pub parameters: usize,
+    pub is_inline: bool,
+    has_c_linkage: bool,
+    /// Its type, which picks it out from among its overloads.
+    pub prototype: String,
+}
+
+#[derive(Clone)]
+pub struct Member {
+    /// From the outermost struct inwards, as in `res.array`.
+    pub path: String,
+    pub is_in_anonymous: bool,
+    pub is_bit_field: bool,
+}
+
+#[derive(Default)]
+pub struct Inventory {
+    /// Of the API and of the other headers that it includes, apart from the system's.
+    pub declarations: BTreeMap<String, Declaration>,
+    /// The names that the API's own files declare or define.
+    pub own: BTreeSet<String>,
+    pub macros: BTreeSet<String>,
+    pub overloaded: BTreeSet<String>,
+    /// The namespaces, such as `outer::inner::`, in which each name occurs.
+    pub namespaces: BTreeMap<String, BTreeSet<String>>,
+    pub files: BTreeSet<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Own,
+    Other,
+    System,
+}
+
+/// Stands in the token stream where the file changes.
+const ORIGINS: [(Origin, char); 2] = [(Origin::Own, '@'), (Origin::Other, '`')];
+
+/// Where a statement stands.
+#[derive(Clone, Default)]
+struct Scope {
+    namespace: String,
+    has_c_linkage: bool,
+}
+
+impl Inventory {
+    /// Reads the output of `-E`, with `-dD` if macros are wanted.
+    pub fn scan(preprocessed: &str, origin_of: &dyn Fn(&Path) -> Origin) -> Self {
+        let mut inventory = Self::default();
+        let (mut origin, mut code) = (Origin::System, String::new());
+        for line in preprocessed.lines() {
+            if line.starts_with("# ") || line.starts_with("#line ") {
+                let file = PathBuf::from(line.split('"').nth(1).unwrap_or_default().replace(r"\\", r"\"));
+                origin = origin_of(&file);
+                inventory.files.insert(file);
+                code.extend(ORIGINS.iter().filter(|(known, _)| *known == origin).map(|(_, mark)| mark));
+            } else if let Some(definition) = line.strip_prefix("#define ") {
+                let name = definition.split(' ').next().unwrap_or_default();
+                if origin == Origin::Own && !name.contains('(') {
+                    inventory.macros.insert(name.into());
+                }
+            } else if origin != Origin::System && !line.trim_start().starts_with('#') {
+                code.extend([line, "\n"]);
+            }
+        }
+        inventory.statements(tokenize(&code), &Scope::default(), &mut origin);
+        inventory
+    }
+
+    fn statements(&mut self, tokens: Vec<Token>, scope: &Scope, origin: &mut Origin) {
+        let mut statement: Vec<Token> = vec![];
+        for token in tokens {
+            let opens_namespace = || statement.iter().take(2).any(|token| token.word() == Some("namespace"));
+            match token {
+                Token::Group('{', inner) if matches!(statement[..], [Token::Word(_), Token::Literal(_)]) => {
+                    let has_c_linkage = std::mem::take(&mut statement)[1] == Token::Literal("\"C\"".into());
+                    self.statements(inner, &Scope { has_c_linkage, ..scope.clone() }, origin);
+                }
+                Token::Group('{', inner) if opens_namespace() => {
+                    let names =
+                        words(&statement).into_iter().filter(|word| !["inline", "namespace"].contains(word));
+                    let namespace = names.fold(scope.namespace.clone(), |outer, name| outer + name + "::");
+                    statement.clear();
+                    if !namespace.starts_with("std::") && !namespace.starts_with('_') {
+                        self.statements(inner, &Scope { namespace, ..scope.clone() }, origin);
+                    }
+                }
+                Token::Group('{', _) if is_function(&statement) => {
+                    self.statement(&std::mem::take(&mut statement), scope, *origin == Origin::Own);
+                    without_origins(token, origin);
+                }
+                Token::Mark(';') => {
+                    self.statement(&std::mem::take(&mut statement), scope, *origin == Origin::Own)
+                }
+                _ => statement.extend(without_origins(token, origin)),
+            }
+        }
+    }
+
+    fn declare(&mut self, name: &str, declaration: Declaration, scope: &Scope, is_own: bool) {
+        self.namespaces.entry(name.into()).or_default().insert(scope.namespace.clone());
+        let is_better = match (self.declarations.get(name), &declaration) {
+            (Some(_), Declaration::Type(members)) => !members.is_empty(),
+            (Some(Declaration::Function(old)), Declaration::Function(new)) => {
+                self.overloaded.extend((old.prototype != new.prototype).then(|| name.into()));
+                (new.has_c_linkage, !new.is_inline) > (old.has_c_linkage, !old.is_inline)
+            }
+            _ => true,
+        };
+        if is_better {
+            self.declarations.insert(name.into(), declaration);
+        }
+        self.own.extend(is_own.then(|| name.into()));
+    }
+
+    fn statement(&mut self, tokens: &[Token], scope: &Scope, is_own: bool) {
+        let has = |word| tokens.iter().any(|token| token.word() == Some(word));
+        if has("template") {
+            let called = tokens.windows(2).filter(|pair| matches!(pair[1], Token::Group('(', _)));
+            return self.overloaded.extend(called.filter_map(|pair| pair[0].word()).map(String::from));
+        }
+        if let [Token::Word(using), Token::Word(name), Token::Mark('='), ..] = tokens
+            && using == "using"
+        {
+            return self.declare(name, Declaration::Type(vec![]), scope, is_own);
+        }
+        let definition = definition(tokens);
+        let mut members = vec![];
+        if let Some(Definition { keyword, tag, body, .. }) = definition {
+            if keyword != "enum" {
+                members = members_of(body, "", false);
+            } else if !has("class") && !has("struct") {
+                for enumerator in split(body, ',').filter_map(|entry| entry[0].word()) {
+                    self.declare(enumerator, Declaration::Enumerator, scope, is_own);
+                }
+            }
+            if let Some(tag) = tag {
+                self.declare(tag, Declaration::Type(std::mem::take(&mut members)), scope, is_own);
+            }
+        }
+        // A struct that is only named, as behind a handle.
+        for tag in named_tags(tokens) {
+            if !self.declarations.contains_key(tag) {
+                self.declare(tag, Declaration::Type(vec![]), scope, false);
+            }
+        }
+
+        if has("typedef") {
+            for declarator in split(definition.map_or(tokens, |found| found.after), ',') {
+                let Some(name) = declared_name(declarator) else { continue };
+                let is_plain = declarator.iter().all(|token| token.word().is_some());
+                self.declare(
+                    name,
+                    Declaration::Type(if is_plain { members.clone() } else { vec![] }),
+                    scope,
+                    is_own,
+                );
+            }
+        } else if let Some((name, function)) = function(tokens, scope) {
+            self.declare(name, Declaration::Function(function), scope, is_own);
+        } else if let Some(name) = declared_name(before(tokens, '='))
+            && (has("extern") || has("const") || has("constexpr"))
+            && definition.is_none()
+        {
+            self.declare(name, Declaration::Variable, scope, is_own);
+        }
+    }
+}
+
+/// Takes the marks of [`ORIGINS`] out of a token, and follows them.
+fn without_origins(token: Token, origin: &mut Origin) -> Option<Token> {
+    if let Token::Group(bracket, inner) = token {
+        return Some(Token::Group(
+            bracket,
+            inner.into_iter().filter_map(|token| without_origins(token, origin)).collect(),
+        ));
+    }
+    let Some((marked, _)) = ORIGINS.iter().find(|(_, mark)| token == Token::Mark(*mark)) else {
+        return Some(token);
+    };
+    *origin = *marked;
+    None
+}
+
+/// Whether braces after these tokens are a function's body.
+fn is_function(statement: &[Token]) -> bool {
+    let is_operator = statement.iter().any(|token| token.word() == Some("operator"));
+    let has_parameters = |tokens: &[Token]| tokens.iter().any(|token| matches!(token, Token::Group('(', _)));
+    let is_template = statement.first().and_then(Token::word) == Some("template");
+    is_operator || has_parameters(if is_template { statement } else { before(statement, '=') })
+}
+
+fn function<'a>(tokens: &'a [Token], scope: &Scope) -> Option<(&'a str, Function)> {
+    const SPECIFIERS: [&str; 7] =
+        ["extern", "static", "inline", "__inline", "__inline__", "constexpr", "__extension__"];
+    let tokens = tokens.strip_suffix(&[Token::Word("noexcept".into())]).unwrap_or(tokens);
+    let [start @ .., Token::Word(name), Token::Group('(', parameters)] = tokens else { return None };
+    let is_member = start.last().is_none_or(|last| [Token::Mark(':'), Token::Mark('~')].contains(last));
+    if is_member || start.iter().any(|token| *token == Token::Mark('=') || token.word() == Some("operator")) {
+        return None;
+    }
+    let is_result = |token: &&Token| {
+        !matches!(token, Token::Literal(_)) && token.word().is_none_or(|word| !SPECIFIERS.contains(&word))
+    };
+    let result = source(&start.iter().filter(is_result).cloned().collect::<Vec<_>>());
+    let parameters: Vec<_> = split(parameters, ',').map(|parameter| source(before(parameter, '='))).collect();
+    let function = Function {
+        parameters: parameters.iter().filter(|parameter| parameter.trim() != "void").count(),
+        is_inline: words(start).iter().any(|word| SPECIFIERS[1..6].contains(word)),
+        has_c_linkage: scope.has_c_linkage || start.contains(&Token::Literal("\"C\"".into())),
+        prototype: format!("{result}(*)({})", parameters.join(",")),
+    };
+    Some((name, function))
+}
+
+fn named_tags(tokens: &[Token]) -> Vec<&str> {
+    let is_used = |three: &&[Token]| {
+        matches!(three[0].word(), Some("struct" | "union")) && !matches!(three[2], Token::Group('{', _))
+    };
+    let mut tags: Vec<_> = tokens.windows(3).filter(is_used).filter_map(|three| three[1].word()).collect();
+    match tokens {
+        [Token::Word(keyword), Token::Word(tag)]
+            if ["struct", "union", "class"].contains(&keyword.as_str()) =>
+        {
+            tags.push(tag)
+        }
+        _ => {}
+    }
+    for token in tokens {
+        if let Token::Group(_, inner) = token {
+            tags.extend(named_tags(inner));
+        }
+    }
+    tags
+}
+
+#[derive(Clone, Copy)]
+struct Definition<'a> {
+    keyword: &'a str,
+    tag: Option<&'a str>,
+    body: &'a [Token],
+    after: &'a [Token],
+}
+
+/// `struct tag : base { body } after`, or the same of a class, union or enum.
+fn definition(tokens: &[Token]) -> Option<Definition<'_>> {
+    let is_keyword = |word: &str| ["struct", "class", "union", "enum"].contains(&word);
+    let start = tokens.iter().position(|token| token.word().is_some_and(is_keyword))?;
+    let end = start
+        + tokens[start..].iter().position(|token| matches!(token, Token::Group(..) | Token::Mark('=')))?;
+    let Token::Group('{', body) = &tokens[end] else { return None };
+    let tag = words(before(&tokens[start..end], ':')).into_iter().find(|word| !is_keyword(word));
+    Some(Definition { keyword: tokens[start].word()?, tag, body, after: &tokens[end + 1..] })
+}
+
+/// `x` in `int x[2]`, `int x : 1` and `void (*x)(int)`.
+fn declared_name(declarator: &[Token]) -> Option<&str> {
+    let mut name = None;
+    for (index, token) in declarator.iter().enumerate() {
+        let is_scope = |at: usize| declarator.get(at) == Some(&Token::Mark(':'));
+        match token {
+            Token::Word(word) => name = Some(word.as_str()),
+            Token::Group('(', inner)
+                if inner.contains(&Token::Mark('*'))
+                    && matches!(declarator.get(index + 1), Some(Token::Group(..))) =>
+            {
+                return words(inner).pop();
+            }
+            Token::Mark(':') if is_scope(index + 1) || is_scope(index.wrapping_sub(1)) => {}
+            Token::Mark('*' | '<' | '>') | Token::Literal(_) => {}
+            _ => break,
+        }
+    }
+    name
+}
+
+fn members_of(body: &[Token], outer: &str, is_in_anonymous: bool) -> Vec<Member> {
+    let mut members = vec![];
+    for statement in split(body, ';') {
+        let nested = definition(statement);
+        let inner = nested.filter(|found| found.keyword != "enum").map_or(&[][..], |found| found.body);
+        let declarators = nested.map_or(statement, |found| found.after);
+        if declarators.is_empty() && nested.is_some_and(|found| found.tag.is_none()) {
+            members.extend(members_of(inner, outer, true));
+        }
+        for declarator in split(declarators, ',') {
+            let is_bit_field = declarator.contains(&Token::Mark(':'));
+            // A bit field that is only padding has a type and no name.
+            let is_type = |name: &&str| {
+                is_bit_field
+                    && (name.ends_with("_t") || ["int", "unsigned", "char", "short", "long"].contains(name))
+            };
+            let Some(name) = declared_name(declarator).filter(|name| !is_type(name)) else { continue };
+            members.push(Member { path: format!("{outer}{name}"), is_in_anonymous, is_bit_field });
+            members.extend(members_of(inner, &format!("{outer}{name}."), false));
+        }
+    }
+    members
+}

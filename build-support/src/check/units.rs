@@ -1,0 +1,107 @@
+//! Decides which compiler reads which of a check's files.
+
+use super::Check;
+use super::inventory::{Inventory, Origin};
+use super::unit::{Compiler, Role, Unit};
+use crate::error::Result;
+use crate::{cargo, jobs, kernels};
+use std::path::{Path, PathBuf};
+
+fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension()
+        .is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+impl Check {
+    /// The compilations, each with its inventory; and for bindings of C, the inventory as C sees it.
+    pub(super) fn units(&self, scratch: &Path) -> Result<(Vec<Unit>, Option<Inventory>)> {
+        let files =
+            self.headers.iter().map(|header| self.sources.find(header)).collect::<Result<Vec<_>>>()?;
+        let (sources, headers): (Vec<_>, Vec<_>) =
+            files.iter().partition(|file| has_extension(file, &["cu", "hip", "c", "cc", "cpp", "cxx"]));
+        let includes = |files: &[&PathBuf]| {
+            files.iter().map(|file| crate::sources::include_line(file)).collect::<Result<String>>()
+        };
+        let mut units = vec![];
+        let mut add = |compiler, source: String, role| {
+            units.push(Unit::new(compiler, scratch.join(units.len().to_string()), source, role))
+        };
+        let mut in_c = None;
+        let include_dirs = self.sources.all_include_dirs()?;
+        let origin_of = |file: &Path| {
+            self.whole.as_ref().map_or(Origin::Other, |whole| whole.origin(&include_dirs, file))
+        };
+
+        if let Some(whole) = &self.whole {
+            let prelude = if whole.is_c { self.sources.hip_prelude()? } else { self.sources.prelude()? };
+            let source = prelude + &includes(&headers)?;
+            add(self.host_compiler(true)?, source.clone(), Role::Usual);
+            if let Some(name) = whole.per_thread_define {
+                add(self.host_compiler(true)?, format!("#define {name}\n{source}"), Role::PerThread);
+            }
+            if whole.is_for_nvcc {
+                add(Compiler { side: "nvcc", ..self.device_compiler(scratch)? }, source.clone(), Role::Data);
+            }
+            if whole.is_c {
+                let text = self.host_compiler(false)?.preprocess(&scratch.join("names"), &source, true)?;
+                in_c = Some(Inventory::scan(&text, &origin_of));
+            }
+        } else {
+            let has_compiler = self.sources.compiling_toolkit()?.compiler.is_some();
+            let groups = (!headers.is_empty()).then_some(&headers[..]).into_iter().chain(sources.chunks(1));
+            for group in groups {
+                if has_compiler || group.iter().any(|file| has_extension(file, &["cu", "cuh", "hip"])) {
+                    add(self.device_compiler(scratch)?, includes(group)?, Role::Usual);
+                } else {
+                    add(self.host_compiler(true)?, self.sources.prelude()? + &includes(group)?, Role::Usual);
+                }
+            }
+        }
+        for file in &files {
+            cargo::watch(file)?;
+        }
+        let out_dir = cargo::out_dir()?;
+        let scan =
+            |unit: &mut Unit| unit.scan(&origin_of, self.whole.is_some() && unit.compiler.extension == "cpp");
+        jobs::for_each(units.iter_mut().collect(), &scan)?;
+        for unit in &units {
+            let read =
+                unit.inventory.files.iter().filter(|file| file.is_file() && !file.starts_with(&out_dir));
+            read.into_iter().try_for_each(|file| cargo::watch(file))?;
+        }
+        Ok((units, in_c))
+    }
+
+    fn host_compiler(&self, is_cpp: bool) -> Result<Compiler> {
+        let mut build = cc::Build::new();
+        build.cpp(is_cpp).std(if is_cpp { "c++17" } else { "c11" }).opt_level(0).debug(false).warnings(false);
+        build.includes(self.sources.all_include_dirs()?);
+        for (name, value) in self.sources.all_defines()? {
+            build.define(&name, value.as_str());
+        }
+        let tool = build.try_get_compiler()?;
+        let mut command = tool.to_command();
+        command.args(&self.flags).args(if tool.is_like_msvc() {
+            &["/w", "/GL-"][..]
+        } else {
+            &READABLE_OBJECT
+        });
+        if tool.is_like_clang() {
+            command.arg("-ferror-limit=0");
+        }
+        Ok(Compiler {
+            command,
+            side: "C++",
+            extension: if is_cpp { "cpp" } else { "c" },
+            is_msvc: tool.is_like_msvc(),
+        })
+    }
+
+    fn device_compiler(&self, scratch: &Path) -> Result<Compiler> {
+        let command = kernels::command_for_host_code(&self.sources, &self.flags, scratch)?;
+        Ok(Compiler { command, side: "C++", extension: "cu", is_msvc: false })
+    }
+}
+
+/// The answers are data in the object file, which link-time optimisation would hold back.
+const READABLE_OBJECT: [&str; 2] = ["-w", "-fno-lto"];

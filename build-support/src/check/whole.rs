@@ -1,0 +1,206 @@
+//! For generated bindings, which must have all of their header and nothing else: the header's names.
+
+use super::inventory::{Declaration, Inventory, Origin};
+use super::tokens::{tokenize, words};
+use super::unit::Unit;
+use crate::files;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+/// What a -sys crate's tests say about its header.
+#[derive(Clone, Debug, Default)]
+pub struct Whole {
+    /// The paths of the API's files start with one of these.
+    pub own: Vec<PathBuf>,
+    /// The bindings are of the header as C sees it, inline functions included.
+    pub is_c: bool,
+    pub per_thread_define: Option<&'static str>,
+    /// What ends the symbol of a compiled inline function, in the usual stream mode and in the per-thread one.
+    pub wrapper_suffixes: Option<[&'static str; 2]>,
+    /// Name prefixes, each with the reason why Rust has no such name.
+    pub exclusions: &'static [(&'static [&'static str], &'static str)],
+    /// Asks nvcc about the types and constants too.
+    pub is_for_nvcc: bool,
+}
+
+impl Whole {
+    pub(super) fn origin(&self, include_dirs: &[PathBuf], file: &Path) -> Origin {
+        // A toolkit in /usr/include stands among the C library's headers. They have no vendor's word in their names.
+        let name = files::name(file).to_lowercase();
+        let is_vendors = ["cu", "nv", "_types", "_defines", "device_", "vector_", "channel_"]
+            .iter()
+            .any(|word| name.contains(word));
+        let is_below = |start: &PathBuf| match start == Path::new("/usr/include") {
+            true => file.starts_with(start.join("hip")) || (is_vendors && file.parent() == Some(start)),
+            false => file.as_os_str().as_encoded_bytes().starts_with(start.as_os_str().as_encoded_bytes()),
+        };
+        match () {
+            _ if file.ends_with("GL/gl.h") => Origin::System,
+            _ if self.own.iter().any(is_below) => Origin::Own,
+            _ if include_dirs.iter().any(is_below) => Origin::Other,
+            _ => Origin::System,
+        }
+    }
+}
+
+pub struct Header<'a> {
+    whole: &'a Whole,
+    /// In the language that the bindings are of.
+    inventory: &'a Inventory,
+    usual: &'a Unit,
+    per_thread: Option<&'a Unit>,
+}
+
+const C_TYPE_WORDS: [&str; 17] = [
+    "void", "char", "short", "int", "long", "signed", "unsigned", "float", "double", "const", "struct",
+    "enum", "sizeof", "size_t", "uint32_t", "uint64_t", "nullptr",
+];
+
+impl<'a> Header<'a> {
+    pub fn new(
+        whole: &'a Whole,
+        in_c: Option<&'a Inventory>,
+        usual: &'a Unit,
+        per_thread: Option<&'a Unit>,
+    ) -> Self {
+        Self { whole, inventory: in_c.unwrap_or(&usual.inventory), usual, per_thread }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.inventory.declarations.contains_key(name) || self.inventory.macros.contains(name)
+    }
+
+    pub fn declaration(&self, name: &str) -> Option<&Declaration> {
+        let target = self.usual.expansion(name);
+        self.inventory.declarations.get(target.trim_start_matches("struct ").trim_start_matches("enum "))
+    }
+
+    pub fn parameters(&self, name: &str) -> usize {
+        if let Some(Declaration::Function(function)) = self.declaration(name) {
+            function.parameters
+        } else {
+            0
+        }
+    }
+
+    pub fn is_plain_number(&self, name: &str) -> bool {
+        let expansion = self.usual.expansion(name);
+        words(&tokenize(expansion)).is_empty() && !expansion.contains('\'')
+    }
+
+    pub fn has_per_thread(&self, name: &str) -> bool {
+        self.per_thread.is_some_and(|unit| unit.inventory.declarations.contains_key(unit.expansion(name)))
+    }
+
+    pub fn depends_on_stream_mode(&self, name: &str) -> bool {
+        self.per_thread.is_some_and(|unit| unit.expansion(name) != self.usual.expansion(name))
+    }
+
+    pub fn is_wrapper(&self, symbol: &str, name: &str, is_per_thread: bool) -> bool {
+        let suffix = self.whole.wrapper_suffixes.map(|suffixes| suffixes[usize::from(is_per_thread)]);
+        suffix.is_some_and(|suffix| symbol.strip_suffix(suffix) == Some(self.usual.expansion(name)))
+    }
+
+    /// The header's public names that are not among `in_rust`, each with the reason if that is deliberate.
+    pub fn absent(
+        &self,
+        in_rust: &BTreeSet<String>,
+        imported: &BTreeSet<&str>,
+    ) -> BTreeMap<String, Option<&'static str>> {
+        let mut absent = BTreeMap::new();
+        for name in self.inventory.own.union(&self.inventory.macros).filter(|name| self.is_usable(name)) {
+            match self.declaration(name) {
+                _ if !in_rust.contains(name) && !in_rust.contains(&format!("{name}_")) => {
+                    absent.insert(name.clone(), self.exclusion(name));
+                }
+                Some(Declaration::Type(members))
+                    if self.usual.expansion(name) == name && !imported.contains(name.as_str()) =>
+                {
+                    for member in members {
+                        let label = format!("{name}.{}", member.path);
+                        // A bit field's methods are on the record that holds it, and it has one name here.
+                        let accessor =
+                            (member.is_in_anonymous && !member.is_bit_field).then(|| format!("{label}()"));
+                        let labels = [label].into_iter().chain(accessor);
+                        absent.extend(
+                            labels.filter(|label| !in_rust.contains(label)).map(|label| (label, None)),
+                        );
+                    }
+                }
+                _ => {}
+            }
+        }
+        absent
+    }
+
+    /// Not guards, attributes, or aliases of what this toolkit lacks: C code cannot use those as values either.
+    fn is_usable(&self, name: &str) -> bool {
+        let tokens = tokenize(self.usual.expansion(name));
+        let is_declared = |word: &&str| self.inventory.declarations.contains_key(*word);
+        let mentioned = words(&tokens);
+        mentioned.iter().all(|word| is_declared(word) || C_TYPE_WORDS.contains(word))
+            && (tokens.iter().any(|token| token.word().is_none()) || mentioned.iter().any(is_declared))
+    }
+
+    fn exclusion(&self, name: &str) -> Option<&'static str> {
+        let listed = self
+            .whole
+            .exclusions
+            .iter()
+            .find(|(prefixes, _)| prefixes.iter().any(|prefix| name.starts_with(prefix)));
+        match self.declaration(name) {
+            _ if name.starts_with('_') => Some("reserved for the implementation"),
+            Some(Declaration::Function(function)) if function.is_inline && !self.whole.is_c => {
+                Some("inline, so in no library")
+            }
+            _ => listed.map(|(_, reason)| *reason),
+        }
+    }
+}
+
+/// What the test of a -sys crate needs in order to go on at run time: real calls, and values through real registers.
+#[derive(Default)]
+pub struct Observed {
+    pub functions: Vec<ObservedFunction>,
+    /// The structs and unions that a function takes or returns.
+    pub by_value: BTreeSet<String>,
+}
+
+pub struct ObservedFunction {
+    /// Below the crate, as in `per_thread::cuMemcpy`.
+    pub path: String,
+    /// What C++ makes of the name in the usual stream mode.
+    pub expansion: String,
+    /// `None` if it is inline.
+    pub symbol: Option<String>,
+    pub parameters: usize,
+}
+
+impl Observed {
+    pub(super) fn of(functions: &[(String, usize)], units: &[Unit]) -> Self {
+        let mut observed = Self::default();
+        for (path, question) in functions {
+            let answer = units.iter().find_map(|unit| {
+                Some((&unit.answers.types, unit.answers.by_question[*question].as_ref().ok()?))
+            });
+            let Some((types, answer)) = answer else { continue };
+            let Some(parts) = types[answer.of_type].parts.first().map(|function| &types[*function].parts)
+            else {
+                continue;
+            };
+            let name = path.trim_start_matches("per_thread::");
+            if !name.starts_with("make_") {
+                let records =
+                    parts.iter().map(|part| &types[*part]).filter(|part| part.kind.starts_with("Record"));
+                observed.by_value.extend(records.map(|record| record.name.clone()));
+            }
+            observed.functions.push(ObservedFunction {
+                path: path.clone(),
+                expansion: units[0].expansion(name).into(),
+                symbol: answer.symbol.clone(),
+                parameters: parts.len().saturating_sub(1),
+            });
+        }
+        observed
+    }
+}

@@ -1,0 +1,57 @@
+//! Runs work in parallel, within the limit that Cargo sets for the whole build.
+
+use crate::error::{Result, error};
+use jobserver::Client;
+use std::sync::{LazyLock, mpsc};
+
+// SAFETY: Cargo opened the descriptors that its variable names, and nothing in a build script closes them.
+static JOB_SERVER: LazyLock<Option<Client>> = LazyLock::new(|| unsafe { Client::from_env() });
+
+enum Event {
+    Token(jobserver::Acquired),
+    Finished(Result<()>),
+}
+
+/// Starts no more work after a failure, and reports every failure whole.
+pub fn for_each<T: Send>(items: Vec<T>, work: &(dyn Fn(T) -> Result<()> + Sync)) -> Result<()> {
+    let (sender, events) = mpsc::channel();
+    let token_sender = sender.clone();
+    // A thread waits for the tokens, so that this one can go on with the slot that the script already has.
+    let helper = JOB_SERVER.clone().and_then(|client| {
+        let forward =
+            move |token: std::io::Result<_>| drop(token.map(|token| token_sender.send(Event::Token(token))));
+        client.into_helper_thread(forward).ok()
+    });
+    helper.iter().for_each(|helper| (1..items.len()).for_each(|_| helper.request_token()));
+
+    let (mut waiting, mut running, mut tokens, mut failures) = (items.into_iter(), 0, vec![], vec![]);
+    std::thread::scope(|scope| {
+        loop {
+            while running <= tokens.len()
+                && failures.is_empty()
+                && let Some(item) = waiting.next()
+            {
+                let sender = sender.clone();
+                scope.spawn(move || {
+                    // A thread that ended without a word would leave the loop waiting.
+                    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(item)));
+                    sender
+                        .send(Event::Finished(result.unwrap_or_else(|_| Err(error!("a job panicked")))))
+                        .ok();
+                });
+                running += 1;
+            }
+            if running == 0 {
+                return if failures.is_empty() { Ok(()) } else { Err(error!("{}", failures.join("\n"))) };
+            }
+            tokens.truncate(running - 1);
+            match events.recv().map_err(|cause| error!("lost a compiler's result: {cause}"))? {
+                Event::Token(token) => tokens.push(token),
+                Event::Finished(result) => {
+                    running -= 1;
+                    failures.extend(result.err().map(|failure| failure.0));
+                }
+            }
+        }
+    })
+}

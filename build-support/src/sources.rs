@@ -1,0 +1,111 @@
+//! How C++ is to be read, as every builder is told it: the vendor, the include folders and the macros.
+
+use crate::error::{Result, bail};
+use crate::{HipPlatform, Toolkit, Version, cargo, files};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    pub is_hip: bool,
+    pub include_dirs: Vec<PathBuf>,
+    defines: Vec<(String, String)>,
+}
+
+impl Sources {
+    pub fn hip() -> Self {
+        Self { is_hip: true, ..Self::default() }
+    }
+
+    pub fn include(&mut self, dir: &Path) {
+        self.include_dirs.push(dir.into());
+    }
+
+    pub fn define(&mut self, name: &str, value: Option<&str>) {
+        self.defines.push((name.into(), value.unwrap_or("1").into()));
+    }
+
+    pub fn product(&self) -> &'static str {
+        if self.is_hip { "HIP" } else { "CUDA" }
+    }
+
+    pub fn platform(&self) -> Result<Option<HipPlatform>> {
+        self.is_hip.then(HipPlatform::of_dependency).transpose()
+    }
+
+    pub fn toolkit(&self) -> Result<Toolkit> {
+        if self.is_hip { Toolkit::hip() } else { Toolkit::cuda() }
+    }
+
+    /// The toolkit whose compiler and runtime serve these sources, which for HIP on NVIDIA is CUDA.
+    pub fn compiling_toolkit(&self) -> Result<Toolkit> {
+        if self.platform()? == Some(HipPlatform::Amd) { Toolkit::hip() } else { Toolkit::cuda() }
+    }
+
+    /// The user's, then the toolkits'. CUDA's come before HIP's, which may be `/usr/include` with another CUDA in it.
+    pub fn all_include_dirs(&self) -> Result<Vec<PathBuf>> {
+        let mut dirs =
+            self.include_dirs.iter().map(|dir| files::absolute(dir)).collect::<Result<Vec<_>>>()?;
+        dirs.extend(self.compiling_toolkit()?.include_dirs);
+        if self.platform()? == Some(HipPlatform::Nvidia) {
+            dirs.extend(Toolkit::hip()?.include_dirs);
+        }
+        Ok(dirs)
+    }
+
+    /// The user's macros, as names and values.
+    pub fn defines(&self) -> Result<&[(String, String)]> {
+        for (name, value) in &self.defines {
+            let line = format!("#define {name} {value}");
+            if line.contains(['\n', '\r']) || line.ends_with('\\') || name.is_empty() || name.contains('=') {
+                bail!("{line:?} is no definition: give a name and a value apart, on one line");
+            }
+        }
+        Ok(&self.defines)
+    }
+
+    pub fn definitions(&self) -> Result<String> {
+        Ok(self.defines()?.iter().map(|(name, value)| format!("#define {name} {value}\n")).collect())
+    }
+
+    /// The user's macros, and the one by which a host compiler chooses HIP's platform.
+    pub fn all_defines(&self) -> Result<Vec<(String, String)>> {
+        let platform = self.platform()?.map(|platform| (platform.define().into(), "1".into()));
+        Ok(platform.into_iter().chain(self.defines()?.iter().cloned()).collect())
+    }
+
+    /// What HIP's headers need before them, to compile as C++ at all.
+    pub fn hip_prelude(&self) -> Result<String> {
+        let is_too_old = self.platform()? == Some(HipPlatform::Nvidia)
+            && Toolkit::hip()?.version < Version::new(5, 5)
+            && Toolkit::cuda()?.version.major >= 12;
+        Ok(if is_too_old { include_str!("../embed/removed_in_cuda_12.h") } else { "" }.into())
+    }
+
+    /// What gives a host compiler the names that a device compiler starts with, such as `float4`.
+    pub fn prelude(&self) -> Result<String> {
+        Ok(self.hip_prelude()?
+            + if self.is_hip { "#include <hip/hip_runtime.h>\n" } else { "#include <cuda_runtime.h>\n" })
+    }
+
+    /// The package's file of this name, or else the first in an include folder.
+    pub fn find(&self, header: &Path) -> Result<PathBuf> {
+        let dirs = self.all_include_dirs()?;
+        let mut places =
+            [files::absolute(header)?].into_iter().chain(dirs.iter().map(|dir| dir.join(header)));
+        let Some(found) = places.find(|path| path.is_file()) else {
+            let dirs: Vec<_> = dirs.iter().map(|dir| dir.display().to_string()).collect();
+            bail!("{} is neither a file of this package nor in {}", header.display(), dirs.join(", "));
+        };
+        Ok(found)
+    }
+}
+
+/// An `#include` has no way to escape a quote.
+pub fn include_line(file: &Path) -> Result<String> {
+    match cargo::text(file)? {
+        text if text.contains('"') => {
+            bail!("C++ cannot include {text}: rename the folder or file with the quote in it")
+        }
+        text => Ok(format!("#include \"{text}\"\n")),
+    }
+}

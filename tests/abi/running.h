@@ -1,0 +1,23 @@
+/* The C++ half of what the ABI check proves by running: values in real registers, and constructors' results. */
+#include <cstring>
+
+/* One function for each direction, because an echo would undo a mistake that both directions make.
+   The number after the value shows whether both sides used the same registers for it. */
+#define ROUND_TRIP(api, T)                                                    \
+    extern "C" int abi_##api##_take_##T(void *seen, T value, int after) {     \
+        memcpy(seen, &value, sizeof value);                                   \
+        return after;                                                         \
+    }                                                                         \
+    extern "C" T abi_##api##_give_##T(const void *bytes) { return *static_cast<const T *>(bytes); }
+
+/* Converts to whatever a constructor takes. */
+struct Argument {
+    size_t value;
+    template <class T> operator T() const { return (T)value; }
+};
+
+#define CONSTRUCTOR(api, name, ...)                                 \
+    extern "C" bool abi_##api##_##name(const void *in_rust, size_t size) { \
+        auto value = name(__VA_ARGS__);                             \
+        return size == sizeof value && memcmp(in_rust, &value, size) == 0; \
+    }
