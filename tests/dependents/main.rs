@@ -3,6 +3,7 @@
 // `cases!` calls each function as unsafe.
 #![allow(unused_unsafe)]
 
+mod check;
 mod installation;
 mod kernels;
 mod project;
@@ -34,6 +35,11 @@ fn main() {
         kernels::host_compiler: [Nvcc];
         kernels::failures: [Nvcc];
         kernels::hip_sources: [Probe(why_no_hip_compiler)];
+        check::every_wrong_item_is_named: [Nvcc];
+        check::common_looseness_passes_unless_exact: [Nvcc];
+        check::skips_and_failures: [];
+        check::hip_source: [Probe(why_no_hip_compiler)];
+        check::nothing_is_built_without_the_feature: [];
         settings::linked_driver: [];
         settings::a_changed_header_or_link_rebuilds: [];
         saved::with_a_toolkit_and_no_libclang: [];

@@ -54,7 +54,7 @@ pub fn each_failure_is_one_message() {
 
     project.depend_on(&dependency("hip-runtime-sys", &[]), "");
     project.fails("HIP_PLATFORM=intel cargo check").with("neither `amd` nor `nvidia`");
-    project.fails("HIP_PLATFORM=nvidia cargo check").with("nvidia");
+    project.fails("HIP_PLATFORM=nvidia cargo check").with("needs the feature `nvidia`");
 }
 
 pub fn linked_driver() {

@@ -1,0 +1,99 @@
+//! `Check`, on hand-written declarations.
+
+use crate::project::*;
+
+/// `builder` is `cuda` or `hip`.
+fn project(builder: &str, dependencies: &str, calls: &str) -> Project {
+    let project = Project::new("", "", "");
+    project.depend_on(dependencies, &dependency("cuda-hip-build", &["check"]));
+    project.succeeds("cp \"$CHECKOUT\"/tests/dependents/check/* src");
+    project.write(
+        "src/main.rs",
+        r#"mod right; mod wrong; type Count = i32; fn main() {}
+        #[cfg(test)] mod check { include!(concat!(env!("OUT_DIR"), "/ffi_check.rs")); }"#,
+    );
+    set_calls(&project, builder, calls);
+    project
+}
+
+fn set_calls(project: &Project, builder: &str, calls: &str) {
+    project.write(
+        "build.rs",
+        &format!("fn main() {{ cuda_hip_build::Check::{builder}(){calls}.write(\"ffi_check\"); }}"),
+    );
+}
+
+const RIGHT: &str = r#".header("src/kernels.cu").rust("src/right.rs", "crate::right")"#;
+const WRONG: &str = r#".header("src/kernels.cu").rust("src/wrong.rs", "crate::wrong")"#;
+
+/// The test fails by a panic, which `Project::fails` forbids.
+fn faults(project: &Project) -> Outcome {
+    project.succeeds("! cargo test").with("Rust and C++ disagree")
+}
+
+pub fn every_wrong_item_is_named() {
+    let project = project("cuda", &dependency("cuda-runtime-sys", &[]), WRONG);
+    let expected = include_str!("check/faults.txt").lines();
+    expected.fold(faults(&project), Outcome::with).with("26 mismatches").without("not_in_rust");
+}
+
+pub fn common_looseness_passes_unless_exact() {
+    let project = project("cuda", &dependency("cuda-driver-sys", &[]), RIGHT);
+    project.succeeds("cargo test -- --nocapture").with("0 mismatches").with("3 functions").without("warning");
+    project.succeeds("cargo build").without("warning");
+    project.assert_up_to_date();
+    project.succeeds("sed -i 's/float factor, int count/double factor, int count/; s/values, factor);/values, 1.f);/' src/kernels.cu");
+    faults(&project).with("launch_scale, parameter 2: f32 in Rust, double in C++");
+
+    set_calls(&project, "cuda", &format!("{RIGHT}.exact(true)"));
+    faults(&project)
+        .with("loose, parameter 1: *mut c_void in Rust, const float* in C++")
+        .with("loose, parameter 2: usize in Rust, Context* in C++")
+        .with("loose, parameter 3: i32 in Rust, unsigned int in C++")
+        .with("Loose.name: *mut ");
+}
+
+pub fn skips_and_failures() {
+    let project = project("cuda", &dependency("cuda-runtime-sys", &[]), "");
+    project.write("src/plain.h", "extern \"C\" float plain(float4 *vectors, cudaStream_t stream);");
+    project.write(
+        "src/right.rs",
+        r#"use cuda_runtime_sys::*; macro_rules! opaque { () => {} } opaque!();
+        unsafe extern "C" { pub fn plain(vectors: *mut float4, stream: cudaStream_t) -> f32; pub fn cudaMalloc(at: *mut usize, size: u64) -> i32; }"#,
+    );
+    let plain = r#".header("src/plain.h").rust("src/right.rs", "crate::right")"#;
+    set_calls(&project, "cuda", plain);
+    faults(&project).with("opaque!: cannot be checked").with("1 mismatches");
+    set_calls(&project, "cuda", &format!(r#"{plain}.skip("opaque!", "it declares nothing")"#));
+    project.succeeds("cargo test -- --nocapture").with("1 left out (it declares nothing)");
+    project.succeeds("sed -i s/float4/int4/ src/right.rs");
+    faults(&project).with("plain, parameter 1: *mut int4 in Rust, float4* in C++");
+
+    let refuses = |calls: &str, phrase: &str| {
+        set_calls(&project, "cuda", calls);
+        project.fails("cargo check").with(phrase);
+    };
+    refuses(&format!(r#"{plain}.skip("opaque!", " ")"#), "give a reason");
+    refuses(&format!(r#"{plain}.skip("misspelt", "why")"#), "no item of that name");
+    refuses(&plain.replace("plain.h", "absent.h"), "src/absent.h is neither a file of this package nor in");
+    project.write("src/plain.h", "int broken = mistake;");
+    refuses(plain, "mistake");
+}
+
+pub fn hip_source() {
+    let project = project("hip", &dependency("hip-runtime-sys", HIP_FEATURES), RIGHT);
+    project.succeeds("cargo test -- --nocapture").with("0 mismatches").with("3 functions");
+    set_calls(&project, "hip", WRONG);
+    faults(&project)
+        .with("launch_scale, parameter 2: f64 in Rust, float in C++")
+        .with("Params.scale, offset: 4 in Rust, 16 in C++");
+}
+
+pub fn nothing_is_built_without_the_feature() {
+    let project = Project::new(&dependency("cuda-runtime-sys", &[]), "", "");
+    project
+        .succeeds("cargo tree --edges features")
+        .with("cuda-hip-build feature \"kernels\"")
+        .without("object")
+        .without("\"check\"");
+}
