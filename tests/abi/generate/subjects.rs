@@ -136,11 +136,18 @@ pub fn all(cuda: &Toolkit) -> Result<Vec<Subject>> {
 fn hip(driver: &Subject) -> Result<Vec<Subject>> {
     let hip = Toolkit::hip()?;
     let on_nvidia = HipPlatform::of_dependency()? == HipPlatform::Nvidia;
+    // The CUDA types and constructors that HIP's aliases name.
+    let under_hip: &[&str] = if on_nvidia { &["cuda_runtime.h"] } else { &[] };
     let runtime = Subject {
         name: "hip".into(),
         rust_path: "hip_runtime_sys".into(),
         rust_file: generated("HIP_RUNTIME_SYS", "hip")?,
-        headers: vec!["hip_in_c.h", "hip/hip_runtime_api.h", "hip/hip_vector_types.h", "hip/library_types.h"],
+        headers: [
+            &["hip_in_c.h", "hip/hip_runtime_api.h", "hip/hip_vector_types.h"][..],
+            under_hip,
+            &["hip/library_types.h"],
+        ]
+        .concat(),
         include_dirs: [
             &driver.include_dirs[..if on_nvidia { driver.include_dirs.len() } else { 2 }],
             &hip.include_dirs,
