@@ -1,7 +1,8 @@
 //! Chooses the CUDA toolkit for the whole build, and binds the driver API and NVRTC.
 
-use cuda_hip_build::Result;
-use cuda_hip_build::sys::{Api, Build, Parts, feature, libraries, link};
+use cuda_hip_build::sys::quirks::{Foundation, Loading, PerThread, Quirks};
+use cuda_hip_build::sys::{Build, Parts, Upstream, feature, libraries};
+use cuda_hip_build::{Bindings, Result};
 
 const PARTS: Parts = Parts(&[("gl", "cudaGL.h"), ("profiler", "cudaProfiler.h")]);
 const NVRTC: Parts = Parts(&[("nvrtc", "nvrtc.h")]);
@@ -13,22 +14,43 @@ fn main() {
 fn policy(build: &Build) -> Result<()> {
     let cuda = build.locate_cuda([PARTS.headers(), NVRTC.headers()].concat())?;
     cuda.export("")?;
+    let foundation = Foundation::on(cuda.clone());
+    let in_c = Quirks { is_c: true, bound_folder: Some(""), ..Quirks::default() };
 
-    let _driver = build.bindings(&Api {
+    let quirks = Quirks {
         features: PARTS.features(),
-        per_thread_define: Some("CUDA_API_PER_THREAD_DEFAULT_STREAM"),
-        per_thread_inline: &[("cuGetProcAddress", "let flags = crate::prefer_per_thread(flags);")],
-        // These only build the names of a struct's versions.
-        excluded: &["RESOURCE_ABI_.*"],
-        ..Api::new("cuda-driver", &cuda, "CUresult")
-    })?;
+        loading: if feature("link") {
+            Loading::Linked
+        } else {
+            Loading::Lazy(libraries::lazy_driver(build.target()))
+        },
+        per_thread: Some(PerThread {
+            define: "CUDA_API_PER_THREAD_DEFAULT_STREAM",
+            inline: &[("cuGetProcAddress", "let flags = crate::prefer_per_thread(flags);")],
+        }),
+        // A header marks neither of these: the second knows nothing of other releases.
+        comparable: &["CUuuid_st"],
+        in_a_union_elsewhere: &[("CUmemLocation_st", "id")],
+        ..in_c.clone()
+    };
+    let driver = Bindings::cuda()
+        .founded(foundation.clone(), quirks)
+        .header(build.wrapper("cuda-driver.h")?)
+        .status("CUresult", "CUDA_ERROR_NOT_INITIALIZED", "CUDA_ERROR_NOT_FOUND")
+        .skip("RESOURCE_ABI_*", "it only builds the names of a struct's versions")
+        .try_write("cuda-driver")?;
     #[cfg(feature = "link")]
-    link::driver(&cuda, build.target(), &_driver.names)?;
-    link::lazily("cuda-driver", &libraries::lazy_driver(build.target()))?;
+    cuda_hip_build::sys::link::driver(&cuda, build.target(), &driver.contents.names)?;
 
     if feature("nvrtc") {
-        build.bindings(&Api::new("nvrtc", &cuda, "nvrtcResult"))?;
-        link::lazily("nvrtc", &libraries::lazy_nvrtc(&cuda, build.target())?)?;
+        Bindings::cuda()
+            .founded(
+                foundation,
+                Quirks { loading: Loading::Lazy(libraries::lazy_nvrtc(&cuda, build.target())?), ..in_c },
+            )
+            .header(build.wrapper("nvrtc.h")?)
+            .status("nvrtcResult", "NVRTC_ERROR_INTERNAL_ERROR", "NVRTC_ERROR_INTERNAL_ERROR")
+            .try_write("nvrtc")?;
     }
-    Ok(())
+    Upstream::offer(&[Upstream { path: "::cuda_driver_sys".into(), names: driver.contents.names }])
 }

@@ -1,12 +1,28 @@
 //! Binds and links the CUDA runtime of the toolkit that cuda-driver-sys chose.
 
-use cuda_hip_build::sys::{Api, Build, Parts, Upstream, export, feature, libraries, link, locate, unusable};
-use cuda_hip_build::{Result, Toolkit};
+use cuda_hip_build::sys::quirks::{Foundation, Inline, PerThread, Quirks};
+use cuda_hip_build::sys::{Build, Parts, Upstream, export, feature, libraries, link, locate, unusable};
+use cuda_hip_build::{Bindings, Result, Toolkit};
 
 const PARTS: Parts = Parts(&[("gl", "cuda_gl_interop.h"), ("profiler", "cuda_profiler_api.h")]);
 
 fn main() {
     Build::run(policy);
+}
+
+fn quirks() -> Quirks {
+    Quirks {
+        is_c: true,
+        bound_folder: Some(""),
+        features: PARTS.features(),
+        per_thread: Some(PerThread { define: "CUDA_API_PER_THREAD_DEFAULT_STREAM", inline: &[] }),
+        inline: Inline::Constructors,
+        // A header marks none of these: the last knows nothing of other releases.
+        comparable: &["dim3", "cudaChannelFormatDesc"],
+        own_default: &["dim3"],
+        in_a_union_elsewhere: &[("cudaMemLocation", "id"), ("cudaKernelNodeParamsV2", "func")],
+        ..Quirks::default()
+    }
 }
 
 fn policy(build: &Build) -> Result<()> {
@@ -18,15 +34,19 @@ fn policy(build: &Build) -> Result<()> {
         locate::check_runtime(&cuda, build.target()).map_err(in_toolkit)?;
         locate::require_headers(&cuda, &PARTS.headers()).map_err(in_toolkit)?;
     }
-    let driver = Upstream::of_dependency("cuda_driver_sys", "cuda-driver")?;
-    build.bindings(&Api {
-        features: PARTS.features(),
-        per_thread_define: Some("CUDA_API_PER_THREAD_DEFAULT_STREAM"),
-        upstream: vec![&driver],
-        // These only build the names of a struct's versions.
-        excluded: &["RESOURCE_ABI_.*"],
-        ..Api::new("cuda-runtime", &cuda, "cudaError_t")
-    })?;
+    let driver = Upstream::written_as("cuda_driver_sys", "cuda-driver")?;
+    let runtime = Bindings::cuda()
+        .founded(Foundation { upstream: vec![driver.clone()], ..Foundation::on(cuda.clone()) }, quirks())
+        .header(build.wrapper("cuda-runtime.h")?)
+        // cudart is always linked, so nothing ever stands in for it.
+        .status("cudaError_t", "cudaErrorInsufficientDriver", "cudaErrorInsufficientDriver")
+        .skip("RESOURCE_ABI_*", "it only builds the names of a struct's versions")
+        .try_write("cuda-runtime")?;
+    let runtime = Upstream { path: "::cuda_runtime_sys".into(), names: runtime.contents.names };
+    Upstream::offer(&[
+        runtime.with_types_of("src/halves.rs")?,
+        Upstream { path: "::cuda_runtime_sys::__driver".into(), ..driver },
+    ])?;
 
     if cuda.root.is_none() {
         return link::impossible("CUDA", &cuda);

@@ -1,8 +1,10 @@
 //! Talking to Cargo from a build script.
 
 use crate::error::{Result, bail, error};
+use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 /// A variable that Cargo gives every build script.
 pub fn variable(name: &str) -> Result<String> {
@@ -19,6 +21,18 @@ pub fn output_file(what: &str, name: &str, extension: &str) -> Result<PathBuf> {
         bail!("{name:?} cannot name {what}: use letters, digits, `_`, `-` and `.`");
     }
     Ok(out_dir()?.join(format!("{name}{extension}")))
+}
+
+/// Refuses a second use of an output's name in one build script, which would replace the first.
+pub fn claim(file: &Path) -> Result<()> {
+    static CLAIMED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if !CLAIMED.lock().unwrap_or_else(PoisonError::into_inner).insert(file.into()) {
+        bail!(
+            "this build script has already made {}: give the second another name",
+            crate::files::name(file)
+        );
+    }
+    Ok(())
 }
 
 /// Whether the crate being built has this feature on.

@@ -35,8 +35,8 @@ fn gates(installed: Version) -> Vec<Version> {
     majors.flat_map(|major| minors.clone().map(move |minor| Version::new(major, minor))).collect()
 }
 
-/// Lets this package's executables, tests and shared libraries find a shared cudart or `libamdhip64`
-/// with no `LD_LIBRARY_PATH`.
+/// Lets this package's executables, tests and shared libraries find a shared cudart, `libamdhip64` or a
+/// sibling crate's linked library with no `LD_LIBRARY_PATH`.
 ///
 /// Call it in the package that makes the final binary: Cargo does not pass it on. It does nothing when
 /// those libraries are static or lazily bound, or on Windows. It never adds the driver stub.
@@ -45,15 +45,22 @@ pub fn emit_rpath() {
 }
 
 fn try_emit_rpath() -> Result<()> {
-    for prefix in [RUNTIME, HIP] {
-        let Ok(dir) = std::env::var(format!("{prefix}RPATH")) else { continue };
-        if dir.contains('$') {
-            bail!("{dir} cannot be a run-time path: the loader gives `$` a meaning");
-        }
-        // `-Wl,` would split the path at a comma.
-        for argument in ["-Xlinker", "-rpath", "-Xlinker", &dir] {
-            println!("cargo::rustc-link-arg={argument}");
-        }
+    let is_rpath = |name: &str| {
+        [RUNTIME, HIP].iter().any(|prefix| name.strip_prefix(prefix) == Some("RPATH"))
+            || (name.starts_with("DEP_") && name.contains("_CUDA_HIP_RPATH_"))
+    };
+    let dirs = std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_rpath));
+    let dirs: std::collections::BTreeSet<_> = dirs.filter_map(|(_, dir)| dir.into_string().ok()).collect();
+    dirs.iter().try_for_each(|dir| add_rpath(dir))
+}
+
+pub(crate) fn add_rpath(dir: &str) -> Result<()> {
+    if dir.contains('$') {
+        bail!("{dir} cannot be a run-time path: the loader gives `$` a meaning");
+    }
+    // `-Wl,` would split the path at a comma.
+    for argument in ["-Xlinker", "-rpath", "-Xlinker", dir] {
+        println!("cargo::rustc-link-arg={argument}");
     }
     Ok(())
 }

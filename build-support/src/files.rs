@@ -61,6 +61,7 @@ pub fn stdout_of(command: &mut Command) -> Result<String> {
 }
 
 /// `Command` is not `Clone`.
+#[cfg(feature = "check")]
 pub fn copy_of(command: &Command) -> Command {
     let mut copy = Command::new(command.get_program());
     copy.args(command.get_args()).envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
@@ -69,4 +70,10 @@ pub fn copy_of(command: &Command) -> Command {
 
 pub fn absolute(path: &Path) -> Result<PathBuf> {
     std::path::absolute(path).map_err(|cause| cannot("find", path, cause))
+}
+
+/// Unlike `Path::starts_with`, the last name may go on.
+pub fn starts_with(path: &Path, start: &Path) -> bool {
+    let text = |path: &Path| path.to_string_lossy().replace('\\', "/");
+    text(path).starts_with(&text(start))
 }

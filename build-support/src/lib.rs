@@ -9,18 +9,22 @@
 //! cuda_hip_build::emit_cfgs(); // #[cfg(cuda_at_least = "12.4")]
 //! cuda_hip_build::emit_rpath(); // for the features `shared` and `link`
 //! cuda_hip_build::Kernels::cuda().file("src/scale.cu").compile("scale");
+//! cuda_hip_build::Bindings::cuda().header("src/scale.h").write("scale");
 //! ```
 
 #![warn(missing_docs)]
 
+mod bindings;
+#[allow(missing_docs)] // parts of these are public only through `sys`
 mod cargo;
 #[cfg(feature = "check")]
-#[allow(missing_docs)] // `whole` is public only through `sys`
+#[allow(missing_docs)]
 mod check;
 mod dependent;
-#[allow(missing_docs)] // public only through `sys`
+#[allow(missing_docs)]
 mod environment;
 mod error;
+#[allow(missing_docs)]
 mod files;
 #[cfg(feature = "kernels")]
 mod jobs;
@@ -29,11 +33,12 @@ mod kernels;
 mod sources;
 #[doc(hidden)]
 pub mod sys;
-#[allow(missing_docs)] // likewise
+#[allow(missing_docs)]
 mod target;
 mod toolkit;
 mod version;
 
+pub use bindings::{Bindings, Generated};
 #[cfg(feature = "check")]
 pub use check::Check;
 pub use dependent::{emit_cfgs, emit_rpath};

@@ -1,5 +1,8 @@
 //! How C++ is to be read, as every builder is told it: the vendor, the include folders and the macros.
 
+// Which of this is used depends on the features.
+#![cfg_attr(not(all(feature = "bindgen", feature = "check")), allow(dead_code))]
+
 use crate::error::{Result, bail};
 use crate::{HipPlatform, Toolkit, Version, cargo, files};
 use std::path::{Path, PathBuf};
@@ -82,22 +85,19 @@ impl Sources {
     }
 
     /// What gives a host compiler the names that a device compiler starts with, such as `float4`.
-    pub fn prelude(&self) -> Result<String> {
-        Ok(self.hip_prelude()?
-            + if self.is_hip { "#include <hip/hip_runtime.h>\n" } else { "#include <cuda_runtime.h>\n" })
+    pub fn runtime_include(&self) -> &'static str {
+        if self.is_hip { "#include <hip/hip_runtime.h>\n" } else { "#include <cuda_runtime.h>\n" }
     }
+}
 
-    /// The package's file of this name, or else the first in an include folder.
-    pub fn find(&self, header: &Path) -> Result<PathBuf> {
-        let dirs = self.all_include_dirs()?;
-        let mut places =
-            [files::absolute(header)?].into_iter().chain(dirs.iter().map(|dir| dir.join(header)));
-        let Some(found) = places.find(|path| path.is_file()) else {
-            let dirs: Vec<_> = dirs.iter().map(|dir| dir.display().to_string()).collect();
-            bail!("{} is neither a file of this package nor in {}", header.display(), dirs.join(", "));
-        };
-        Ok(found)
-    }
+/// The package's file of this name, or else the first in one of `dirs`.
+pub fn find(header: &Path, dirs: &[PathBuf]) -> Result<PathBuf> {
+    let mut places = [files::absolute(header)?].into_iter().chain(dirs.iter().map(|dir| dir.join(header)));
+    let Some(found) = places.find(|path| path.is_file()) else {
+        let dirs: Vec<_> = dirs.iter().map(|dir| dir.display().to_string()).collect();
+        bail!("{} is neither a file of this package nor in {}", header.display(), dirs.join(", "));
+    };
+    Ok(found)
 }
 
 /// An `#include` has no way to escape a quote.

@@ -37,28 +37,13 @@
 
 #![no_std]
 
-include!(concat!(env!("OUT_DIR"), "/macros.rs"));
-
-#[cfg(any(not(feature = "link"), feature = "nvrtc"))]
-#[macro_use]
-mod lazy {
-    include!(concat!(env!("OUT_DIR"), "/lazy.rs"));
-}
-
-#[cfg(feature = "link")]
-bindings!("cuda-driver");
-#[cfg(not(feature = "link"))]
-bindings!("cuda-driver", CUresult, CUDA_ERROR_NOT_INITIALIZED, CUDA_ERROR_NOT_FOUND);
+include!(concat!(env!("OUT_DIR"), "/cuda-driver.rs"));
 
 #[cfg(feature = "nvrtc")]
 pub mod nvrtc;
 
-/// Why the driver could not be opened, in the system loader's words, or `None` if it is open.
-///
-/// It opens the driver if no call has yet. With the feature `link` it is always `None`.
-pub fn load_error() -> Option<&'static str> {
-    bindings::load_error()
-}
+#[doc(hidden)]
+pub use cuda_hip_support as __support;
 
 /// What C's inline `cuGetProcAddress` does in per-thread mode: a caller's own choice of stream stands.
 #[inline]

@@ -15,11 +15,4 @@
 //! one of the same major version on the loader's path. NVRTC has no status for a missing library or
 //! function, so both give [`NVRTC_ERROR_INTERNAL_ERROR`]; [`load_error`] tells them apart.
 
-bindings!("nvrtc", nvrtcResult, NVRTC_ERROR_INTERNAL_ERROR, NVRTC_ERROR_INTERNAL_ERROR);
-
-/// Why NVRTC could not be opened, in the system loader's words, or `None` if it is open.
-///
-/// It opens the library if no call has yet.
-pub fn load_error() -> Option<&'static str> {
-    bindings::load_error()
-}
+include!(concat!(env!("OUT_DIR"), "/nvrtc.rs"));

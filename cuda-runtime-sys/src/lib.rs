@@ -27,7 +27,8 @@
 //! - **With no driver** the program starts, and calls return [`cudaErrorInsufficientDriver`].
 //! - **[`per_thread`]** is the same API with the per-thread default stream.
 //! - **Members of anonymous unions** have methods: `location.id()`, `set_id(0)` and `id_mut()`.
-//! - **From C++**: [`dim3::new`], `dim3::from(256)` and [`cudaChannelFormatDesc::of`].
+//! - **From C++**: [`dim3::new`], `dim3::from(256)` and [`cudaChannelFormatDesc::of`]; and [`__half`],
+//!   [`__nv_bfloat16`] and their kin, as bits.
 //!
 //! | Feature | Effect |
 //! |---|---|
@@ -37,9 +38,13 @@
 
 #![no_std]
 
-include!(concat!(env!("OUT_DIR"), "/macros.rs"));
+include!(concat!(env!("OUT_DIR"), "/cuda-runtime.rs"));
 
-bindings!("cuda-runtime");
+mod halves;
+pub use halves::*;
+
+#[doc(hidden)]
+pub use {cuda_driver_sys as __driver, cuda_hip_support as __support};
 
 pub use vectors::ChannelElement;
 
@@ -47,7 +52,7 @@ mod vectors {
     use crate::{cudaChannelFormatDesc as ChannelDescription, cudaChannelFormatKindFloat as FLOAT};
     use crate::{cudaChannelFormatKindSigned as SIGNED, cudaChannelFormatKindUnsigned as UNSIGNED, *};
 
-    include!(concat!(env!("OUT_DIR"), "/vectors.rs"));
+    cuda_hip_support::vectors!();
 }
 
 mod assertions;

@@ -5,16 +5,7 @@
 //! a missing library or function, so both give [`HIPRTC_ERROR_INTERNAL_ERROR`]; [`load_error`] tells them
 //! apart.
 
-#[cfg(hip_platform = "amd")]
-bindings!("hiprtc", hiprtcResult, HIPRTC_ERROR_INTERNAL_ERROR, HIPRTC_ERROR_INTERNAL_ERROR);
-#[cfg(hip_platform = "nvidia")]
-bindings!("hiprtc");
+include!(concat!(env!("OUT_DIR"), "/hiprtc.rs"));
 
-/// Why the compiler's library could not be opened, in the system loader's words, or `None` if it is open.
-///
-/// It opens the library if no call has yet.
-pub fn load_error() -> Option<&'static str> {
-    #[cfg(hip_platform = "nvidia")]
-    use cuda_driver_sys::nvrtc as bindings;
-    bindings::load_error()
-}
+#[cfg(hip_platform = "nvidia")]
+pub use cuda_driver_sys::nvrtc::load_error;

@@ -36,44 +36,34 @@
 
 #![no_std]
 
-include!(concat!(env!("OUT_DIR"), "/macros.rs"));
+include!(concat!(env!("OUT_DIR"), "/hip.rs"));
 
-#[cfg(all(hip_platform = "amd", any(not(feature = "link"), feature = "hiprtc")))]
-#[macro_use]
-mod lazy {
-    include!(concat!(env!("OUT_DIR"), "/lazy.rs"));
-}
-
-#[cfg(all(hip_platform = "amd", not(feature = "link")))]
-bindings!("hip", hipError_t, hipErrorNotInitialized, hipErrorNotFound);
-#[cfg(any(hip_platform = "nvidia", feature = "link"))]
-bindings!("hip");
+#[doc(hidden)]
+pub use cuda_hip_support as __support;
+#[cfg(hip_platform = "nvidia")]
+#[doc(hidden)]
+pub use cuda_runtime_sys as __cuda_runtime;
 
 mod assertions;
+#[cfg(hip_platform = "amd")]
+mod halves;
 #[cfg(feature = "hiprtc")]
 pub mod hiprtc;
 #[cfg(hip_platform = "nvidia")]
 mod imports;
 
 #[cfg(hip_platform = "nvidia")]
-pub use cuda_runtime_sys::ChannelElement;
+pub use {
+    cuda_driver_sys::load_error,
+    cuda_runtime_sys::{__half, __half2, ChannelElement},
+};
 #[cfg(hip_platform = "amd")]
-pub use vectors::ChannelElement;
+pub use {halves::*, vectors::ChannelElement};
 
 #[cfg(hip_platform = "amd")]
 mod vectors {
     use crate::{hipChannelFormatDesc as ChannelDescription, hipChannelFormatKindFloat as FLOAT};
     use crate::{hipChannelFormatKindSigned as SIGNED, hipChannelFormatKindUnsigned as UNSIGNED, *};
 
-    include!(concat!(env!("OUT_DIR"), "/vectors.rs"));
-}
-
-/// Why `libamdhip64`, or on NVIDIA the driver, could not be opened, in the system loader's words, or `None`
-/// if it is open.
-///
-/// It opens the library if no call has yet. For a library that is linked it is always `None`.
-pub fn load_error() -> Option<&'static str> {
-    #[cfg(hip_platform = "nvidia")]
-    use cuda_driver_sys as bindings;
-    bindings::load_error()
+    cuda_hip_support::vectors!();
 }

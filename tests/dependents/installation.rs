@@ -51,10 +51,14 @@ pub fn from_packages() {
     let patch = |name| format!("{name}.path = \"{name}-{}\"\n", env!("CARGO_PKG_VERSION"));
     project.write(
         "patch",
-        &format!("[patch.crates-io]\n{}{}", CRATES.map(patch).concat(), patch("cuda-hip-build")),
+        &format!(
+            "[patch.crates-io]\n{}{}",
+            CRATES.map(patch).concat(),
+            patch("cuda-hip-build") + &patch("cuda-hip-support")
+        ),
     );
     project.succeeds(&format!(
-        "cargo package --manifest-path \"$CHECKOUT/Cargo.toml\" --no-verify --allow-dirty --target-dir packaged -p cuda-hip-build -p {}
+        "cargo package --manifest-path \"$CHECKOUT/Cargo.toml\" --no-verify --allow-dirty --target-dir packaged -p cuda-hip-support -p cuda-hip-build -p {}
         for crate in packaged/package/*.crate; do tar xf \"$crate\"; done
         cat patch >> Cargo.toml; ls cuda-driver-sys-*/LICENSE-MIT",
         CRATES.join(" -p ")

@@ -54,10 +54,10 @@ pub enum Fact {
         symbol: &'static str,
         is_mutable: bool,
     },
-    /// `is_flag` marks a macro of plain numbers in generated bindings.
+    /// `is_flag` tells whether it is a macro of plain numbers, if the check has read a vendor's macros.
     Constant {
         value: *const u8,
-        is_flag: bool,
+        is_flag: Option<bool>,
     },
     Alias,
     /// A struct or union with fields.

@@ -42,7 +42,7 @@ pub fn faults(types: &Types, items: &[&Item], item: &Item, answer: &Answer) -> V
             same("offset", offset.to_string(), answer.number.to_string());
             compared = Some((rust, native));
         }
-        Fact::Opaque if types.is_generated && native.size != 0 => {
+        Fact::Opaque if types.is_whole && native.size != 0 => {
             same("size", "0".into(), native.size.to_string())
         }
         Fact::Record | Fact::Enum => {
@@ -147,7 +147,13 @@ unsafe fn text(rust: &str, value: *const u8) -> Option<&'static [u8]> {
     Some(bytes.strip_suffix(&[0]).unwrap_or(bytes))
 }
 
-fn constant(types: &Types, item: &Item, value: *const u8, is_flag: bool, answer: &Answer) -> Vec<String> {
+fn constant(
+    types: &Types,
+    item: &Item,
+    value: *const u8,
+    is_flag: Option<bool>,
+    answer: &Answer,
+) -> Vec<String> {
     let (name, rust, native) = (item.name, (item.of_type.name)(), &types.unit.types[answer.of_type]);
     let differs = |ours: String, theirs: String| {
         Vec::from_iter((ours != theirs).then(|| types.fault(&format!("{name}, value"), ours, theirs)))
@@ -174,7 +180,7 @@ fn constant(types: &Types, item: &Item, value: *const u8, is_flag: bool, answer:
     let theirs = number(answer.bytes, integer_type.kind == Kind::Integer { is_signed: true });
     let mut faults = Vec::new();
     if !is_allowed(types, shape(rust), native, theirs, is_flag) {
-        if is_flag && matches!(native.kind, Kind::Integer { .. }) && theirs >= 0 {
+        if is_flag == Some(true) && matches!(native.kind, Kind::Integer { .. }) && theirs >= 0 {
             faults.push(types.fault(
                 name,
                 short(rust),
@@ -204,7 +210,7 @@ fn constant(types: &Types, item: &Item, value: *const u8, is_flag: bool, answer:
 }
 
 /// The types that a constant may have besides its own in C++, where a literal converts to whatever is needed.
-fn is_allowed(types: &Types, rust: Shape, native: &Native, value: i128, is_flag: bool) -> bool {
+fn is_allowed(types: &Types, rust: Shape, native: &Native, value: i128, is_flag: Option<bool>) -> bool {
     match (rust, native.kind) {
         (Shape::Integer { .. }, _) if !types.is_exact => native.is_integer(),
         (Shape::Float { .. }, Kind::Float) => !types.is_exact,
@@ -214,7 +220,7 @@ fn is_allowed(types: &Types, rust: Shape, native: &Native, value: i128, is_flag:
         }
         // Most plain numbers are flags, which the functions take as `unsigned`.
         (Shape::Integer { size, is_signed: false }, Kind::Integer { .. }) => {
-            size == native.size && value >= 0 && (is_flag || !types.is_generated)
+            size == native.size && value >= 0 && is_flag != Some(false)
         }
         _ => false,
     }

@@ -12,6 +12,7 @@ pub struct Input {
     pub units: &'static [Unit],
     pub is_exact: bool,
     pub is_generated: bool,
+    pub is_whole: bool,
     /// Names, with their reasons.
     pub skips: &'static [(&'static str, &'static str)],
     /// The header's public names that generated bindings lack, and the reason where that is deliberate.
@@ -64,9 +65,16 @@ impl Report {
                 _ => {}
             }
         }
-        let (is_exact, is_generated) = (input.is_exact, input.is_generated);
+        let Input { is_exact, is_generated, is_whole, .. } = *input;
         let units: Vec<_> = (input.units.iter())
-            .map(|unit| Types { unit, is_exact, is_generated, named: &named, is_skipped: &is_skipped })
+            .map(|unit| Types {
+                unit,
+                is_exact,
+                is_generated,
+                is_whole,
+                named: &named,
+                is_skipped: &is_skipped,
+            })
             .collect();
 
         let mut report =

@@ -17,6 +17,8 @@ pub struct Types<'a> {
     pub unit: &'a Unit,
     pub is_exact: bool,
     pub is_generated: bool,
+    /// The bindings must have all of a vendor's header.
+    pub is_whole: bool,
     /// The item that declares or mentions each named Rust type.
     pub named: &'a HashMap<&'static str, &'static Item>,
     pub is_skipped: &'a dyn Fn(&str) -> bool,
@@ -152,9 +154,9 @@ impl Types<'_> {
         let is_unread = matches!(native.kind, Kind::Void | Kind::Incomplete);
         match shape(rust) {
             Shape::Void | Shape::Nothing if !self.is_exact => Ok(()),
-            // The C library's `FILE` is no part of any bindings, so they point to it as `void`.
+            // A struct of the C library's, such as `FILE`, is no part of any bindings, so they point to it as `void`.
             Shape::Void => {
-                require(native.kind == Kind::Void || (self.is_generated && native.name.starts_with("_IO_")))
+                require(native.kind == Kind::Void || (self.is_generated && self.is_unbound_record(native)))
             }
             _ if is_unread && !self.is_exact => Ok(()),
             Shape::Named => self.named_agrees(rust, native, true),
@@ -163,13 +165,21 @@ impl Types<'_> {
         }
     }
 
+    fn twin(&self, item: &Item) -> Option<&'static Native> {
+        self.unit.answers[item.question].as_ref().ok().map(|answer| &self.unit.types[answer.of_type])
+    }
+
+    fn is_unbound_record(&self, native: &Native) -> bool {
+        matches!(native.kind, Kind::Record { .. } | Kind::Incomplete)
+            && !self.named.values().any(|item| self.twin(item).is_some_and(|twin| std::ptr::eq(twin, native)))
+    }
+
     fn named_agrees(&self, rust: &str, native: &Native, is_behind_pointer: bool) -> Verdict {
         let is_namesake =
             last_segment(rust) == last_segment(native.name) || HALVES.contains(&(rust, native.name));
         // Another crate's alias has led here, and that crate answers for its own types.
         let Some(item) = self.named.get(rust) else { return require(is_namesake) };
-        let twin =
-            self.unit.answers[item.question].as_ref().ok().map(|answer| &self.unit.types[answer.of_type]);
+        let twin = self.twin(item);
         let is_same = twin.map_or(is_namesake, |twin| std::ptr::eq(twin, native));
         let is_loose = !self.is_exact;
         match item.fact {

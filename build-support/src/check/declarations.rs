@@ -39,7 +39,6 @@ pub enum Kind {
         symbol: Option<String>,
         is_variadic: bool,
     },
-    #[allow(dead_code)]
     Kernel {
         signature: String,
         symbol: String,

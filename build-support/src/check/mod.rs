@@ -16,7 +16,7 @@ pub mod whole;
 
 use crate::error::{Result, bail};
 use crate::sources::Sources;
-use crate::{cargo, files, jobs};
+use crate::{Generated, cargo, files, jobs};
 use declarations::Kind;
 use questions::Questions;
 use std::ffi::{OsStr, OsString};
@@ -72,6 +72,23 @@ impl Check {
     /// Against HIP C++. It needs `hip-runtime-sys` as a direct dependency.
     pub fn hip() -> Self {
         Self { sources: Sources::hip(), ..Self::default() }
+    }
+
+    /// Against the header of bindings that [`Bindings`](crate::Bindings) wrote, which are included in `module`.
+    ///
+    /// It is exact, and for a vendor's header it also finds what the bindings lack.
+    ///
+    /// ```no_run
+    /// let cublas = cuda_hip_build::Bindings::cuda().header("cublas_v2.h").library("cublas").write("cublas");
+    /// cuda_hip_build::Check::generated(&cublas, "crate").write("cublas_check");
+    /// ```
+    pub fn generated(bindings: &Generated, module: &str) -> Self {
+        let Generated { items, sources, headers, bound, skips, .. } = bindings.clone();
+        let whole = (!bound.is_empty()).then(|| Whole { own: bound, exclusions: skips, ..Whole::default() });
+        let mut check =
+            Self { sources, headers, whole, is_exact: true, is_generated: true, ..Self::default() };
+        check.rust(items, module);
+        check
     }
 
     /// Adds a header or a source: the package's file, or else one in an include folder or in the toolkit.
@@ -141,6 +158,7 @@ impl Check {
     #[doc(hidden)]
     pub fn observe(&self, name: &str) -> Result<Observed> {
         let file = cargo::output_file("a check", name, ".rs")?;
+        cargo::claim(&file)?;
         let test = format!(
             "{}_agrees_with_c_plus_plus",
             name.replace(['-', '.'], "_").trim_start_matches(char::is_numeric)
@@ -153,10 +171,13 @@ impl Check {
             return files::write(&file, &format!("#[test] fn {test}() {{ {failure} }}"))
                 .map(|()| Observed::default());
         }
-        let modules = self
-            .rust
-            .iter()
-            .map(|(file, _)| cargo::watch(file).and_then(|()| declarations::read(file, self.is_generated)));
+        let modules = self.rust.iter().map(|(file, _)| {
+            // What this build script wrote would look changed at every build.
+            if !file.starts_with(cargo::out_dir()?) {
+                cargo::watch(file)?;
+            }
+            declarations::read(file, self.is_generated)
+        });
         let modules = modules.collect::<Result<Vec<_>>>()?;
         let (mut units, in_c) = self.units(&cargo::out_dir()?.join("check").join(name))?;
 
@@ -188,6 +209,7 @@ impl Check {
         let harness: String =
             HARNESS.iter().map(|(name, text)| format!("pub mod {name} {{\n{PRELUDE}{text}}}\n")).collect();
         let (Self { is_exact, is_generated, skips, .. }, absent) = (self, Vec::from_iter(absent));
+        let is_whole = self.whole.is_some();
         let source = format!(
             "#[allow(warnings, unsafe_code, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 pub mod {test} {{
@@ -201,7 +223,7 @@ pub use self::__check::Report;
 
 pub fn report() -> Report {{
     let items = &[\n{tables}];
-    Report::of(&__check::Input {{ items, units: __check::UNITS, is_exact: {is_exact}, is_generated: {is_generated}, skips: &{skips:?}, absent: &{absent:?} }})
+    Report::of(&__check::Input {{ items, units: __check::UNITS, is_exact: {is_exact}, is_generated: {is_generated}, is_whole: {is_whole}, skips: &{skips:?}, absent: &{absent:?} }})
 }}
 
 #[test]

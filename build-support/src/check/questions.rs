@@ -111,9 +111,23 @@ impl<'b> Table<'_, 'b> {
         self.questions.list.len() - 1
     }
 
+    /// Splits `Outer_Inner`, which in generated bindings may be a type that is declared inside a record.
+    pub fn outer_of<'n>(&self, name: &'n str) -> Option<(&'n str, &'n str)> {
+        let is_record =
+            |name| matches!(self.by_name.get(name), Some(Declaration { kind: Kind::Record { .. }, .. }));
+        let may_be_nested =
+            self.questions.is_generated && self.questions.header.is_none_or(|header| !header.has(name));
+        let mut splits = name.match_indices('_').map(|(at, _)| (&name[..at], &name[at + 1..]));
+        splits.find(|(outer, _)| may_be_nested && is_record(*outer))
+    }
+
     /// Asks about a name of the file's own. Generated bindings may have none that their header lacks.
     pub fn ask_of_item(&mut self, name: &str, form: &str) -> usize {
         let name = c_names(name)[0];
+        if let Some((outer, inner)) = self.outer_of(name) {
+            return self
+                .ask(outer, ["::", "_"].map(|joint| form.replace('$', &format!("${joint}{inner}"))).into());
+        }
         let is_leak = self.questions.header.is_some_and(|header| !header.has(name));
         self.ask(name, if is_leak { vec![] } else { vec![form.into()] })
     }
@@ -181,7 +195,7 @@ impl<'b> Table<'_, 'b> {
                     let path = format!("{name}::{variant}");
                     let question = self.ask_of_enumerator(name, variant);
                     let fact = format!(
-                        "Constant {{ value: &({path} as i64) as *const _ as *const u8, is_flag: false }}"
+                        "Constant {{ value: &({path} as i64) as *const _ as *const u8, is_flag: None }}"
                     );
                     // Every target is little-endian, so the enum's bytes are the first of the number's.
                     self.row(&path, &format!("{cfg}{own_cfg}"), question, &format!("of::<{name}>()"), &fact);
@@ -214,7 +228,9 @@ impl<'b> Table<'_, 'b> {
     /// A Rust enum often stands for a typedef of `int`, whose values are at namespace scope.
     fn ask_of_enumerator(&mut self, owner: &str, name: &str) -> usize {
         let name = c_names(name)[0];
-        self.ask(owner, vec![format!("CUDA_HIP_VALUE(@, $::{name})"), format!("CUDA_HIP_VALUE(@, {name})")])
+        let question = self.ask_of_item(owner, &format!("CUDA_HIP_VALUE(@, $::{name})"));
+        self.questions.list[question].forms.push(format!("CUDA_HIP_VALUE(@, {name})"));
+        question
     }
 
     fn add_constant(&mut self, name: &str, cfg: &str) {
@@ -222,8 +238,8 @@ impl<'b> Table<'_, 'b> {
             Some((owner, member)) => self.ask_of_enumerator(owner, member),
             None => self.ask_of_item(name, "CUDA_HIP_VALUE(@, $)"),
         };
-        let is_flag = self.questions.header.is_some_and(|header| header.is_plain_number(name));
-        let fact = format!("Constant {{ value: &{name} as *const _ as *const u8, is_flag: {is_flag} }}");
+        let is_flag = self.questions.header.map(|header| header.is_plain_number(name));
+        let fact = format!("Constant {{ value: &{name} as *const _ as *const u8, is_flag: {is_flag:?} }}");
         self.row(name, cfg, question, &format!("of_value(&{name})"), &fact);
     }
 

@@ -19,12 +19,9 @@ struct Place<'a> {
 impl<'b> Table<'_, 'b> {
     /// Whether only a field gives C++ a way to name this type, as with bindgen's `Outer__bindgen_ty_1`.
     pub fn is_nested(&self, name: &str) -> bool {
-        let is_in_a_record = || {
-            let outers = name.match_indices('_').filter_map(|(at, _)| self.by_name.get(&name[..at]));
-            outers.into_iter().any(|outer| outer.mentions.iter().any(|used| used == name))
-        };
-        name.contains("__bindgen_ty_")
-            || (self.questions.header.is_some_and(|header| !header.has(name)) && is_in_a_record())
+        let is_in_a_record = |(outer, _)| self.by_name[outer].mentions.iter().any(|used| used == name);
+        let is_record = matches!(self.by_name.get(name), Some(Declaration { kind: Kind::Record { .. }, .. }));
+        name.contains("__bindgen_ty_") || (is_record && self.outer_of(name).is_some_and(is_in_a_record))
     }
 
     pub fn add_record(&mut self, record: &'b Declaration) {
@@ -146,7 +143,7 @@ impl<'b> Table<'_, 'b> {
 
 /// The storage of bit fields, padding and anonymous members, none of which has a name in C.
 fn is_bindgens(field: &str) -> bool {
-    field.starts_with("_bitfield_") || field.starts_with("__bindgen_")
+    field.starts_with("_bitfield_") || field.starts_with("__bindgen_") || field == "_address"
 }
 
 /// C++ for the number of a record's members, if that is at most one more than Rust has.

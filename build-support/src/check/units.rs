@@ -15,8 +15,12 @@ fn has_extension(file: &Path, extensions: &[&str]) -> bool {
 impl Check {
     /// The compilations, each with its inventory; and for bindings of C, the inventory as C sees it.
     pub(super) fn units(&self, scratch: &Path) -> Result<(Vec<Unit>, Option<Inventory>)> {
-        let files =
-            self.headers.iter().map(|header| self.sources.find(header)).collect::<Result<Vec<_>>>()?;
+        let include_dirs = self.sources.all_include_dirs()?;
+        let files = self
+            .headers
+            .iter()
+            .map(|header| crate::sources::find(header, &include_dirs))
+            .collect::<Result<Vec<_>>>()?;
         let (sources, headers): (Vec<_>, Vec<_>) =
             files.iter().partition(|file| has_extension(file, &["cu", "hip", "c", "cc", "cpp", "cxx"]));
         let includes = |files: &[&PathBuf]| {
@@ -27,14 +31,12 @@ impl Check {
             units.push(Unit::new(compiler, scratch.join(units.len().to_string()), source, role))
         };
         let mut in_c = None;
-        let include_dirs = self.sources.all_include_dirs()?;
         let origin_of = |file: &Path| {
             self.whole.as_ref().map_or(Origin::Other, |whole| whole.origin(&include_dirs, file))
         };
 
         if let Some(whole) = &self.whole {
-            let prelude = if whole.is_c { self.sources.hip_prelude()? } else { self.sources.prelude()? };
-            let source = prelude + &includes(&headers)?;
+            let source = self.sources.hip_prelude()? + &includes(&headers)?;
             add(self.host_compiler(true)?, source.clone(), Role::Usual);
             if let Some(name) = whole.per_thread_define {
                 add(self.host_compiler(true)?, format!("#define {name}\n{source}"), Role::PerThread);
@@ -51,9 +53,17 @@ impl Check {
             let groups = (!headers.is_empty()).then_some(&headers[..]).into_iter().chain(sources.chunks(1));
             for group in groups {
                 if has_compiler || group.iter().any(|file| has_extension(file, &["cu", "cuh", "hip"])) {
-                    add(self.device_compiler(scratch)?, includes(group)?, Role::Usual);
+                    add(
+                        self.device_compiler(scratch)?,
+                        self.sources.runtime_include().to_owned() + &includes(group)?,
+                        Role::Usual,
+                    );
                 } else {
-                    add(self.host_compiler(true)?, self.sources.prelude()? + &includes(group)?, Role::Usual);
+                    add(
+                        self.host_compiler(true)?,
+                        self.sources.hip_prelude()? + self.sources.runtime_include() + &includes(group)?,
+                        Role::Usual,
+                    );
                 }
             }
         }

@@ -1,13 +1,13 @@
 //! For generated bindings, which must have all of their header and nothing else: the header's names.
 
 use super::inventory::{Declaration, Inventory, Origin};
-use super::tokens::{tokenize, words};
+use super::tokens::{Token, tokenize, words};
 use super::unit::Unit;
 use crate::files;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-/// What a -sys crate's tests say about its header.
+/// A vendor's header, and how its bindings differ from it on purpose.
 #[derive(Clone, Debug, Default)]
 pub struct Whole {
     /// The paths of the API's files start with one of these.
@@ -17,8 +17,8 @@ pub struct Whole {
     pub per_thread_define: Option<&'static str>,
     /// What ends the symbol of a compiled inline function, in the usual stream mode and in the per-thread one.
     pub wrapper_suffixes: Option<[&'static str; 2]>,
-    /// Name prefixes, each with the reason why Rust has no such name.
-    pub exclusions: &'static [(&'static [&'static str], &'static str)],
+    /// Names, which may end with `*`, each with the reason why Rust lacks it.
+    pub exclusions: Vec<(String, String)>,
     /// Asks nvcc about the types and constants too.
     pub is_for_nvcc: bool,
 }
@@ -31,8 +31,11 @@ impl Whole {
             .iter()
             .any(|word| name.contains(word));
         let is_below = |start: &PathBuf| match start == Path::new("/usr/include") {
-            true => file.starts_with(start.join("hip")) || (is_vendors && file.parent() == Some(start)),
-            false => file.as_os_str().as_encoded_bytes().starts_with(start.as_os_str().as_encoded_bytes()),
+            true => {
+                ["hip", "roc"].iter().any(|word| files::starts_with(file, &start.join(word)))
+                    || (is_vendors && file.parent() == Some(start))
+            }
+            false => files::starts_with(file, start),
         };
         match () {
             _ if file.ends_with("GL/gl.h") => Origin::System,
@@ -106,12 +109,12 @@ impl<'a> Header<'a> {
         &self,
         in_rust: &BTreeSet<String>,
         imported: &BTreeSet<&str>,
-    ) -> BTreeMap<String, Option<&'static str>> {
+    ) -> BTreeMap<String, Option<String>> {
         let mut absent = BTreeMap::new();
         for name in self.inventory.own.union(&self.inventory.macros).filter(|name| self.is_usable(name)) {
             match self.declaration(name) {
                 _ if !in_rust.contains(name) && !in_rust.contains(&format!("{name}_")) => {
-                    absent.insert(name.clone(), self.exclusion(name));
+                    absent.insert(name.clone(), self.exclusion(name).map(String::from));
                 }
                 Some(Declaration::Type(members))
                     if self.usual.expansion(name) == name && !imported.contains(name.as_str()) =>
@@ -142,18 +145,19 @@ impl<'a> Header<'a> {
             && (tokens.iter().any(|token| token.word().is_none()) || mentioned.iter().any(is_declared))
     }
 
-    fn exclusion(&self, name: &str) -> Option<&'static str> {
-        let listed = self
-            .whole
-            .exclusions
-            .iter()
-            .find(|(prefixes, _)| prefixes.iter().any(|prefix| name.starts_with(prefix)));
+    fn exclusion(&self, name: &str) -> Option<&str> {
+        let listed =
+            self.whole.exclusions.iter().find(|(pattern, _)| crate::bindings::matches(pattern, name));
         match self.declaration(name) {
             _ if name.starts_with('_') => Some("reserved for the implementation"),
             Some(Declaration::Function(function)) if function.is_inline && !self.whole.is_c => {
                 Some("inline, so in no library")
             }
-            _ => listed.map(|(_, reason)| *reason),
+            None if self.usual.expansion(name).starts_with('{') => Some("a C initialiser list, not a value"),
+            None if matches!(tokenize(self.usual.expansion(name))[..], [_, Token::Mark(':'), _]) => {
+                Some("a range of bits, not a value")
+            }
+            _ => listed.map(|(_, reason)| reason.as_str()),
         }
     }
 }

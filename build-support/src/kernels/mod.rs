@@ -5,8 +5,8 @@ mod compiler;
 
 use crate::error::{Result, bail};
 use crate::sources::Sources;
-use crate::sys::{libraries, link};
 use crate::toolkit::{HIP, RUNTIME};
+use crate::toolkit::{libraries, link};
 use crate::{Toolkit, cargo, files};
 use compiler::Compiler;
 use std::ffi::{OsStr, OsString};

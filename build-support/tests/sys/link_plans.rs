@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 fn plan(linked: cuda_hip_build::Result<Linked>) -> (&'static str, PathBuf, bool, &'static [&'static str]) {
     let Linked { name, file, is_static, needs } = linked.unwrap();
-    (name, file, is_static, needs)
+    (name.leak(), file, is_static, needs)
 }
 
 #[test]
@@ -99,4 +99,43 @@ fn hip_libraries_are_those_of_the_headers_major() {
             hiprtc.iter().map(PathBuf::from).collect::<Vec<_>>()
         );
     }
+}
+
+#[test]
+fn a_siblings_library_is_the_one_of_its_own_major() {
+    let (machine, target) = (Machine::new(LINUX), Target(LINUX.into()));
+    machine.cuda("opt/cuda", 13000);
+    machine.library("opt/cuda/lib/libcurand.so.10.4.0", 62);
+    machine.link("opt/cuda/lib/libcurand.so.10", "opt/cuda/lib/libcurand.so.10.4.0");
+    let toolkit = machine.find_cuda(&[]).unwrap().toolkit;
+    let found = |name| libraries::under_own_major(&toolkit, &target, name);
+    assert_eq!(
+        (found("curand"), found("cura")),
+        (Ok(Some(machine.at("opt/cuda/lib/libcurand.so.10"))), Ok(None))
+    );
+
+    machine.library("opt/cuda/lib/libcurand.so.9", 62);
+    assert_refused(found("curand"), &["libcurand.so.10", "libcurand.so.9", "the file name of one"]);
+    machine.link("opt/cuda/lib/libcurand.so", "opt/cuda/lib/libcurand.so.10");
+    assert_eq!(found("curand"), Ok(Some(machine.at("opt/cuda/lib/libcurand.so.10"))));
+
+    let windows = Target(WINDOWS.into());
+    for file in ["cublas64_13.dll", "cublasLt64_13.dll"] {
+        machine.write(&format!("elsewhere/bin/x64/{file}"), "");
+    }
+    let part = locate::library_folder(&machine.at("elsewhere/include"), &toolkit, &windows);
+    assert_eq!(
+        libraries::under_own_major(&part, &windows, "cublas"),
+        Ok(Some(machine.at("elsewhere/bin/x64/cublas64_13.dll")))
+    );
+}
+
+#[test]
+fn an_installer_keeps_some_libraries_under_extras() {
+    let machine = Machine::new(LINUX);
+    machine.cuda("opt/cuda", 12040);
+    machine.write("opt/cuda/extras/CUPTI/include/cupti.h", "");
+    machine.library("opt/cuda/extras/CUPTI/lib64/libcupti.so.12", 62);
+    let parts = locate::library_folders(&machine.find_cuda(&[]).unwrap().toolkit, &Target(LINUX.into()));
+    assert!(parts[0].header("cupti.h").is_some() && parts[0].library("libcupti.so.12").is_some());
 }

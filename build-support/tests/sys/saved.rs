@@ -1,35 +1,39 @@
 use crate::machine::*;
-use cuda_hip_build::sys::saved::{self, Saved};
-use cuda_hip_build::sys::{Api, Bindings, Kind, Target};
-use cuda_hip_build::{Result, Toolkit};
+use cuda_hip_build::sys::Kind;
+use cuda_hip_build::sys::saved::{self, Contents, Purpose, Saved};
+use cuda_hip_build::{Result, Version};
 
 /// Every later release must open this file as it is.
 const FORMAT_1: &str = include_str!("format-1/cuda-driver.bindings");
 
-fn toolkit(machine: &Machine, version: u32) -> Toolkit {
-    machine.cuda("opt/cuda", version);
-    machine.find_cuda(&[]).unwrap().toolkit
+fn purpose(target: &str, version: u32, features: &[&str]) -> Purpose {
+    let (toolkit, features) =
+        (Version::new(version / 1000, 0), features.iter().map(|name| name.to_string()).collect());
+    Purpose { target: target.into(), toolkit, cuda: String::new(), features, settings: String::new() }
 }
 
-fn open(text: &str, target: &str, version: u32, features: &[&'static str]) -> Result<Bindings> {
+fn open(text: &str, target: &str, version: u32, features: &[&str]) -> Result<Contents> {
     let machine = Machine::new(LINUX);
     machine.write("saved/cuda-driver.bindings", text);
-    let toolkit = toolkit(&machine, version);
-    let api = Api { features: features.into(), ..Api::new("cuda-driver", &toolkit, "CUresult") };
-    Saved::read(&machine.at("saved"), "cuda-driver")?.into_bindings(&api, &Target(target.into()))
+    Saved::read(&machine.at("saved"), "cuda-driver")?.contents_for(&purpose(target, version, features))
 }
 
 #[test]
-fn format_1_opens_and_is_what_this_release_writes() {
-    let bindings = open(FORMAT_1, LINUX, 99000, &[]).unwrap();
-    assert_eq!(bindings.names.kind("cuInit"), Some(Kind::Symbol));
-    assert!(bindings.rust.contains("fn cuInit"));
+fn format_1_opens_and_loses_nothing_when_it_is_saved_again() {
+    let contents = open(FORMAT_1, LINUX, 99000, &[]).unwrap();
+    assert_eq!(
+        (contents.names.kind("cuInit"), contents.names.kind("cuuint64_t")),
+        (Some(Kind::Symbol), Some(Kind::Type))
+    );
+    assert_eq!(contents.rust, FORMAT_1.split_once("--- rust\n").unwrap().1.trim_end());
 
     let machine = Machine::new(LINUX);
-    let toolkit = toolkit(&machine, 99000);
-    let api = Api { features: vec!["gl"], ..Api::new("cuda-driver", &toolkit, "CUresult") };
-    let file = saved::write(&machine.at("new folder"), &api, &Target(LINUX.into()), &bindings).unwrap();
-    assert_eq!(std::fs::read_to_string(file).unwrap(), FORMAT_1);
+    let file =
+        saved::write(&machine.at("new folder"), "cuda-driver", &purpose(LINUX, 99000, &["gl"]), &contents)
+            .unwrap();
+    let text = std::fs::read_to_string(file).unwrap();
+    assert!(text.starts_with("cuda-hip-bindings 2\n"));
+    assert_eq!(open(&text, LINUX, 99000, &["gl"]).unwrap(), contents);
 }
 
 #[test]
@@ -65,6 +69,6 @@ fn bindings_for_another_build_are_refused() {
         &["for version 99.0, and the rest of the build for 13.0"],
     );
     assert_refused(open(FORMAT_1, LINUX, 99000, &["gl", "profiler"]), &["without the feature `profiler`"]);
-    assert_refused(open(&FORMAT_1.replace("bindings 1", "bindings 2"), LINUX, 99000, &[]), &["format 2"]);
+    assert_refused(open(&FORMAT_1.replace("bindings 1", "bindings 3"), LINUX, 99000, &[]), &["format 3"]);
     assert_refused(Saved::read("/nowhere".as_ref(), "nvrtc"), &["/nowhere/nvrtc.bindings", "No such file"]);
 }

@@ -1,5 +1,8 @@
 //! Writes the ABI check: `Check` for each API, and the calls that go on from what it found.
 
+#[cfg(feature = "faults")]
+#[path = "../../faults/seed.rs"]
+mod seed;
 mod subjects;
 
 use crate::{Result, out_dir};
@@ -11,6 +14,8 @@ use subjects::{Binding, Subject};
 
 pub fn generate(cuda: &Toolkit) -> Result {
     println!("cargo::rerun-if-changed=abi");
+    #[cfg(feature = "faults")]
+    seed::generate(cuda)?;
     write_test("abi", subjects::all(cuda)?)
 }
 
@@ -61,6 +66,7 @@ fn calls(subject: &Subject, observed: &Observed) -> Calls {
             continue;
         }
         let symbol = match (symbol, subject.whole.wrapper_suffixes) {
+            _ if subject.binding == Binding::Uncalled => continue,
             (Some(symbol), _) => symbol.clone(),
             (None, Some(suffixes)) => format!("{expansion}{}", suffixes[usize::from(is_per_thread)]),
             // `cuGetProcAddress` is inline in per-thread mode, and calls the usual symbol.

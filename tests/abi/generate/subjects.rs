@@ -5,20 +5,17 @@ use cuda_hip_build::sys::Whole;
 use cuda_hip_build::{Check, HipPlatform, Toolkit};
 use std::path::PathBuf;
 
-/// Name prefixes, each with the reason why Rust has no such name.
-const EXCLUSIONS: &[(&[&str], &str)] = &[
+/// Names, each with the reason why Rust lacks it.
+const EXCLUSIONS: [(&str, &str); 3] = [
     (
-        &[
-            "RESOURCE_ABI_",
-            "DEPRECATED_MSG",
-            "HIP_DEPRECATED_MSG",
-            "GENERIC_GRID_LAUNCH",
-            "USE_PEER_NON_UNIFIED",
-        ],
+        "RESOURCE_ABI_* DEPRECATED_MSG HIP_DEPRECATED_MSG GENERIC_GRID_LAUNCH USE_PEER_NON_UNIFIED",
         "serves the header itself",
     ),
-    (&["cudaDevicePropDontCare"], "a C initialiser list, not a value"),
-    (&["hipBindTexture", "hipGetTextureAlignmentOffset"], "on NVIDIA, calls what CUDA 12 removed"),
+    ("hipBindTexture* hipGetTextureAlignmentOffset", "on NVIDIA, calls what CUDA 12 removed"),
+    (
+        "cuCreal* cuCimag* cuConj* cuCadd* cuCsub* cuCmul* cuCdiv* cuCabs* cuCfma* cuComplexFloatToDouble cuComplexDoubleToFloat",
+        "inline arithmetic",
+    ),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +24,8 @@ pub enum Binding {
     Linked,
     /// Linked to a library that this machine may lack, so the test defines its symbols.
     LinkedToDriver,
+    /// Its signatures are wrong on purpose, so a call would not compile.
+    Uncalled,
 }
 
 #[derive(Clone)]
@@ -35,9 +34,9 @@ pub struct Subject {
     pub rust_path: String,
     pub rust_file: PathBuf,
     /// What a C or C++ program would include to use it.
-    headers: Vec<&'static str>,
+    pub headers: Vec<&'static str>,
     pub include_dirs: Vec<PathBuf>,
-    is_hip: bool,
+    pub is_hip: bool,
     pub whole: Whole,
     pub binding: Binding,
 }
@@ -68,7 +67,7 @@ fn feature(name: &str) -> bool {
 }
 
 fn generated(links: &str, api: &str) -> Result<PathBuf> {
-    Ok(PathBuf::from(std::env::var(format!("DEP_{links}_GENERATED"))?).join(format!("{api}.rs")))
+    Ok(PathBuf::from(std::env::var(format!("DEP_{links}_GENERATED"))?).join(format!("{api}.items.rs")))
 }
 
 fn with_extras(headers: &[&'static str], extras: &[&'static str]) -> Vec<&'static str> {
@@ -89,7 +88,10 @@ pub fn all(cuda: &Toolkit) -> Result<Vec<Subject>> {
             is_c: true,
             per_thread_define: Some("CUDA_API_PER_THREAD_DEFAULT_STREAM"),
             wrapper_suffixes: None,
-            exclusions: EXCLUSIONS,
+            exclusions: EXCLUSIONS
+                .iter()
+                .flat_map(|(names, reason)| names.split(' ').map(|name| (name.into(), reason.to_string())))
+                .collect(),
             is_for_nvcc: cuda.compiler.is_some(),
         },
         binding: if feature("LINK") { Binding::LinkedToDriver } else { Binding::Lazy },
@@ -98,7 +100,10 @@ pub fn all(cuda: &Toolkit) -> Result<Vec<Subject>> {
         name: "runtime".into(),
         rust_path: "cuda_runtime_sys".into(),
         rust_file: generated("CUDA_RUNTIME_SYS", "cuda-runtime")?,
-        headers: with_extras(&["cuda_runtime.h"], &["GL/gl.h", "cuda_gl_interop.h", "cuda_profiler_api.h"]),
+        headers: with_extras(
+            &["cuda_runtime.h", "cuComplex.h"],
+            &["GL/gl.h", "cuda_gl_interop.h", "cuda_profiler_api.h"],
+        ),
         binding: Binding::Linked,
         ..driver.clone()
     };

@@ -1,9 +1,7 @@
 //! Asks the installed libraries, through the loader that the -sys crates use.
 
-#[path = "../../../embed/loader.rs"]
-mod loader;
-
 use cuda_hip_build::Version;
+use cuda_hip_support::loader;
 use std::ffi::{CString, c_int, c_void};
 use std::path::PathBuf;
 

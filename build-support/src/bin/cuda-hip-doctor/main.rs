@@ -45,7 +45,7 @@ fn main() -> ExitCode {
 /// Saved bindings narrow the search to their major version.
 fn needs(environment: &Environment, api: &str) -> Result<Needs<'static>> {
     let saved = environment.path("CUDA_HIP_BINDINGS")?.map(|dir| Saved::read(&dir, api)).transpose()?;
-    Ok(Needs { major: saved.map(|saved| saved.toolkit.major), ..Needs::default() })
+    Ok(Needs { major: saved.map(|saved| saved.purpose.toolkit.major), ..Needs::default() })
 }
 
 fn search_cuda(environment: &Environment) -> Result<Search> {

@@ -1,0 +1,16 @@
+//! What generated bindings use at run time: the lazy loader, and the macros that they are written in.
+//!
+//! The -sys crates re-export it, hidden, for generated code. It is released in step with them and is no part of the
+//! stable interface, but saved bindings use the macros, so each keeps every syntax that it has had.
+
+#![no_std]
+
+mod functions;
+mod halves;
+mod kernel;
+mod library;
+pub mod loader;
+mod types;
+mod vectors;
+
+pub use library::{Library, Missing, Slot, Variadic};

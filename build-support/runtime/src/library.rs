@@ -1,0 +1,181 @@
+//! A library that is opened at the first call, and the slots that its functions are called through.
+
+use crate::loader;
+use core::cell::UnsafeCell;
+use core::ffi::{CStr, c_void};
+use core::fmt::Write;
+use core::marker::PhantomData;
+use core::sync::atomic::{AtomicPtr, AtomicU8, Ordering};
+
+pub type Slot = AtomicPtr<c_void>;
+
+#[derive(Clone, Copy)]
+pub enum Missing {
+    Library,
+    Symbol,
+}
+
+impl Missing {
+    /// What a function that returns a string returns in its place.
+    pub fn text(self) -> &'static CStr {
+        match self {
+            Self::Library => c"the library could not be loaded",
+            Self::Symbol => c"the library lacks this function",
+        }
+    }
+}
+
+/// A lazily bound function that takes `...`, which Rust cannot define. It is called like any other.
+pub struct Variadic<F> {
+    library: &'static Library,
+    symbol: &'static str,
+    slot: Slot,
+    /// Functions that stand in for it, in the order of [`Missing`].
+    stand_ins: [Slot; 2],
+    of_type: PhantomData<F>,
+}
+
+impl<F> Variadic<F> {
+    /// # Safety
+    /// `F` must be a function pointer through which the symbol, and each stand-in, can be called.
+    pub const unsafe fn new(
+        library: &'static Library,
+        symbol: &'static str,
+        stand_ins: [*mut c_void; 2],
+    ) -> Self {
+        let stand_ins = [Slot::new(stand_ins[0]), Slot::new(stand_ins[1])];
+        Self { library, symbol, slot: Slot::new(core::ptr::null_mut()), stand_ins, of_type: PhantomData }
+    }
+}
+
+impl<F> core::ops::Deref for Variadic<F> {
+    type Target = F;
+
+    fn deref(&self) -> &F {
+        let mut slot = &self.slot;
+        if slot.load(Ordering::Acquire).is_null() {
+            let found = Slot::new(core::ptr::null_mut());
+            match self.library.bind(&found, self.symbol) {
+                Some(missing) => slot = &self.stand_ins[missing as usize],
+                None => {
+                    _ = slot.compare_exchange(
+                        core::ptr::null_mut(),
+                        found.into_inner(),
+                        Ordering::AcqRel,
+                        Ordering::Acquire,
+                    )
+                }
+            }
+        }
+        // SAFETY: the slot holds an `F`, as `new` was promised, and one that is not null is never written again.
+        unsafe { &*slot.as_ptr().cast::<F>() }
+    }
+}
+
+const UNOPENED: u8 = 0;
+const PUBLISHING: u8 = 1;
+const PUBLISHED: u8 = 2;
+
+pub struct Library {
+    candidates: &'static [&'static CStr],
+    companions: &'static [&'static CStr],
+    state: AtomicU8,
+    outcome: UnsafeCell<Outcome>,
+}
+
+// SAFETY: `outcome` is written once, by the thread that takes `state` to PUBLISHING, and is read only
+// after PUBLISHED is seen.
+unsafe impl Sync for Library {}
+
+struct Outcome {
+    /// Null if no candidate opened.
+    handle: *mut c_void,
+    reason: [u8; 512],
+    length: usize,
+}
+
+impl Outcome {
+    const EMPTY: Self = Self { handle: core::ptr::null_mut(), reason: [0; 512], length: 0 };
+}
+
+impl Write for Outcome {
+    fn write_str(&mut self, text: &str) -> core::fmt::Result {
+        for character in text.chars() {
+            let room = self.reason.get_mut(self.length..self.length + character.len_utf8());
+            self.length += character.encode_utf8(room.ok_or(core::fmt::Error)?).len();
+        }
+        Ok(())
+    }
+}
+
+impl Library {
+    pub const fn new(candidates: &'static [&'static CStr], companions: &'static [&'static CStr]) -> Self {
+        Self {
+            candidates,
+            companions,
+            state: AtomicU8::new(UNOPENED),
+            outcome: UnsafeCell::new(Outcome::EMPTY),
+        }
+    }
+
+    /// Points the slot at `symbol`, which ends with a zero byte, or says what is missing.
+    #[cold]
+    pub fn bind(&self, slot: &Slot, symbol: &str) -> Option<Missing> {
+        let handle = self.outcome().handle;
+        if handle.is_null() {
+            return Some(Missing::Library);
+        }
+        // SAFETY: the handle is open and is never closed.
+        let address =
+            CStr::from_bytes_until_nul(symbol.as_bytes()).map(|name| unsafe { loader::symbol(handle, name) });
+        match address {
+            Ok(address) if !address.is_null() => slot.store(address, Ordering::Release),
+            _ => return Some(Missing::Symbol),
+        }
+        None
+    }
+
+    pub fn error(&self) -> Option<&str> {
+        let Outcome { handle, reason, length } = self.outcome();
+        handle.is_null().then(|| core::str::from_utf8(&reason[..*length]).unwrap_or_default())
+    }
+
+    fn outcome(&self) -> &Outcome {
+        if self.state.load(Ordering::Acquire) == UNOPENED {
+            // Racing threads all open it. Waiting for one that is inside the system loader could deadlock
+            // a caller that holds the loader's lock, as a library's constructor does.
+            let outcome = self.open();
+            if self.state.compare_exchange(UNOPENED, PUBLISHING, Ordering::Acquire, Ordering::Relaxed).is_ok()
+            {
+                // SAFETY: only this thread won the exchange, and nobody reads yet.
+                unsafe { self.outcome.get().write(outcome) };
+                self.state.store(PUBLISHED, Ordering::Release);
+            }
+        }
+        while self.state.load(Ordering::Acquire) != PUBLISHED {
+            core::hint::spin_loop();
+        }
+        // SAFETY: published, so never written again.
+        unsafe { &*self.outcome.get() }
+    }
+
+    fn open(&self) -> Outcome {
+        for companion in self.companions {
+            loader::open(companion);
+        }
+        let mut outcome = Outcome::EMPTY;
+        for candidate in self.candidates {
+            outcome.handle = loader::open(candidate);
+            if !outcome.handle.is_null() {
+                break;
+            }
+            let separator = if outcome.length == 0 { "" } else { "; " };
+            // An error here only means that the text is cut short.
+            outcome
+                .write_str(separator)
+                .and_then(|()| loader::describe_failure(candidate, &mut outcome))
+                .ok();
+        }
+        outcome
+    }
+}

@@ -1,0 +1,49 @@
+//! The file that a crate includes. It gives the generated items their macros, so one set of items serves every link mode.
+
+use super::Status;
+use super::quirks::Loading;
+use super::request::Request;
+use crate::cargo;
+use crate::error::Result;
+use std::path::PathBuf;
+
+pub fn source(request: &Request, name: &str, loading: &Loading) -> Result<String> {
+    let support = &request.foundation.support;
+    let literals = |paths: &[PathBuf]| {
+        paths.iter().map(|path| Ok(format!("c{:?}, ", cargo::text(path)?))).collect::<Result<String>>()
+    };
+    let (mode, library) = match loading {
+        Loading::Plain => ("linked", String::new()),
+        Loading::Linked => ("linked", format!("{support}::linked_library!();")),
+        Loading::Lazy(lazy) => {
+            let (candidates, companions) =
+                (literals(&lazy.candidates)?, literals(lazy.companion.as_slice())?);
+            let statuses = request.statuses().iter().map(|Status { of_type, no_library, no_symbol }| {
+                format!(" {of_type}, {no_library}, {no_symbol};")
+            });
+            let statuses: String = statuses.collect();
+            (
+                "lazy",
+                format!(
+                    "{support}::lazy_library! {{ {support}::Library::new(&[{candidates}], &[{companions}]);{statuses} }}"
+                ),
+            )
+        }
+    };
+    let module = format!("__{}_bindings", name.replace(['-', '.'], "_"));
+    Ok(format!(
+        "#[allow(unused_imports)]
+pub use self::{module}::*;
+
+// The names and shapes are the header's, and so is the safety contract.
+#[allow(nonstandard_style, deprecated, missing_docs, unused, unsafe_code, unsafe_op_in_unsafe_fn, unnecessary_transmutes)]
+#[allow(clashing_extern_declarations, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+mod {module} {{
+    use {support}::{{accessors, enumeration, kernel, status, union_debug, zeroed_default}};
+    use {support}::{{{mode}_function as function, {mode}_variable as variable}};
+    {library}
+    include!(concat!(env!(\"OUT_DIR\"), \"/{name}.items.rs\"));
+}}
+"
+    ))
+}

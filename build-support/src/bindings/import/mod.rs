@@ -1,0 +1,261 @@
+//! Turns a header into the model. bindgen gives the types and signatures, and libclang is asked for the rest.
+
+mod clang;
+mod constants;
+mod device_code;
+mod docs;
+mod limits;
+mod select;
+mod stand_ins;
+mod survey;
+mod syntax;
+
+use super::model::{Definition, Model, Type};
+use super::quirks::{INLINE_C_FLAGS, WRAPPER_MARK};
+use super::request::{Origin, Request};
+use crate::error::{Result, bail};
+use crate::{cargo, files, sources};
+use bindgen::callbacks::{MacroParsingBehavior, ParseCallbacks};
+use clang::Unit;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use survey::{Kind, Survey};
+
+/// The model, and the files of the user's own that it was made from.
+pub fn import(request: &Request) -> Result<(Model, BTreeSet<PathBuf>)> {
+    let parser = Parser::new(request)?;
+    let options = clang_sys::CXTranslationUnit_DetailedPreprocessingRecord;
+    let unit = parser.parse_with("survey", &format!("#include \"{}\"\n", parser.wrapper()?), &[], options)?;
+    let files: BTreeSet<_> =
+        unit.files().into_iter().filter(|file| !file.starts_with(&request.scratch)).collect();
+    files.iter().filter(|_| !request.quirks.is_c).try_for_each(|file| cargo::watch(file))?;
+    let errors: Vec<_> = unit.errors().into_iter().map(|(_, message)| message).collect();
+    if !errors.is_empty() {
+        return Err(request.cannot_compile(&errors.join("\n")));
+    }
+    parser.refuse_foreign_headers(&files)?;
+
+    let survey = Survey::of(&unit, request);
+    let users = survey
+        .origins
+        .iter()
+        .filter(|(_, origin)| **origin == Origin::Users)
+        .map(|(file, _)| file.clone())
+        .collect();
+    let is_expanded = |kind: &Kind| matches!(kind, Kind::Macro | Kind::Function { .. });
+    let names = survey
+        .declarations
+        .iter()
+        .filter(|found| is_expanded(&found.kind) && request.skip_reason(&found.name).is_none());
+    let names = names
+        .map(|found| found.name.as_str())
+        .filter(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
+        .collect();
+    let expansions = constants::expand(&parser, &names, None)?;
+    let macros = expansions
+        .iter()
+        .filter(|(name, expansion)| name != expansion && !expansion.is_empty() && !name.starts_with('_'));
+    let macros: Vec<_> = macros.map(|(name, expansion)| (name.as_str(), expansion.as_str())).collect();
+    let constants = constants::evaluate(&parser, &macros)?;
+
+    let define = request.quirks.per_thread.as_ref().map(|mode| mode.define);
+    let mut per_thread =
+        define.map_or(Ok(BTreeMap::new()), |define| constants::expand(&parser, &names, Some(define)))?;
+    per_thread.retain(|name, variant| expansions[name] != *variant);
+
+    let (output, wrappers) = parser.run_bindgen(&survey, &constants)?;
+    let model = select::select(
+        request,
+        survey,
+        output,
+        select::Macros { expansions: &expansions, constants },
+        &wrappers,
+    );
+    Ok((Model { per_thread, ..model }, users))
+}
+
+struct Parser<'a> {
+    request: &'a Request<'a>,
+    arguments: Vec<String>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(request: &'a Request) -> Result<Self> {
+        clang::load_library()?;
+        let mut arguments =
+            vec![format!("--target={}", request.target.0), "-ferror-limit=0".into(), "-w".into()];
+        if request.quirks.is_c {
+            // Under C99, CUtensorMap silently loses its alignment.
+            arguments.extend(
+                ["-xc", "-std=c11", "-nostdinc"].iter().chain(&INLINE_C_FLAGS).map(|flag| flag.to_string()),
+            );
+            arguments.push(format!("-I{}", cargo::text(&stand_ins::write(&request.scratch)?)?));
+        } else {
+            arguments.extend(["-xc++".into(), "-std=c++17".into()]);
+        }
+        for dir in &request.include_dirs {
+            arguments.push(format!("-I{}", cargo::text(dir)?));
+        }
+        arguments.extend(request.defines.iter().map(|(name, value)| format!("-D{name}={value}")));
+        let mut parser = Self { request, arguments };
+        let marks = if request.has_users_header() { device_code::marks() } else { String::new() };
+        let includes =
+            request.headers.iter().map(|header| sources::include_line(header)).collect::<Result<String>>()?;
+        files::write(&parser.file("wrapper"), &format!("{}{marks}{includes}", request.prelude))?;
+        if request.has_users_header() {
+            parser.arguments.extend(device_code::hide_bodies(&parser)?);
+        }
+        Ok(parser)
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.request.scratch.join(format!("{name}.h"))
+    }
+
+    /// The header that includes the others.
+    fn wrapper(&self) -> Result<String> {
+        Ok(cargo::text(&self.file("wrapper"))?.into())
+    }
+
+    fn parse_with(
+        &self,
+        name: &str,
+        source: &str,
+        more: &[String],
+        options: clang_sys::CXTranslationUnit_Flags,
+    ) -> Result<Unit> {
+        Unit::parse(
+            &self.file(name),
+            source,
+            &[&self.arguments, more, &extra_arguments(self.request)].concat(),
+            options,
+        )
+    }
+
+    /// With stand-ins for the C library, a file from anywhere else means that the toolkit lacks one.
+    fn refuse_foreign_headers(&self, included: &BTreeSet<PathBuf>) -> Result<()> {
+        let Request { quirks, headers, vendor_dirs, .. } = self.request;
+        let is_expected =
+            |file: &&PathBuf| headers.contains(file) || vendor_dirs.iter().any(|dir| file.starts_with(dir));
+        match included.iter().find(|file| quirks.is_c && !is_expected(file)) {
+            None => Ok(()),
+            Some(file) => bail!(
+                "the toolkit {} lacks a header, and {} would be read in its place. Complete the toolkit, \
+                 and check CPATH and BINDGEN_EXTRA_CLANG_ARGS.",
+                self.request.foundation.toolkit,
+                file.display()
+            ),
+        }
+    }
+
+    /// What bindgen makes of the bound files, and its C wrappers of their inline functions.
+    fn run_bindgen(
+        &self,
+        survey: &Survey,
+        constants: &BTreeMap<String, Definition>,
+    ) -> Result<(syntax::Output, String)> {
+        let wrappers_file = self.request.scratch.join("wrappers.c");
+        // bindgen writes it only if there are inline functions.
+        files::write(&wrappers_file, "")?;
+        let mut builder = bindgen::builder()
+            .clang_args(&self.arguments)
+            .header(self.wrapper()?)
+            .detect_include_paths(false)
+            .use_core()
+            .formatter(bindgen::Formatter::None)
+            .disable_header_comment()
+            .parse_callbacks(Box::new(Callbacks))
+            .with_codegen_config(
+                bindgen::CodegenConfig::TYPES
+                    | bindgen::CodegenConfig::FUNCTIONS
+                    | bindgen::CodegenConfig::VARS,
+            )
+            .default_enum_style(bindgen::EnumVariation::NewType { is_bitfield: false, is_global: true })
+            .default_non_copy_union_style(bindgen::NonCopyUnionStyle::ManuallyDrop)
+            .translate_enum_integer_types(true)
+            .prepend_enum_name(false)
+            .disable_name_namespacing()
+            .derive_debug(false)
+            .opaque_type("std::.*")
+            .wrap_static_fns(self.request.quirks.is_c)
+            .wrap_static_fns_path(&wrappers_file)
+            .wrap_static_fns_suffix(WRAPPER_MARK);
+        if self.request.quirks.is_c {
+            builder = builder.blocklist_function("_.*");
+        }
+        let any_namespace = |name: &str| format!("(.*::)?{}", name.replace('_', "(_|::)"));
+        let (mut bound, mut wanted) = (BTreeSet::new(), BTreeSet::new());
+        let mut want = |definition: &Definition| {
+            for of_type in definition.clone().types() {
+                of_type.walk(false, &mut |part, _| {
+                    if let Type::Named(name) = part {
+                        wanted.insert(name.clone());
+                    }
+                });
+            }
+        };
+        constants.values().for_each(&mut want);
+        for declaration in &survey.declarations {
+            bound.extend((declaration.origin != Origin::Vendor).then_some(&declaration.file));
+            match &declaration.kind {
+                Kind::Type { is_scoped_enum: true, .. } => {
+                    builder = builder.newtype_enum(any_namespace(&declaration.name))
+                }
+                Kind::Type { is_record: true, .. } if declaration.problem.is_some() => {
+                    builder = builder.opaque_type(any_namespace(&declaration.name))
+                }
+                Kind::Function { is_inline: true, .. }
+                    if self.request.quirks.is_c && self.request.skip_reason(&declaration.name).is_some() =>
+                {
+                    builder = builder.blocklist_function(&declaration.name)
+                }
+                Kind::Constant { definition, .. } => want(definition),
+                _ => {}
+            }
+        }
+        for file in bound {
+            builder = builder.allowlist_file(pattern_of(cargo::text(file)?));
+        }
+        // One pattern, because each costs bindgen a compiled expression. It also keeps the list from being empty.
+        builder = builder.allowlist_type(format!("(.*::)?({})", Vec::from_iter(wanted).join("|")));
+        let text =
+            builder.generate().map_err(|cause| self.request.cannot_compile(&cause.to_string()))?.to_string();
+        Ok((syntax::read(&text)?, files::read(&wrappers_file)?))
+    }
+}
+
+/// bindgen adds these to its own parse, so the others must have them too.
+fn extra_arguments(request: &Request) -> Vec<String> {
+    let target = &request.target.0;
+    let suffixes = [format!("_{target}"), format!("_{}", target.replace('-', "_")), String::new()];
+    let value =
+        suffixes.iter().find_map(|suffix| std::env::var(format!("BINDGEN_EXTRA_CLANG_ARGS{suffix}")).ok());
+    value.map_or(vec![], |value| shlex::split(&value).unwrap_or(vec![value]))
+}
+
+/// A regular expression in which the path is only text.
+fn pattern_of(path: &str) -> String {
+    let escape = |c: char| match c {
+        '/' | '\\' => r"[/\\]+".into(),
+        _ if c.is_alphanumeric() => c.to_string(),
+        _ => format!(r"\x{{{:x}}}", c as u32),
+    };
+    path.chars().map(escape).collect()
+}
+
+#[derive(Debug)]
+struct Callbacks;
+
+impl ParseCallbacks for Callbacks {
+    fn will_parse_macro(&self, _: &str) -> MacroParsingBehavior {
+        MacroParsingBehavior::Ignore
+    }
+
+    fn read_env_var(&self, name: &str) {
+        cargo::watch_variable(name);
+    }
+
+    fn process_comment(&self, comment: &str) -> Option<String> {
+        Some(docs::summary(comment))
+    }
+}

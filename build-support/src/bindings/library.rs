@@ -1,0 +1,107 @@
+//! Finds the library of a sibling crate's header, and opens or links it.
+
+use super::names::metadata_key;
+use super::quirks::Loading;
+use super::request::Request;
+use crate::error::{Result, bail};
+use crate::toolkit::libraries::{self, Lazy, Linked};
+use crate::toolkit::link;
+use crate::{Toolkit, cargo, dependent, files};
+use std::path::PathBuf;
+
+/// Whether this is a whole file name, such as that of a library which comes with the driver.
+fn is_file_name(library: &str) -> bool {
+    library.ends_with(".dll") || library.ends_with(".so") || library.contains(".so.")
+}
+
+/// The parts that may hold it: the one with its header, or any if the header is the user's.
+fn parts<'a>(request: &'a Request) -> Vec<&'a Toolkit> {
+    let has_header = |part: &&Toolkit| {
+        request.headers.iter().any(|header| part.include_dirs.iter().any(|dir| header.starts_with(dir)))
+    };
+    request.parts.iter().find(has_header).map_or(request.parts.iter().collect(), |part| vec![part])
+}
+
+/// The file that the loader is asked for, which for a `saved` name is that one and no other.
+pub fn find(request: &Request, library: &str, saved: Option<&str>) -> Result<Option<PathBuf>> {
+    for part in parts(request) {
+        let found = match saved.or(Some(library).filter(|library| is_file_name(library))) {
+            Some(name) => part.library(name),
+            None => libraries::under_own_major(part, &request.target, library)?,
+        };
+        if found.is_some() {
+            return Ok(found);
+        }
+    }
+    Ok(None)
+}
+
+fn missing<T>(request: &Request, library: &str) -> Result<T> {
+    let dirs: Vec<_> = parts(request)
+        .iter()
+        .flat_map(|part| &part.library_dirs)
+        .map(|dir| dir.display().to_string())
+        .collect();
+    bail!(
+        "found no library `{library}` for {} beside its header, in: {}.\nInstall it there, or name its `folder`. For one that comes \
+         with the driver, give `library` its whole file name.",
+        request.target.0,
+        dirs.join(", ")
+    )
+}
+
+/// The name that the loader knows the library by, which saved bindings keep.
+pub fn file_name(request: &Request, library: &str) -> Result<String> {
+    if library.is_empty() || library.contains(['/', '\\', '\n', '\r', ':', '=', ',']) {
+        bail!("{library:?} is not the name of a library, such as `cublas`; `folder` takes its place on disk");
+    }
+    match find(request, library, None)? {
+        Some(file) => Ok(files::name(&file).into()),
+        None if is_file_name(library) => Ok(library.into()),
+        None if request.builder.is_linked && archive(request, library).is_some() => {
+            Ok(request.target.archive(library))
+        }
+        None => missing(request, library),
+    }
+}
+
+fn archive(request: &Request, library: &str) -> Option<PathBuf> {
+    parts(request).iter().find_map(|part| part.library(&request.target.archive(library)))
+}
+
+/// Chooses how calls reach the library, and tells Cargo if that is by linking.
+pub fn load(request: &Request, name: &str, library: &str, file_name: &str) -> Result<Loading> {
+    let file = find(request, library, Some(file_name))?;
+    file.iter().try_for_each(|file| cargo::watch(file))?;
+    if !request.builder.is_linked {
+        let beside_header = file.filter(|file| !libraries::is_on_loader_path(file));
+        return Ok(Loading::Lazy(Lazy {
+            candidates: beside_header.into_iter().chain([file_name.into()]).collect(),
+            companion: None,
+        }));
+    }
+    let stem = if is_file_name(library) {
+        library.trim_start_matches("lib").split('.').next().unwrap_or(library)
+    } else {
+        library
+    };
+    match if request.target.is_windows() { archive(request, stem) } else { file } {
+        Some(file) => {
+            let is_static = files::name(&file).ends_with(".a");
+            if let Some(dir) =
+                link::sibling(&Linked { name: stem.into(), file, is_static, needs: &[] }, &request.target)?
+            {
+                cargo::export_path(&metadata_key("RPATH", name), &dir)?;
+                dependent::add_rpath(cargo::text(&dir)?)?;
+            }
+        }
+        None if is_file_name(library) && !request.target.is_windows() => {
+            println!("cargo::rustc-link-lib=dylib:+verbatim={library}")
+        }
+        None if request.foundation.toolkit.root.is_none() => {
+            link::impossible(request.builder.sources.product(), &request.foundation.toolkit)?
+        }
+        None => return missing(request, library),
+    }
+    Ok(Loading::Linked)
+}

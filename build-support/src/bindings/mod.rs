@@ -1,0 +1,201 @@
+//! Rust bindings of a header: imported into a model and emitted, or read from a saved file.
+
+// Without the feature `bindgen` only saved files are read, and what would guide a parse goes unused.
+#![cfg_attr(not(feature = "bindgen"), allow(dead_code))]
+
+#[cfg(feature = "bindgen")]
+mod emit;
+mod frame;
+#[cfg(feature = "bindgen")]
+mod import;
+mod library;
+#[cfg(feature = "bindgen")]
+mod model;
+#[allow(missing_docs)] // public only through `sys`, as are the next two
+pub mod names;
+#[allow(missing_docs)]
+pub mod quirks;
+mod request;
+#[allow(missing_docs)]
+pub mod saved;
+mod write;
+
+pub use request::cannot_compile_over;
+
+use crate::cargo;
+use crate::error::Result;
+use crate::sources::Sources;
+use quirks::{Foundation, Quirks};
+use std::path::{Path, PathBuf};
+
+/// Generates Rust for a vendor's library or for your own header, on top of the -sys crate that is a direct dependency.
+///
+/// ```no_run
+/// // build.rs
+/// use cuda_hip_build::Bindings;
+///
+/// Bindings::cuda()
+///     .header("cublas_v2.h")
+///     .library("cublas")
+///     .status("cublasStatus_t", "CUBLAS_STATUS_NOT_INITIALIZED", "CUBLAS_STATUS_NOT_SUPPORTED")
+///     .write("cublas");
+/// Bindings::cuda().header("src/kernels.h").write("kernels");
+/// ```
+///
+/// ```text
+/// // lib.rs
+/// include!(concat!(env!("OUT_DIR"), "/cublas.rs"));
+/// ```
+///
+/// Headers are read as C++17. What Rust cannot have is left out, and listed with its reason in the generated module
+/// `left_out`; for your own header it is a build warning too.
+#[derive(Clone, Debug, Default)]
+pub struct Bindings {
+    sources: Sources,
+    headers: Vec<PathBuf>,
+    library: Option<String>,
+    folders: Vec<PathBuf>,
+    is_linked: bool,
+    statuses: Vec<Status>,
+    /// Each module's path, with the name that it was written under.
+    builds_on: Vec<(String, String)>,
+    skips: Vec<(String, String)>,
+    foundation: Option<Foundation>,
+    quirks: Quirks,
+}
+
+#[derive(Clone, Debug)]
+pub struct Status {
+    of_type: String,
+    no_library: String,
+    no_symbol: String,
+}
+
+/// Bindings that have been written. `Check::generated` proves them.
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "check"), allow(dead_code))]
+pub struct Generated {
+    #[doc(hidden)]
+    pub contents: saved::Contents,
+    /// The file of generated items.
+    pub(crate) items: PathBuf,
+    /// With the vendors' folders among its include folders.
+    pub(crate) sources: Sources,
+    pub(crate) headers: Vec<PathBuf>,
+    /// The paths of the bound files start with one of these. It is empty if a header is the user's.
+    pub(crate) bound: Vec<PathBuf>,
+    pub(crate) skips: Vec<(String, String)>,
+}
+
+/// Whether `name` is `pattern`, or starts with it if that ends with `*`.
+pub fn matches(pattern: &str, name: &str) -> bool {
+    pattern.strip_suffix('*').map_or(name == pattern, |start| name.starts_with(start))
+}
+
+impl Bindings {
+    /// For CUDA. It needs `cuda-runtime-sys` or `cuda-driver-sys` as a direct dependency, under that name.
+    pub fn cuda() -> Self {
+        Self::default()
+    }
+
+    /// For HIP. It needs `hip-runtime-sys` as a direct dependency, under that name.
+    pub fn hip() -> Self {
+        Self { sources: Sources::hip(), ..Self::default() }
+    }
+
+    /// Adds a header: the package's file, or else one in an include folder, a [`folder`](Self::folder) or the toolkit.
+    ///
+    /// Of the headers that it includes, your own are bound too, and so are those whose names start with the library's.
+    pub fn header(&mut self, path: impl AsRef<Path>) -> &mut Self {
+        self.headers.push(path.as_ref().into());
+        self
+    }
+
+    /// Adds a folder to search for your own headers.
+    pub fn include(&mut self, dir: impl AsRef<Path>) -> &mut Self {
+        self.sources.include(dir.as_ref());
+        self
+    }
+
+    /// Defines a macro, as 1 if the value is `None`.
+    pub fn define<'a>(&mut self, name: &str, value: impl Into<Option<&'a str>>) -> &mut Self {
+        self.sources.define(name, value.into());
+        self
+    }
+
+    /// Names the library that has the functions, such as `cublas`. The one beside the header is opened at the first
+    /// call, under its own major version. Without this, functions are plain `extern "C"`.
+    ///
+    /// For a library that comes with the driver, give its whole file name, such as `libnvidia-ml.so.1`.
+    pub fn library(&mut self, name: &str) -> &mut Self {
+        self.library = Some(name.trim().into());
+        self
+    }
+
+    /// Adds the folder of a library that is installed outside the toolkit: the one with `include` and `lib` in it.
+    pub fn folder(&mut self, dir: impl AsRef<Path>) -> &mut Self {
+        self.folders.push(dir.as_ref().into());
+        self
+    }
+
+    /// Links the library in the ordinary way. The program then cannot start without it.
+    pub fn link(&mut self, on: bool) -> &mut Self {
+        self.is_linked = on;
+        self
+    }
+
+    /// Names an enum that functions return, in which zero is success, and what they return when the library is
+    /// missing and when it lacks the function. The enum gains `result()`, `Display` and `Error`.
+    pub fn status(&mut self, of_type: &str, no_library: &str, no_symbol: &str) -> &mut Self {
+        let [of_type, no_library, no_symbol] =
+            [of_type, no_library, no_symbol].map(|name| name.trim().into());
+        self.statuses.push(Status { of_type, no_library, no_symbol });
+        self
+    }
+
+    /// Reuses the types of other bindings: those in the module `path`, which were written under `name`.
+    ///
+    /// They come from earlier in this build script, as with `("crate", "cublas")`, or from a direct dependency that
+    /// has a `links` key, as with `("cublas_sys", "cublas")`.
+    pub fn builds_on(&mut self, path: &str, name: &str) -> &mut Self {
+        self.builds_on.push((path.trim().replace('-', "_"), name.trim().into()));
+        self
+    }
+
+    /// Leaves out a name, or those that start alike if it ends with `*`, and lists it with this reason and no warning.
+    pub fn skip(&mut self, name: &str, reason: &str) -> &mut Self {
+        self.skips.push((name.trim().into(), reason.trim().into()));
+        self
+    }
+
+    /// For the three -sys crates, which have no dependency to stand on.
+    #[doc(hidden)]
+    pub fn founded(&mut self, foundation: Foundation, quirks: Quirks) -> &mut Self {
+        (self.foundation, self.quirks) = (Some(foundation), quirks);
+        self
+    }
+
+    /// Writes `OUT_DIR/NAME.rs`, for the crate to `include!`. A failure ends the build with its message.
+    pub fn write(&self, name: &str) -> Generated {
+        cargo::or_exit(self.try_write(name))
+    }
+
+    /// Writes the bindings, or returns the reason why there are none.
+    pub fn try_write(&self, name: &str) -> Result<Generated> {
+        write::write(self, name)
+    }
+
+    /// The generated items alone, for a target, with no build script around. It serves the generator's tests.
+    #[doc(hidden)]
+    #[cfg(feature = "bindgen")]
+    pub fn items_for(&self, target: &str, toolkit_headers: &Path, scratch: &Path) -> Result<String> {
+        let toolkit = crate::Toolkit {
+            include_dirs: vec![toolkit_headers.into()],
+            ..crate::Toolkit::absent(crate::Version::new(0, 0))
+        };
+        let builder = Self { foundation: Some(Foundation::on(toolkit)), ..self.clone() };
+        let request =
+            request::Request::new(&builder, crate::target::Target(target.into()), scratch.into(), true)?;
+        Ok(write::generate(&request)?.rust)
+    }
+}

@@ -1,0 +1,126 @@
+//! The list of what a set of bindings defines, for the bindings that build on it.
+
+use crate::error::{Result, error};
+use crate::{cargo, files};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Enum,
+    /// Any other type.
+    Type,
+    Constant,
+    /// A function that is a symbol of the library.
+    Symbol,
+    /// Any other function: an alias, or one with a body of its own.
+    Function,
+}
+
+/// As saved bindings spell them. The last is only in format 1.
+const SPELLINGS: [(Kind, &str); 6] = [
+    (Kind::Enum, "enum"),
+    (Kind::Type, "type"),
+    (Kind::Constant, "constant"),
+    (Kind::Symbol, "symbol"),
+    (Kind::Function, "function"),
+    (Kind::Type, "scalar"),
+];
+
+/// Keyed by the path below the API's module: `cuInit`, or `per_thread::cuMemcpy_ptds`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Names(pub BTreeMap<String, Kind>);
+
+impl Names {
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut names = Self::default();
+        for line in text.lines() {
+            let (spelling, name) = line.split_once(' ').unwrap_or_default();
+            let kind = SPELLINGS.iter().find(|(_, known)| *known == spelling);
+            names.0.insert(name.into(), kind.ok_or_else(|| error!("{line:?} is not a kind and a name"))?.0);
+        }
+        Ok(names)
+    }
+
+    pub fn kind(&self, name: &str) -> Option<Kind> {
+        self.0.get(name).copied()
+    }
+
+    pub fn is_function(&self, name: &str) -> bool {
+        matches!(self.kind(name), Some(Kind::Symbol | Kind::Function))
+    }
+
+    pub fn symbols(&self) -> impl Iterator<Item = &str> {
+        let symbols = self.0.iter().filter(|(_, kind)| **kind == Kind::Symbol);
+        symbols.map(|(path, _)| path.trim_start_matches("per_thread::"))
+    }
+}
+
+impl fmt::Display for Names {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|(name, kind)| writeln!(f, "{} {name}", SPELLINGS[*kind as usize].1))
+    }
+}
+
+/// Bindings that others build on.
+#[derive(Clone, Debug)]
+pub struct Upstream {
+    /// The Rust path of their module.
+    pub path: String,
+    pub names: Names,
+}
+
+/// Where a -sys crate lists the modules that its dependents' bindings may build on.
+const OFFERED: &str = "offered.names";
+
+impl Upstream {
+    /// The bindings that were written under `name`, by a direct dependency or earlier in this build script.
+    pub fn written_as(path: &str, name: &str) -> Result<Self> {
+        let key = format!("_{}", metadata_key("BINDINGS", name));
+        let exported = std::env::vars_os().find(|(variable, _)| {
+            variable.to_str().is_some_and(|text| text.starts_with("DEP_") && text.ends_with(&key))
+        });
+        let own = cargo::output_file("bindings", name, ".names")?;
+        let file = if path.starts_with("crate") {
+            Some(own).filter(|file| file.is_file())
+        } else {
+            exported.map(|(_, file)| file.into())
+        };
+        let file = file.ok_or_else(|| {
+            error!(
+                "found no bindings that were written as `{name}` for `{path}`. Write them earlier in this build script, \
+                 or make their crate a direct dependency and give it a `links` key."
+            )
+        })?;
+        Ok(Self { path: path.into(), names: Names::parse(&files::read(&file)?)? })
+    }
+
+    /// With the types that a file of this package lists in `bit_patterns!`.
+    pub fn with_types_of(mut self, file: &str) -> Result<Self> {
+        cargo::watch(file.as_ref())?;
+        let text = files::read(file.as_ref())?;
+        let names = text.lines().filter_map(|line| line.strip_prefix("    ")?.split_once('('));
+        self.names.0.extend(names.map(|(name, _)| (name.into(), Kind::Type)));
+        Ok(self)
+    }
+
+    /// Lets the bindings of this crate's dependents build on these.
+    pub fn offer(modules: &[Self]) -> Result<()> {
+        let text: String =
+            modules.iter().map(|Self { path, names }| format!("--- {path}\n{names}")).collect();
+        files::write(&cargo::out_dir()?.join(OFFERED), &text)
+    }
+
+    /// What the -sys crate with this prefix of `DEP_*` variables offers.
+    pub fn offered_by(prefix: &str) -> Result<Vec<Self>> {
+        let text = files::read(&Path::new(&cargo::variable(&format!("{prefix}GENERATED"))?).join(OFFERED))?;
+        let sections = text.split("--- ").filter_map(|section| section.split_once('\n'));
+        sections.map(|(path, names)| Ok(Self { path: path.into(), names: Names::parse(names)? })).collect()
+    }
+}
+
+/// A key of Cargo metadata about the bindings that were written under `name`.
+pub fn metadata_key(what: &str, name: &str) -> String {
+    format!("CUDA_HIP_{what}_{}", name.to_uppercase().replace(['-', '.'], "_"))
+}

@@ -1,0 +1,245 @@
+//! A builder's settings with every path resolved: which files are read, and whose each one is.
+
+use super::names::{Kind, Upstream};
+use super::quirks::{Foundation, Quirks};
+use super::{Bindings, Status};
+use crate::error::{Error, Result, bail, error};
+use crate::target::Target;
+use crate::toolkit::{DRIVER, HIP, RUNTIME, is_exported, locate};
+use crate::{HipPlatform, Toolkit, files};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The user's own file, which is bound.
+    Users,
+    /// A vendor's file that is bound.
+    Bound,
+    /// Another vendor's file, whose types come along if they are used.
+    Vendor,
+    System,
+}
+
+pub struct Request<'a> {
+    pub builder: &'a Bindings,
+    pub quirks: &'a Quirks,
+    pub foundation: Foundation,
+    pub target: Target,
+    pub scratch: PathBuf,
+    /// The places that hold vendors' headers and libraries, in order of preference.
+    pub parts: Vec<Toolkit>,
+    pub vendor_dirs: Vec<PathBuf>,
+    pub include_dirs: Vec<PathBuf>,
+    pub defines: Vec<(String, String)>,
+    /// Those that were found. With saved bindings that need not be all.
+    pub headers: Vec<PathBuf>,
+    /// The paths of the vendors' files that are bound start with one of these.
+    pub bound: Vec<PathBuf>,
+    /// C++ to read before the headers.
+    pub prelude: String,
+}
+
+impl Foundation {
+    fn of_dependencies(builder: &Bindings) -> Result<Self> {
+        let (toolkit, platform) = (builder.sources.toolkit()?, builder.sources.platform()?);
+        let crates: &[_] = match platform {
+            Some(_) => &[(HIP, "hip_runtime_sys")],
+            None => &[(RUNTIME, "cuda_runtime_sys"), (DRIVER, "cuda_driver_sys"), (HIP, "hip_runtime_sys")],
+        };
+        let Some((prefix, name)) = crates.iter().find(|(prefix, _)| is_exported(prefix)) else {
+            bail!("no -sys crate is a dependency")
+        };
+        let cuda_under_hip = (platform == Some(HipPlatform::Nvidia)).then(Toolkit::cuda).transpose()?;
+        Ok(Self {
+            toolkit,
+            platform,
+            cuda_under_hip,
+            upstream: Upstream::offered_by(prefix)?,
+            support: format!("::{name}::__support"),
+        })
+    }
+}
+
+impl<'a> Request<'a> {
+    /// With `needs_files`, a header or folder that is missing is an error.
+    pub fn new(builder: &'a Bindings, target: Target, scratch: PathBuf, needs_files: bool) -> Result<Self> {
+        let mut foundation =
+            builder.foundation.clone().map_or_else(|| Foundation::of_dependencies(builder), Ok)?;
+        for (path, name) in &builder.builds_on {
+            foundation.upstream.push(Upstream::written_as(path, name)?);
+        }
+        let mut parts = vec![];
+        for folder in &builder.folders {
+            match std::fs::read_dir(folder) {
+                Ok(_) => parts.push(locate::library_folder(
+                    &files::absolute(folder)?,
+                    &foundation.toolkit,
+                    &target,
+                )),
+                Err(cause) if needs_files => return Err(files::cannot("use the folder", folder, cause)),
+                Err(_) => {}
+            }
+        }
+        // CUDA's come first, because HIP's may be `/usr/include`, with another CUDA in it.
+        for toolkit in foundation.cuda_under_hip.iter().chain([&foundation.toolkit]) {
+            parts.push(toolkit.clone());
+            parts.extend(
+                locate::library_folders(toolkit, &target).into_iter().filter(|_| !builder.quirks.is_c),
+            );
+        }
+        let mut vendor_dirs: Vec<_> = parts.iter().flat_map(|part| part.include_dirs.clone()).collect();
+        let mut include_dirs = builder
+            .sources
+            .include_dirs
+            .iter()
+            .map(|dir| files::absolute(dir))
+            .collect::<Result<Vec<_>>>()?;
+        include_dirs.extend(vendor_dirs.iter().cloned());
+
+        let found = builder.headers.iter().map(|header| crate::sources::find(header, &include_dirs));
+        let headers = match needs_files {
+            true => found.collect::<Result<Vec<_>>>().map_err(|cause| {
+                error!("{cause}.\nInstall the library's development package, or name its `folder`.")
+            })?,
+            false => found.flatten().collect(),
+        };
+        let bound = match builder.quirks.bound_folder {
+            Some(folder) => {
+                let bound: Vec<_> =
+                    foundation.toolkit.include_dirs.iter().map(|dir| dir.join(folder)).collect();
+                vendor_dirs = foundation
+                    .cuda_under_hip
+                    .iter()
+                    .flat_map(|cuda| cuda.include_dirs.clone())
+                    .chain(bound.clone())
+                    .collect();
+                bound
+            }
+            None => bound_prefixes(builder, &headers, &vendor_dirs),
+        };
+        let platform = foundation.platform.map(|platform| platform.define().to_owned());
+        let features =
+            builder.quirks.features.iter().map(|feature| format!("FEATURE_{}", feature.to_uppercase()));
+        let defines = platform
+            .into_iter()
+            .chain(features)
+            .map(|name| (name, "1".into()))
+            .chain(builder.sources.defines()?.iter().cloned())
+            .collect();
+        let (quirks, prelude) = (&builder.quirks, String::new());
+        let mut request = Self {
+            builder,
+            quirks,
+            foundation,
+            target,
+            scratch,
+            parts,
+            vendor_dirs,
+            include_dirs,
+            defines,
+            headers,
+            bound,
+            prelude,
+        };
+        if builder.foundation.is_none() {
+            request.prelude = builder.sources.hip_prelude()?;
+        }
+        if request.has_users_header() {
+            request.prelude += builder.sources.runtime_include();
+        }
+        Ok(request)
+    }
+
+    pub fn origin(&self, file: &Path, is_system_header: bool) -> Origin {
+        // A toolkit in /usr/include stands among the C library's headers, which have no vendor's word in their names.
+        let is_vendors = |dir: &PathBuf| match file.strip_prefix(dir) {
+            Ok(rest) if dir == Path::new("/usr/include") => {
+                ["cu", "hip", "nv", "roc"].iter().any(|word| files::starts_with(rest, word.as_ref()))
+            }
+            found => found.is_ok(),
+        };
+        match () {
+            _ if file.as_os_str().is_empty() || file.starts_with(&self.scratch) => Origin::System,
+            _ if self.bound.iter().any(|start| files::starts_with(file, start)) => Origin::Bound,
+            _ if self.vendor_dirs.iter().any(is_vendors) => Origin::Vendor,
+            _ if is_system_header || self.quirks.is_c => Origin::System,
+            _ => Origin::Users,
+        }
+    }
+
+    pub fn has_users_header(&self) -> bool {
+        self.headers.iter().any(|header| self.origin(header, false) == Origin::Users)
+    }
+
+    /// The path and the kind of the upstream item of this name.
+    pub fn upstream(&self, name: &str) -> Option<(&str, Kind)> {
+        self.foundation
+            .upstream
+            .iter()
+            .find_map(|upstream| Some((upstream.path.as_str(), upstream.names.kind(name)?)))
+    }
+
+    pub fn upstream_kind(&self, name: &str) -> Option<Kind> {
+        self.upstream(name).map(|(_, kind)| kind)
+    }
+
+    pub fn skip_reason(&self, name: &str) -> Option<&str> {
+        self.builder
+            .skips
+            .iter()
+            .find(|(pattern, _)| super::matches(pattern, name))
+            .map(|(_, reason)| reason.as_str())
+    }
+
+    pub fn statuses(&self) -> &[Status] {
+        &self.builder.statuses
+    }
+
+    /// The error for headers that a compiler rejects.
+    pub fn cannot_compile(&self, diagnostics: &str) -> Error {
+        let Foundation { toolkit, cuda_under_hip, .. } = &self.foundation;
+        let errors = first_errors(diagnostics);
+        match cuda_under_hip {
+            _ if self.has_users_header() => error!(
+                "the header does not compile as host C++:\n  {errors}\nPut what only a device compiler can read, apart from the \
+                 bodies of functions, under `#if defined(__CUDACC__) || defined(__HIPCC__)`."
+            ),
+            _ if !self.quirks.is_c => {
+                error!("the header does not compile as C++ with the toolkit {toolkit}:\n  {errors}")
+            }
+            None => error!("the headers of the toolkit {toolkit} do not compile:\n  {errors}\nReinstall it."),
+            Some(cuda) => cannot_compile_over(toolkit, cuda, diagnostics),
+        }
+    }
+}
+
+fn first_errors(diagnostics: &str) -> String {
+    diagnostics.lines().filter(|line| line.contains("error")).take(5).collect::<Vec<_>>().join("\n  ")
+}
+
+/// The error for a HIP and a CUDA that do not go together.
+pub fn cannot_compile_over(hip: &Toolkit, cuda: &Toolkit, diagnostics: &str) -> Error {
+    let errors = first_errors(diagnostics);
+    error!(
+        "HIP {hip} does not compile with CUDA {cuda}:\n  {errors}\nSet CUDA_PATH to a release that \
+         this HIP supports (HIP 5 and 6 need 11.8 to 12.9), or HIP_PATH to a newer HIP."
+    )
+}
+
+/// The vendors' headers that are named, and those whose paths start with the library's name, as `cublas_api.h` does.
+fn bound_prefixes(builder: &Bindings, headers: &[PathBuf], vendor_dirs: &[PathBuf]) -> Vec<PathBuf> {
+    let mut bound = vec![];
+    for dir in vendor_dirs {
+        bound.extend(builder.library.iter().map(|name| dir.join(name)));
+        for header in headers.iter().filter(|header| header.starts_with(dir)) {
+            bound.push(header.clone());
+            // With no library to go by, the header's name up to its first mark stands for it. The toolkit's own all start alike.
+            let stem = files::name(header)
+                .split(['_', '-', '.'])
+                .next()
+                .filter(|stem| builder.library.is_none() && !["cuda", "hip"].contains(stem));
+            bound.extend(stem.map(|stem| header.with_file_name(stem)));
+        }
+    }
+    bound
+}

@@ -1,0 +1,188 @@
+//! Saved bindings: one self-checking text file for each API.
+//!
+//! ```text
+//! cuda-hip-bindings 2
+//! checksum <FNV-1a, 64 bits, of everything after this line but white space at the ends of lines>
+//! target x86_64-unknown-linux-gnu
+//! toolkit 5.7
+//! cuda 12.9
+//! features gl profiler
+//! settings <what another crate's build script asked for>
+//! library libcublas.so.13
+//! --- sources
+//! <checksum> src/kernels.h
+//! --- names
+//! --- wrappers
+//! --- rust
+//! ```
+//!
+//! Format 1 lacks `settings`, `library` and `sources`.
+
+use super::names::Names;
+use crate::error::{Result, bail, error};
+use crate::{Version, files};
+use std::path::{Path, PathBuf};
+
+const SIGNATURE: &str = "cuda-hip-bindings";
+const FORMAT: u32 = 2;
+
+/// The build that bindings are for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Purpose {
+    pub target: String,
+    pub toolkit: Version,
+    /// Under HIP on NVIDIA; otherwise empty.
+    pub cuda: String,
+    pub features: Vec<String>,
+    /// Empty for the three -sys crates, whose settings belong to a release and not to a build.
+    pub settings: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Contents {
+    pub rust: String,
+    pub names: Names,
+    /// C functions that call the header's inline ones, where `WRAPPER_MARK` ends each name.
+    pub wrappers: String,
+    /// The file name of a sibling's library.
+    pub library: String,
+    /// The package's own headers, each with its checksum.
+    pub sources: Vec<(String, String)>,
+}
+
+#[derive(Debug)]
+pub struct Saved {
+    pub file: PathBuf,
+    pub purpose: Purpose,
+    contents: Contents,
+}
+
+fn file_in(dir: &Path, name: &str) -> PathBuf {
+    dir.join(format!("{name}.bindings"))
+}
+
+pub fn write(dir: &Path, name: &str, purpose: &Purpose, contents: &Contents) -> Result<PathBuf> {
+    let (
+        Purpose { target, toolkit, cuda, features, settings },
+        Contents { rust, names, wrappers, library, sources },
+    ) = (purpose, contents);
+    let sources: String = sources.iter().map(|(path, sum)| format!("{sum} {path}\n")).collect();
+    let body = without_trailing_space(&format!(
+        "target {target}\ntoolkit {toolkit}\ncuda {cuda}\nfeatures {}\nsettings {settings}\nlibrary {library}\n\
+         --- sources\n{sources}--- names\n{names}\n--- wrappers\n{wrappers}\n--- rust\n{rust}",
+        features.join(" "),
+    ));
+    let file = file_in(dir, name);
+    // Renamed into place, so that an interrupted build leaves the earlier file whole.
+    let partial = file.with_extension(format!("partial-{}", std::process::id()));
+    files::write(&partial, &format!("{SIGNATURE} {FORMAT}\nchecksum {}\n{body}\n", checksum(&body)))?;
+    std::fs::rename(&partial, &file).map_err(|cause| files::cannot("write", &file, cause))?;
+    Ok(file)
+}
+
+/// git and editors change the white space at the ends of lines.
+fn without_trailing_space(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+}
+
+fn checksum(text: &str) -> String {
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    for &byte in text.as_bytes() {
+        hash = (hash ^ byte as u64).wrapping_mul(0x100_0000_01b3);
+    }
+    format!("{hash:016x}")
+}
+
+pub fn checksum_of(source: &Path) -> Result<String> {
+    Ok(checksum(&without_trailing_space(&files::read(source)?)))
+}
+
+impl Saved {
+    pub fn read(dir: &Path, name: &str) -> Result<Self> {
+        let file = file_in(dir, name);
+        let saved = files::read(&file).and_then(|text| Self::parse(&file, &without_trailing_space(&text)));
+        saved.map_err(|cause| refusal(&file, &cause.0))
+    }
+
+    fn parse(file: &Path, text: &str) -> Result<Self> {
+        let damaged = || error!("it is damaged or half-written");
+        let mut rest = text;
+        let mut field = |key: &str| {
+            let (line, after) = rest.split_once('\n').ok_or_else(damaged)?;
+            rest = after;
+            line.strip_prefix(key).map(|value| (value.trim(), after)).ok_or_else(damaged)
+        };
+        let (format, _) = field(SIGNATURE)?;
+        if !(1..=FORMAT).any(|known| format == known.to_string()) {
+            bail!("it has format {format}, and this release reads formats 1 to {FORMAT}");
+        }
+        let (expected, body) = field("checksum")?;
+        if expected != checksum(body) {
+            return Err(damaged());
+        }
+        let (target, toolkit, cuda) =
+            (field("target")?.0.into(), field("toolkit")?.0.parse()?, field("cuda")?.0.into());
+        let (features, after_features) = field("features")?;
+        let features = features.split_whitespace().map(String::from).collect();
+        let (settings, library, sections) = match format {
+            "1" => ("", "", after_features),
+            _ => (field("settings")?.0, field("library")?.0, field("--- sources")?.1),
+        };
+        let (sources, sections) = sections.split_once("--- names\n").ok_or_else(damaged)?;
+        let (names, sections) = sections.split_once("\n--- wrappers\n").ok_or_else(damaged)?;
+        let (wrappers, rust) = sections.split_once("\n--- rust\n").ok_or_else(damaged)?;
+        let sources = sources
+            .lines()
+            .filter_map(|line| line.split_once(' '))
+            .map(|(sum, path)| (path.into(), sum.into()))
+            .collect();
+        let contents = Contents {
+            rust: rust.into(),
+            names: Names::parse(names)?,
+            wrappers: wrappers.into(),
+            library: library.into(),
+            sources,
+        };
+        Ok(Self {
+            file: file.into(),
+            purpose: Purpose { target, toolkit, cuda, features, settings: settings.into() },
+            contents,
+        })
+    }
+
+    /// The contents, if they fit this build. Features beyond those asked for do no harm.
+    pub fn contents_for(self, wanted: &Purpose) -> Result<Contents> {
+        let Purpose { target, toolkit, cuda, features, settings } = &self.purpose;
+        let has_changed =
+            |(path, sum): &&(String, String)| checksum_of(path.as_ref()).ok().as_ref() != Some(sum);
+        let cause = if *target != wanted.target {
+            format!("it is for the target {target}, not {}", wanted.target)
+        } else if *toolkit != wanted.toolkit {
+            format!("it is for version {toolkit}, and the rest of the build for {}", wanted.toolkit)
+        } else if *cuda != wanted.cuda {
+            format!("it is for CUDA {cuda}, and the rest of the build for {}", wanted.cuda)
+        } else if let Some(feature) = wanted.features.iter().find(|name| !features.contains(name)) {
+            format!("it was saved without the feature `{feature}`")
+        } else if *settings != wanted.settings {
+            format!("it was saved for {settings}, and the build script now asks for {}", wanted.settings)
+        } else if let Some((path, _)) = self.contents.sources.iter().find(has_changed) {
+            format!("{path} has changed since")
+        } else {
+            return Ok(self.contents);
+        };
+        Err(refusal(&self.file, &cause))
+    }
+}
+
+fn refusal(file: &Path, cause: &str) -> crate::Error {
+    error!(
+        "CUDA_HIP_BINDINGS: cannot use {}: {cause}.\nSave the bindings again: build with CUDA_HIP_SAVE_BINDINGS \
+         set to that folder, with the same target, features and HIP_PLATFORM.",
+        file.display()
+    )
+}
+
+/// The name that tells the two HIP platforms apart.
+pub fn name_for(name: &str, platform: Option<crate::HipPlatform>) -> String {
+    platform.map_or(name.into(), |platform| format!("{name}-{}", platform.name()))
+}

@@ -1,0 +1,207 @@
+//! Which library file serves each API on each target. Nothing here prints or writes.
+
+use crate::error::{Result, bail, error};
+use crate::target::Target;
+use crate::{Toolkit, Version, files};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// A library to link.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Linked {
+    /// The name that the linker is given.
+    pub name: String,
+    pub file: PathBuf,
+    pub is_static: bool,
+    /// The system libraries that it needs.
+    pub needs: &'static [&'static str],
+}
+
+/// A library to open at the first call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lazy {
+    /// What the system loader is asked for, in order.
+    pub candidates: Vec<PathBuf>,
+    /// Opened beforehand, because the library asks for it by a bare name that the loader would not find.
+    pub companion: Option<PathBuf>,
+}
+
+pub fn cudart(toolkit: &Toolkit, target: &Target, prefer_shared: bool) -> Result<Linked> {
+    let shared = shared_library(toolkit, target, "cudart")?;
+    match toolkit.library(&target.archive("cudart_static")).filter(|_| !prefer_shared) {
+        Some(file) => {
+            let needs: &[&str] = if target.is_windows() { &[] } else { &["dl", "rt", "pthread"] };
+            Ok(Linked { name: "cudart_static".into(), file, is_static: true, needs })
+        }
+        None => shared.ok_or_else(|| {
+            missing(target, "cudart", "the wheel nvidia-cuda-runtime or conda's cuda-cudart-dev")
+        }),
+    }
+}
+
+/// The runtime that device code calls.
+pub fn cudadevrt(toolkit: &Toolkit, target: &Target) -> Result<Linked> {
+    let file = toolkit.library(&target.archive("cudadevrt"));
+    let file = file.ok_or_else(|| missing(target, "cudadevrt", "conda's cuda-cudart-static"))?;
+    Ok(Linked { name: "cudadevrt".into(), file, is_static: true, needs: &[] })
+}
+
+pub fn amdhip64(toolkit: &Toolkit, target: &Target) -> Result<Linked> {
+    shared_library(toolkit, target, "amdhip64")?
+        .ok_or_else(|| missing(target, "amdhip64", "ROCm or libamdhip64-dev"))
+}
+
+/// Windows only: elsewhere the driver is linked through a stub.
+pub fn driver_import_library(toolkit: &Toolkit, target: &Target) -> Result<Linked> {
+    shared_library(toolkit, target, "cuda")?
+        .ok_or_else(|| missing(target, "cuda", "the wheel nvidia-cuda-runtime"))
+}
+
+fn missing(target: &Target, name: &str, package: &str) -> crate::Error {
+    error!("no {name} library for {}; it comes with {package}", target.0)
+}
+
+fn shared_library(toolkit: &Toolkit, target: &Target, name: &str) -> Result<Option<Linked>> {
+    check_major(toolkit, name)?;
+    let file = if target.is_windows() {
+        toolkit.library(&target.archive(name))
+    } else {
+        // The shortest is the name that the loader knows it by: `.so.13`, or `.so.11.0`.
+        let same_major =
+            versions_of(toolkit, name).into_iter().filter(|(major, _)| *major == toolkit.version.major);
+        same_major.map(|(_, file)| file).min_by_key(|file| files::name(file).len())
+    };
+    match file {
+        Some(file) if !is_for_arch(&file, target.arch()) => {
+            bail!("{} is not built for {}", file.display(), target.arch())
+        }
+        file => Ok(file.map(|file| Linked { name: name.into(), file, is_static: false, needs: &[] })),
+    }
+}
+
+/// A shared library whose major version is its own and not the toolkit's, by the name that the loader knows.
+pub fn under_own_major(part: &Toolkit, target: &Target, name: &str) -> Result<Option<PathBuf>> {
+    let mut found = versions_of(part, name);
+    if target.is_windows() {
+        // `cublas64_13.dll`, `nvJitLink_130_0.dll` or `hiprand.dll`, but not `cublasLt64_13.dll`.
+        let is_version = |rest: &str| rest.chars().all(|c| c.is_ascii_digit() || "_.".contains(c));
+        let files = part.library_dirs.iter().flat_map(|dir| files::starting_with(dir, name));
+        let files =
+            files.filter(|file| files::name(file)[name.len()..].strip_suffix(".dll").is_some_and(is_version));
+        found = (0..).zip(files).collect();
+    }
+    // The development package's link tells which one the header belongs to.
+    let unversioned = part.library(&format!("lib{name}.so")).filter(|_| !target.is_windows());
+    if let Some(real) = unversioned.as_ref().and_then(|link| link.canonicalize().ok())
+        && let Some(&(major, _)) =
+            found.iter().find(|(_, file)| file.canonicalize().is_ok_and(|file| file == real))
+    {
+        found.retain(|(other, _)| *other == major);
+    }
+    if let Some((_, other)) = found.iter().find(|(major, _)| *major != found[0].0) {
+        bail!(
+            "both {} and {} are beside the header: give `library` the file name of one",
+            found[0].1.display(),
+            other.display()
+        );
+    }
+    match found.into_iter().map(|(_, file)| file).min_by_key(|file| files::name(file).len()).or(unversioned) {
+        Some(file) if !is_for_arch(&file, target.arch()) => {
+            bail!("{} is not built for {}", file.display(), target.arch())
+        }
+        file => Ok(file),
+    }
+}
+
+/// Each versioned shared file of a library, with its major version.
+fn versions_of(toolkit: &Toolkit, name: &str) -> Vec<(u32, PathBuf)> {
+    let prefix = format!("lib{name}.so.");
+    let found = toolkit.library_dirs.iter().flat_map(|dir| files::starting_with(dir, &prefix));
+    found
+        .filter_map(|file| Some((*files::numbers_in(&files::name(&file)[prefix.len()..]).first()?, file)))
+        .collect()
+}
+
+/// Fails if the toolkit has this library, but only in other major versions than its headers.
+pub fn check_major(toolkit: &Toolkit, name: &str) -> Result<()> {
+    let versions = versions_of(toolkit, name);
+    match versions.first() {
+        Some((_, file)) if versions.iter().all(|(major, _)| *major != toolkit.version.major) => bail!(
+            "the headers are version {}, but the library is {}; install both from one release",
+            toolkit.version,
+            file.display()
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// False only for an ELF file of another architecture.
+pub fn is_for_arch(file: &Path, arch: &str) -> bool {
+    // The ELF specification's `e_machine` for each architecture that has a toolkit.
+    let machine = match arch {
+        "x86_64" => 62,
+        "aarch64" => 183,
+        "powerpc64le" | "powerpc64" => 21,
+        _ => return true,
+    };
+    let mut header = [0; 20];
+    let read = std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut header));
+    read.is_err() || !header.starts_with(b"\x7fELF") || header[18..] == [machine, 0]
+}
+
+pub fn lazy_driver(target: &Target) -> Lazy {
+    let name = if target.is_windows() { "nvcuda.dll" } else { "libcuda.so.1" };
+    Lazy { candidates: vec![name.into()], companion: None }
+}
+
+pub fn lazy_nvrtc(toolkit: &Toolkit, target: &Target) -> Result<Lazy> {
+    check_major(toolkit, "nvrtc")?;
+    let major = toolkit.version.major;
+    // NVRTC kept the name of 11.2 through the rest of CUDA 11.
+    let (name, builtins) = match (target.is_windows(), major) {
+        (true, 11) => ("nvrtc64_112_0.dll".into(), "nvrtc-builtins64_11".into()),
+        (true, _) => (format!("nvrtc64_{major}0_0.dll"), format!("nvrtc-builtins64_{major}")),
+        (false, 11) => ("libnvrtc.so.11.2".into(), "libnvrtc-builtins.so.11.".into()),
+        (false, _) => (format!("libnvrtc.so.{major}"), format!("libnvrtc-builtins.so.{major}.")),
+    };
+    let companion = toolkit.library_dirs.iter().flat_map(|dir| files::starting_with(dir, &builtins)).next();
+    Ok(Lazy { candidates: candidates(toolkit, &[name]), companion })
+}
+
+pub fn lazy_hip(toolkit: &Toolkit, target: &Target) -> Lazy {
+    Lazy { candidates: candidates(toolkit, &[hip_name(toolkit.version, target)]), companion: None }
+}
+
+pub fn lazy_hiprtc(toolkit: &Toolkit, target: &Target) -> Lazy {
+    let Version { major, minor } = toolkit.version;
+    let own = if target.is_windows() {
+        format!("hiprtc{major:02}{minor:02}.dll")
+    } else {
+        format!("libhiprtc.so.{major}")
+    };
+    // HIP 5 may have these functions in its main library alone.
+    let names = if major <= 5 { vec![own, hip_name(toolkit.version, target)] } else { vec![own] };
+    Lazy { candidates: candidates(toolkit, &names), companion: None }
+}
+
+fn hip_name(version: Version, target: &Target) -> String {
+    match (target.is_windows(), version.major) {
+        (true, ..=5) => "amdhip64.dll".into(),
+        (true, major) => format!("amdhip64_{major}.dll"),
+        (false, major) => format!("libamdhip64.so.{major}"),
+    }
+}
+
+/// The toolkit's own files first, then the bare names, for a program that was copied to another machine.
+fn candidates(toolkit: &Toolkit, names: &[String]) -> Vec<PathBuf> {
+    let in_toolkit =
+        names.iter().filter_map(|name| toolkit.library(name)).filter(|file| !is_on_loader_path(file));
+    in_toolkit.chain(names.iter().map(PathBuf::from)).collect()
+}
+
+/// Whether the system loader finds this file unaided.
+pub fn is_on_loader_path(file: &Path) -> bool {
+    let dir = file.parent().unwrap_or(file);
+    let dir = if files::name(dir).ends_with("-linux-gnu") { dir.parent().unwrap_or(dir) } else { dir };
+    dir == Path::new("/usr/lib") || dir == Path::new("/usr/lib64")
+}

@@ -1,0 +1,76 @@
+//! Where CUDA toolkits are, and what makes one complete.
+
+use super::{
+    Needs, Product, Search, defined_number, layout, prefix_of, program_files, require_headers, search,
+};
+use crate::environment::Environment;
+use crate::error::Result;
+use crate::target::Target;
+use crate::toolkit::libraries;
+use crate::{Toolkit, Version, files};
+use std::path::PathBuf;
+
+static CUDA: Product = Product {
+    name: "CUDA toolkit",
+    floor: Version::new(11, 8),
+    variables: &["CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDAToolkit_ROOT"],
+    sources: &[
+        ("nvcc on PATH", |environment| {
+            Ok(environment.programs("nvcc").iter().filter_map(|nvcc| prefix_of(nvcc)).collect())
+        }),
+        ("CONDA_PREFIX", |environment| Ok(Vec::from_iter(environment.path("CONDA_PREFIX")?))),
+        ("VIRTUAL_ENV", |environment| Ok(Vec::from_iter(environment.path("VIRTUAL_ENV")?))),
+        ("pkg-config", pkg_config_folders),
+        ("system folders", system_folders),
+    ],
+    layouts: |folder, environment| layout::cuda(folder, &environment.target),
+    version_header: "cuda.h",
+    version: |header| defined_number(header, "CUDA_VERSION").map(|n| Version::new(n / 1000, n % 1000 / 10)),
+    help: "Set CUDA_PATH to a toolkit's folder. To get one that needs no GPU and no root:\n  \
+           python3 -m pip install --target DIR 'cuda-toolkit[cudart,nvcc,crt,cccl,nvvm,profiler,nvrtc]==13.0.*'\n\
+           and set CUDA_PATH to DIR. To build with no toolkit, set CUDA_HIP_BINDINGS to saved bindings.",
+};
+
+pub fn cuda(environment: &Environment, needs: &Needs) -> Result<Search> {
+    // The driver crate chooses for the runtime crate too, without knowing whether it is in the build.
+    let inspect =
+        |toolkit: &Toolkit| Ok(check_runtime(toolkit, &environment.target).err().map(|error| error.0));
+    search(&CUDA, environment, needs, &inspect)
+}
+
+/// Whether the runtime API can be generated from this toolkit and linked for the target.
+pub fn check_runtime(toolkit: &Toolkit, target: &Target) -> Result<()> {
+    require_headers(toolkit, &["cuda_runtime.h", "crt/host_config.h"])?;
+    libraries::cudart(toolkit, target, false).map(drop)
+}
+
+/// NVIDIA's modules have the version in their names (`cudart-13.0`), so they must be listed.
+fn pkg_config_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
+    let program = environment.setting("PKG_CONFIG")?.map(PathBuf::from);
+    let Some(program) = program.or_else(|| environment.programs("pkg-config").into_iter().next()) else {
+        return Ok(vec![]);
+    };
+    for read_by_pkg_config in ["PKG_CONFIG_PATH", "PKG_CONFIG_LIBDIR"] {
+        environment.setting(read_by_pkg_config)?;
+    }
+    let ask = |arguments: &[&str]| files::stdout_of(environment.command(&program).args(arguments));
+    let listing = ask(&["--list-all"])?;
+    let mut folders = std::collections::BTreeSet::new();
+    for module in listing.lines().filter_map(|line| line.split_whitespace().next()) {
+        if module == "cudart" || module.starts_with("cudart-") {
+            let include_dir = PathBuf::from(ask(&["--variable=includedir", module])?.replace("\\ ", " "));
+            folders
+                .extend(include_dir.parent().map(|folder| (files::numbers_in(module), folder.to_path_buf())));
+        }
+    }
+    Ok(folders.into_iter().rev().map(|(_, folder)| folder).collect())
+}
+
+fn system_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
+    if environment.target.is_windows() {
+        return program_files(environment, "NVIDIA GPU Computing Toolkit/CUDA");
+    }
+    let at = |path| environment.system_root.join(path);
+    let versioned = files::starting_with(&at("usr/local"), "cuda-");
+    Ok([vec![at("usr/local/cuda"), at("opt/cuda")], versioned, vec![at("usr")]].concat())
+}

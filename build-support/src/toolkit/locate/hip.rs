@@ -1,0 +1,57 @@
+//! Where HIP installations are, and what makes one complete.
+
+use super::layout::Layout;
+use super::{Needs, Product, Search, defined_number, program_files, require_headers, search};
+use crate::environment::Environment;
+use crate::error::Result;
+use crate::toolkit::libraries;
+use crate::{HipPlatform, Toolkit, Version, files};
+use std::path::PathBuf;
+
+static HIP: Product = Product {
+    name: "HIP installation",
+    floor: Version::new(5, 2),
+    variables: &["HIP_PATH", "ROCM_PATH"],
+    sources: &[("hipconfig on PATH", hipconfig_folders), ("system folders", system_folders)],
+    layouts: |folder, environment| vec![Layout::new(folder, &[folder.into()], "hipcc", &environment.target)],
+    version_header: "hip/hip_version.h",
+    version: |header| {
+        Some(Version::new(
+            defined_number(header, "HIP_VERSION_MAJOR")?,
+            defined_number(header, "HIP_VERSION_MINOR")?,
+        ))
+    },
+    help: "Install ROCm, or libamdhip64-dev on Debian and Ubuntu, or set HIP_PATH to the folder that holds \
+           include/hip. To build with no toolkit, set CUDA_HIP_BINDINGS to saved bindings.",
+};
+
+pub fn hip_platform(environment: &Environment) -> Result<HipPlatform> {
+    environment.setting("HIP_PLATFORM")?.map_or(Ok(HipPlatform::Amd), HipPlatform::parse)
+}
+
+pub fn hip(environment: &Environment, platform: HipPlatform, needs: &Needs) -> Result<Search> {
+    let inspect = |toolkit: &Toolkit| {
+        require_headers(toolkit, &["hip/hip_runtime_api.h"])?;
+        if platform == HipPlatform::Nvidia {
+            return require_headers(toolkit, &["hip/nvidia_detail/nvidia_hip_runtime_api.h"]).map(|()| None);
+        }
+        libraries::check_major(toolkit, "amdhip64")?;
+        Ok(libraries::amdhip64(toolkit, &environment.target).err().map(|error| error.0))
+    };
+    search(&HIP, environment, needs, &inspect)
+}
+
+fn hipconfig_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
+    let ask = |hipconfig: &PathBuf| {
+        files::stdout_of(environment.command(hipconfig).arg("--path")).map(PathBuf::from)
+    };
+    environment.programs("hipconfig").iter().take(1).map(ask).collect()
+}
+
+fn system_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
+    if environment.target.is_windows() {
+        return program_files(environment, "AMD/ROCm");
+    }
+    let at = |path| environment.system_root.join(path);
+    Ok([vec![at("opt/rocm")], files::starting_with(&at("opt"), "rocm-"), vec![at("usr")]].concat())
+}

@@ -1,0 +1,111 @@
+//! Where a toolkit's parts are, below the folder that a person would name.
+
+use crate::environment::program_in;
+use crate::target::Target;
+use crate::toolkit::libraries::is_for_arch;
+use crate::{Toolkit, Version, files};
+use std::path::{Path, PathBuf};
+
+pub struct Layout {
+    pub root: PathBuf,
+    include_dirs: Vec<PathBuf>,
+    library_dirs: Vec<PathBuf>,
+    compiler: Option<PathBuf>,
+}
+
+impl Layout {
+    /// Each of `parts` has an `include` or `lib` folder; `root` has the `bin` folder.
+    pub fn new(root: &Path, parts: &[PathBuf], compiler: &str, target: &Target) -> Self {
+        let multiarch = format!("lib/{}-linux-gnu", target.arch());
+        let library_dirs: &[&str] = match (target.is_windows(), target.arch()) {
+            (true, "aarch64") => &["lib/arm64", "lib", "bin/arm64", "bin"],
+            (true, _) => &["lib/x64", "lib", "bin/x64", "bin/x86_64", "bin"],
+            (false, _) => &[&multiarch, "lib64", "lib"],
+        };
+        let existing = |names: &[&str]| {
+            let dirs = parts.iter().flat_map(|part| names.iter().map(|name| part.join(name)));
+            dirs.filter(|dir| dir.is_dir()).collect()
+        };
+        Self {
+            root: root.into(),
+            include_dirs: existing(&["include", "include/cccl"]),
+            library_dirs: existing(library_dirs),
+            compiler: program_in(&root.join("bin"), compiler)
+                .filter(|path| is_for_arch(path, std::env::consts::ARCH)),
+        }
+    }
+
+    pub fn header(&self, name: &str) -> Option<PathBuf> {
+        self.include_dirs.iter().map(|dir| dir.join(name)).find(|path| path.is_file())
+    }
+
+    pub fn into_toolkit(self, version: Version) -> Toolkit {
+        let Self { root, include_dirs, library_dirs, compiler } = self;
+        Toolkit { version, root: Some(root), include_dirs, library_dirs, compiler }
+    }
+}
+
+/// Every way in which `folder` may hold a CUDA toolkit, best first.
+pub fn cuda(folder: &Path, target: &Target) -> Vec<Layout> {
+    let layout = |root: &Path, parts: &[PathBuf]| Layout::new(root, parts, "nvcc", target);
+    let flat = |root: PathBuf| layout(&root, std::slice::from_ref(&root));
+    // One part of a toolkit stands for the whole.
+    let folder = match folder.parent() {
+        Some(parent) if files::name(parent) == "targets" => parent.parent().unwrap_or(folder),
+        Some(parent) if files::name(folder) == "cuda_runtime" => parent,
+        _ => folder,
+    };
+
+    // NVIDIA's installer and conda. `sbsa` is Arm servers and `aarch64` is Jetson.
+    let targets: &[&str] = match target.arch() {
+        _ if target.is_windows() => &[],
+        "aarch64" => &["sbsa", "aarch64"],
+        "powerpc64le" => &["ppc64le"],
+        arch => &[arch],
+    };
+    let parts = targets.iter().map(|name| folder.join(format!("targets/{name}-linux")));
+    let mut layouts: Vec<_> =
+        parts.filter(|part| part.is_dir()).map(|part| layout(folder, &[part])).collect();
+    // Beside `targets`, `include` is only a link into it.
+    if layouts.is_empty() {
+        layouts.push(flat(folder.into()));
+    }
+    layouts.push(flat(folder.join("Library"))); // conda on Windows
+
+    let pythons = files::starting_with(&folder.join("lib"), "python").into_iter().chain([folder.join("Lib")]);
+    let in_environment = pythons.map(|python| python.join("site-packages/nvidia"));
+    for nvidia in [folder.into(), folder.join("nvidia")].into_iter().chain(in_environment) {
+        // From CUDA 13 the wheels share `cu13`; before, each has its own folder.
+        let shared = files::starting_with(&nvidia, "cu").into_iter();
+        layouts.extend(shared.filter(|dir| files::name(dir)[2..].parse::<u32>().is_ok()).map(flat));
+        if nvidia.join("cuda_runtime").is_dir() {
+            layouts.push(layout(&nvidia, &files::starting_with(&nvidia, "cuda_")));
+        }
+    }
+    layouts
+}
+
+/// The headers and libraries of something installed in `folder`, or of what that is the `include` or `lib` folder of.
+pub fn library_folder(folder: &Path, beside: &Toolkit, target: &Target) -> Toolkit {
+    let is_inner = ["include", "lib", "lib64"].contains(&files::name(folder));
+    let root = folder.parent().filter(|_| is_inner).unwrap_or(folder);
+    let mut part = Layout::new(root, &[root.into()], "", target).into_toolkit(beside.version);
+    // A small library may keep both in the folder itself.
+    for dirs in [&mut part.include_dirs, &mut part.library_dirs].into_iter().filter(|dirs| dirs.is_empty()) {
+        dirs.push(root.into());
+    }
+    part
+}
+
+/// The libraries that a toolkit keeps apart from its own headers: in the wheels before CUDA 13, and under `extras`.
+pub fn library_folders(toolkit: &Toolkit, target: &Target) -> Vec<Toolkit> {
+    let Some(root) = &toolkit.root else { return vec![] };
+    let holder = if root.join("cuda_runtime").is_dir() { root.clone() } else { root.join("extras") };
+    let is_apart =
+        |dir: &PathBuf| dir.join("include").is_dir() && !toolkit.include_dirs.contains(&dir.join("include"));
+    files::starting_with(&holder, "")
+        .into_iter()
+        .filter(is_apart)
+        .map(|dir| library_folder(&dir, toolkit, target))
+        .collect()
+}

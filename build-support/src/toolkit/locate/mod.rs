@@ -1,0 +1,202 @@
+//! Chooses a toolkit. It reads an [`Environment`] and the file system, and prints nothing.
+
+mod cuda;
+mod hip;
+mod layout;
+
+pub use cuda::{check_runtime, cuda};
+pub use hip::{hip, hip_platform};
+pub use layout::{library_folder, library_folders};
+
+use crate::environment::Environment;
+use crate::error::{Result, bail, error};
+use crate::{Toolkit, Version, files};
+use layout::Layout;
+use std::path::{Path, PathBuf};
+
+/// What a build asks of a toolkit.
+#[derive(Default)]
+pub struct Needs<'a> {
+    /// The headers of the features that are on.
+    pub headers: Vec<&'a str>,
+    /// The major version of the saved bindings in use.
+    pub major: Option<u32>,
+}
+
+pub struct Choice {
+    pub toolkit: Toolkit,
+    /// The setting or search step that led to it.
+    pub source: &'static str,
+    /// The folder that the source named.
+    pub folder: PathBuf,
+    /// What it lacks that this build has not asked for.
+    pub shortcoming: Option<String>,
+}
+
+pub struct Search {
+    pub choice: Option<Choice>,
+    /// One line for each place that was tried and not taken.
+    pub rejected: Vec<String>,
+    product: &'static Product,
+}
+
+impl Search {
+    pub fn required(self) -> Result<Choice> {
+        let Product { name, floor, help, .. } = self.product;
+        let tried = self.rejected.join("\n  ");
+        self.choice
+            .ok_or_else(|| error!("found no usable {name} {floor} or later. Tried:\n  {tried}\n{help}"))
+    }
+}
+
+type Source = (&'static str, fn(&Environment) -> Result<Vec<PathBuf>>);
+/// Fails if the toolkit is of no use; otherwise says what keeps it from being complete.
+type Inspect<'a> = &'a dyn Fn(&Toolkit) -> Result<Option<String>>;
+
+struct Product {
+    name: &'static str,
+    floor: Version,
+    variables: &'static [&'static str],
+    sources: &'static [Source],
+    layouts: fn(&Path, &Environment) -> Vec<Layout>,
+    version_header: &'static str,
+    version: fn(&str) -> Option<Version>,
+    help: &'static str,
+}
+
+fn search(
+    product: &'static Product,
+    environment: &Environment,
+    needs: &Needs,
+    inspect: Inspect,
+) -> Result<Search> {
+    let mut search = Search { choice: None, rejected: vec![], product };
+    let visit = |search: &mut Search, source, folder: &Path| {
+        search.visit(source, folder, (product.layouts)(folder, environment), needs, inspect)
+    };
+    for variable in product.variables {
+        if let Some(folder) = environment.path(variable)? {
+            visit(&mut search, variable, &folder);
+            if search.choice.is_none() {
+                let Product { name, help, .. } = product;
+                let reasons = search.rejected.join("\n  ");
+                bail!(
+                    "{variable} names no usable {name}, and while it is set no other is tried:\n  {reasons}\n{help}"
+                );
+            }
+            return Ok(search);
+        }
+    }
+    search.rejected.push(format!("{}: not set", product.variables.join(", ")));
+    let mut visited = vec![];
+    for (source, folders) in product.sources {
+        match folders(environment) {
+            Err(cause) => search.rejected.push(format!("{source}: {}", cause.0.replace('\n', " "))),
+            Ok(folders) if folders.is_empty() => search.rejected.push(format!("{source}: none")),
+            Ok(folders) => {
+                for folder in folders {
+                    if !visited.contains(&folder) && visit(&mut search, source, &folder) {
+                        return Ok(search);
+                    }
+                    visited.push(folder);
+                }
+            }
+        }
+    }
+    Ok(search)
+}
+
+impl Search {
+    /// Returns true at a complete toolkit. The first incomplete one is kept in case there is none.
+    fn visit(
+        &mut self,
+        source: &'static str,
+        folder: &Path,
+        layouts: Vec<Layout>,
+        needs: &Needs,
+        inspect: Inspect,
+    ) -> bool {
+        let header = self.product.version_header;
+        let toolkits: Vec<_> = layouts.into_iter().filter(|layout| layout.header(header).is_some()).collect();
+        if toolkits.is_empty() {
+            let reason = match folder.metadata() {
+                Ok(found) if found.is_dir() => {
+                    format!("no include/{header} for this target in any known layout")
+                }
+                Ok(_) => "a file, not a folder".into(),
+                Err(cause) => cause.to_string(),
+            };
+            self.rejected.push(format!("{source}: {}: {reason}", folder.display()));
+        }
+        for layout in toolkits {
+            let place = format!("{source}: {}", layout.root.display());
+            match self.examine(layout, needs).and_then(|toolkit| Ok((inspect(&toolkit)?, toolkit))) {
+                Err(reason) => self.rejected.push(format!("{place}: {reason}")),
+                Ok((shortcoming, toolkit)) => {
+                    let complete = shortcoming.is_none();
+                    self.rejected.extend(shortcoming.iter().map(|reason| format!("{place}: {reason}")));
+                    if complete || self.choice.is_none() {
+                        self.choice = Some(Choice { toolkit, source, folder: folder.into(), shortcoming });
+                    }
+                    if complete {
+                        return true;
+                    }
+                }
+            }
+        }
+        false
+    }
+
+    fn examine(&self, layout: Layout, needs: &Needs) -> Result<Toolkit> {
+        let Product { floor, version_header, .. } = *self.product;
+        let text = files::read(&layout.header(version_header).unwrap_or_default())?;
+        let Some(version) = (self.product.version)(&text) else {
+            bail!("{version_header} states no version")
+        };
+        if version < floor {
+            bail!("version {version} is too old; {floor} is the oldest supported");
+        }
+        if let Some(major) = needs.major.filter(|major| *major != version.major) {
+            bail!("version {version}, but the bindings in CUDA_HIP_BINDINGS are for major version {major}");
+        }
+        let toolkit = layout.into_toolkit(version);
+        require_headers(&toolkit, &needs.headers)?;
+        Ok(toolkit)
+    }
+}
+
+/// The packages that ship a header apart from the main one. Headers do not say, so this is kept by hand.
+const PACKAGES: [(&str, &str); 6] = [
+    ("crt/", "the wheel nvidia-cuda-crt (nvidia-cuda-nvcc-cu12 or -cu11 before 13) or conda's cuda-crt"),
+    ("nv/", "the wheel nvidia-cuda-cccl or conda's cuda-cccl"),
+    ("nvrtc", "the wheel nvidia-cuda-nvrtc or conda's cuda-nvrtc-dev"),
+    ("cudaProfiler", "the wheel nvidia-cuda-profiler-api or conda's cuda-profiler-api"),
+    ("cuda_profiler", "the wheel nvidia-cuda-profiler-api or conda's cuda-profiler-api"),
+    ("hip/nvidia_detail", "AMD's package hip-runtime-nvidia, or Debian's libamdhip64-dev 5"),
+];
+
+pub fn require_headers(toolkit: &Toolkit, headers: &[&str]) -> Result<()> {
+    let Some(header) = headers.iter().find(|header| toolkit.header(header).is_none()) else { return Ok(()) };
+    match PACKAGES.iter().find(|(prefix, _)| header.starts_with(prefix)) {
+        Some((_, package)) => bail!("{header} is missing; it comes with {package}"),
+        None => bail!("{header} is missing; install the toolkit's development package"),
+    }
+}
+
+/// The value of `#define NAME <integer>`.
+fn defined_number(header: &str, name: &str) -> Option<u32> {
+    header.lines().find_map(|line| {
+        let mut words = line.trim_start().strip_prefix('#')?.split_whitespace();
+        (words.next()? == "define" && words.next()? == name).then(|| words.next()?.parse().ok())?
+    })
+}
+
+/// `/x` for `/x/bin/program`.
+fn prefix_of(program: &Path) -> Option<PathBuf> {
+    program.ancestors().nth(2).map(Path::to_path_buf)
+}
+
+/// The versioned folders under `%ProgramFiles%`, newest first.
+fn program_files(environment: &Environment, vendor: &str) -> Result<Vec<PathBuf>> {
+    Ok(environment.path("ProgramFiles")?.map_or(vec![], |dir| files::starting_with(&dir.join(vendor), "")))
+}

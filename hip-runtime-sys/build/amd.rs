@@ -1,0 +1,48 @@
+//! HIP on AMD: a library, lazily bound or linked.
+
+use cuda_hip_build::Result;
+use cuda_hip_build::sys::quirks::{Foundation, Inline, Loading, PerThread, Quirks};
+use cuda_hip_build::sys::{Build, Upstream, export, feature, libraries, link, unusable};
+
+/// AMD's C declarations of `float4` and its kind lack the alignment that C++ and kernels give them.
+fn is_aligned_to_size(name: &str, fields: &[&str]) -> bool {
+    (fields == ["x", "y"] && name.ends_with('2')) || (fields == ["x", "y", "z", "w"] && name.ends_with('4'))
+}
+
+pub fn bind(build: &Build, foundation: Foundation) -> Result<()> {
+    let (hip, target) = (&foundation.toolkit, build.target());
+    let on_amd = Quirks {
+        inline: Inline::Constructors,
+        is_aligned_to_size: Some(is_aligned_to_size),
+        ..crate::quirks()
+    };
+    let quirks = Quirks {
+        loading: if feature("link") {
+            Loading::Linked
+        } else {
+            Loading::Lazy(libraries::lazy_hip(hip, target))
+        },
+        per_thread: Some(PerThread { define: "HIP_API_PER_THREAD_DEFAULT_STREAM", inline: &[] }),
+        ..on_amd.clone()
+    };
+    let names = crate::runtime(build, foundation.clone(), quirks)?.try_write("hip")?.contents.names;
+    Upstream::offer(&[
+        Upstream { path: "::hip_runtime_sys".into(), names: names.clone() }.with_types_of("src/halves.rs")?
+    ])?;
+
+    if feature("link") && hip.root.is_none() {
+        link::impossible("HIP", hip)?;
+    } else if feature("link") {
+        export("LINKED", "amdhip64");
+        link::library(
+            &libraries::amdhip64(hip, target).map_err(|fault| unusable("HIP", hip, fault))?,
+            target,
+        )?;
+    }
+    if feature("hiprtc") {
+        let quirks = Quirks { loading: Loading::Lazy(libraries::lazy_hiprtc(hip, target)), ..on_amd };
+        let upstream = vec![Upstream { path: "crate".into(), names }];
+        crate::hiprtc(build, Foundation { upstream, ..foundation }, quirks)?.try_write("hiprtc")?;
+    }
+    Ok(())
+}
