@@ -2,14 +2,12 @@
 
 use std::process::ExitCode;
 
+include!(concat!(env!("OUT_DIR"), "/sum.rs"));
+
 #[cfg(has_nvcc)]
 fn add(total: &mut [f32], addend: &[f32]) -> Result<(), cuda_runtime_sys::cudaError_t> {
     use cuda_runtime_sys::*;
     use std::ptr::null_mut;
-
-    unsafe extern "C" {
-        fn launch_sum(total: *mut f32, addend: *const f32, count: i32, stream: cudaStream_t) -> cudaError_t;
-    }
 
     assert_eq!(total.len(), addend.len());
     let (mut on_device, mut addend_on_device, bytes) = (null_mut(), null_mut(), size_of_val(total));
@@ -19,7 +17,21 @@ fn add(total: &mut [f32], addend: &[f32]) -> Result<(), cuda_runtime_sys::cudaEr
         cudaMalloc(&mut addend_on_device, bytes).result()?;
         cudaMemcpy(on_device, total.as_ptr().cast(), bytes, cudaMemcpyHostToDevice).result()?;
         cudaMemcpy(addend_on_device, addend.as_ptr().cast(), bytes, cudaMemcpyHostToDevice).result()?;
-        launch_sum(on_device.cast(), addend_on_device.cast(), total.len() as i32, null_mut()).result()?;
+        let mut arguments = sum::Arguments {
+            total: on_device.cast(),
+            addend: addend_on_device.cast(),
+            count: total.len() as i32,
+        };
+        let blocks = total.len().div_ceil(256) as u32;
+        cudaLaunchKernel(
+            sum::address(),
+            blocks.into(),
+            256.into(),
+            arguments.pointers().as_mut_ptr(),
+            0,
+            null_mut(),
+        )
+        .result()?;
         cudaMemcpy(total.as_mut_ptr().cast(), on_device, bytes, cudaMemcpyDeviceToHost).result()?;
         cudaFree(addend_on_device).result()?;
         cudaFree(on_device).result()

@@ -6,9 +6,11 @@
 //! ```
 
 use hip_runtime_sys::{hiprtc::*, *};
-use std::ffi::{CString, c_void};
+use std::ffi::CString;
 use std::process::ExitCode;
 use std::ptr::null_mut;
+
+include!(concat!(env!("OUT_DIR"), "/hip_sum.rs"));
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -31,15 +33,11 @@ fn compile(source: &str) -> Result<Vec<u8>> {
 }
 
 fn add(total: &mut [f32], addend: &[f32]) -> Result<()> {
-    /// Laid out as the kernel's parameters. Older HIP on AMD takes them only as one buffer.
-    #[repr(C)]
-    struct Arguments(*mut c_void, *mut c_void, u32);
-
     assert_eq!(total.len(), addend.len());
-    let (mut on_device, mut addend_on_device, mut module, mut sum) =
+    let (mut on_device, mut addend_on_device, mut module, mut kernel) =
         (null_mut(), null_mut(), null_mut(), null_mut());
     let (count, bytes) = (total.len() as u32, size_of_val(total));
-    // SAFETY: both slices and both allocations have `bytes` bytes, and the arguments are the kernel's.
+    // SAFETY: both slices and both allocations have `bytes` bytes.
     unsafe {
         hipGetDeviceCount(&mut 0).result()?;
         hipMalloc(&mut on_device, bytes).result()?;
@@ -47,11 +45,12 @@ fn add(total: &mut [f32], addend: &[f32]) -> Result<()> {
         hipMemcpy(on_device, total.as_ptr().cast(), bytes, hipMemcpyHostToDevice).result()?;
         hipMemcpy(addend_on_device, addend.as_ptr().cast(), bytes, hipMemcpyHostToDevice).result()?;
         hipModuleLoadData(&mut module, compile(include_str!("sum.cuh"))?.as_ptr().cast()).result()?;
-        hipModuleGetFunction(&mut sum, module, c"sum".as_ptr()).result()?;
+        hipModuleGetFunction(&mut kernel, module, sum::NAME.as_ptr()).result()?;
 
-        let mut arguments = Arguments(on_device, addend_on_device, count);
-        // Without the padding at the end, which the kernel does not have.
-        let mut size = std::mem::offset_of!(Arguments, 2) + size_of::<u32>();
+        // Older HIP on AMD takes the arguments only as one buffer.
+        let mut arguments =
+            sum::Arguments { total: on_device.cast(), addend: addend_on_device.cast(), count: count as i32 };
+        let mut size = sum::Arguments::SIZE;
         let mut extra = [
             HIP_LAUNCH_PARAM_BUFFER_POINTER,
             (&raw mut arguments).cast(),
@@ -60,7 +59,7 @@ fn add(total: &mut [f32], addend: &[f32]) -> Result<()> {
             HIP_LAUNCH_PARAM_END,
         ];
         hipModuleLaunchKernel(
-            sum,
+            kernel,
             count.div_ceil(256),
             1,
             1,

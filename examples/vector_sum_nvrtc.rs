@@ -6,6 +6,8 @@ use std::ffi::CString;
 use std::process::ExitCode;
 use std::ptr::{null, null_mut};
 
+include!(concat!(env!("OUT_DIR"), "/sum.rs"));
+
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Machine code for this device, which unlike PTX also loads on a driver older than the toolkit.
@@ -36,26 +38,25 @@ fn compile(source: &str, device: CUdevice) -> Result<Vec<u8>> {
 
 fn add(total: &mut [f32], addend: &[f32]) -> Result<()> {
     assert_eq!(total.len(), addend.len());
-    let (mut device, mut context, mut module, mut sum) = (0, null_mut(), null_mut(), null_mut());
-    let (mut on_device, mut addend_on_device, mut count, bytes) =
-        (0, 0, total.len() as u32, size_of_val(total));
-    // SAFETY: both slices and both allocations have `bytes` bytes, and the arguments are the kernel's.
+    let (mut device, mut context, mut module, mut kernel) = (0, null_mut(), null_mut(), null_mut());
+    let (mut on_device, mut addend_on_device, count, bytes) = (0, 0, total.len() as u32, size_of_val(total));
+    // SAFETY: both slices and both allocations have `bytes` bytes.
     unsafe {
         cuInit(0).result()?;
         cuDeviceGet(&mut device, 0).result()?;
         cuDevicePrimaryCtxRetain(&mut context, device).result()?;
         cuCtxSetCurrent(context).result()?;
         cuModuleLoadData(&mut module, compile(include_str!("sum.cuh"), device)?.as_ptr().cast()).result()?;
-        cuModuleGetFunction(&mut sum, module, c"sum".as_ptr()).result()?;
+        cuModuleGetFunction(&mut kernel, module, sum::NAME.as_ptr()).result()?;
 
         cuMemAlloc(&mut on_device, bytes).result()?;
         cuMemAlloc(&mut addend_on_device, bytes).result()?;
         cuMemcpyHtoD(on_device, total.as_ptr().cast(), bytes).result()?;
         cuMemcpyHtoD(addend_on_device, addend.as_ptr().cast(), bytes).result()?;
         let mut arguments =
-            [(&raw mut on_device).cast(), (&raw mut addend_on_device).cast(), (&raw mut count).cast()];
+            sum::Arguments { total: on_device as _, addend: addend_on_device as _, count: count as i32 };
         cuLaunchKernel(
-            sum,
+            kernel,
             count.div_ceil(256),
             1,
             1,
@@ -64,7 +65,7 @@ fn add(total: &mut [f32], addend: &[f32]) -> Result<()> {
             1,
             0,
             null_mut(),
-            arguments.as_mut_ptr(),
+            arguments.pointers().as_mut_ptr(),
             null_mut(),
         )
         .result()?;

@@ -3,7 +3,7 @@
 #[path = "abi/generate/mod.rs"]
 mod abi;
 
-use cuda_hip_build::{Kernels, Output, Toolkit};
+use cuda_hip_build::{Bindings, HipPlatform, Kernels, Output, Toolkit};
 use std::path::PathBuf;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -36,7 +36,29 @@ fn main() -> Result {
         module.output(Output::Ptx).compile("module");
         module.output(Output::Fatbin).compile("module");
         module.output(Output::Cubin).architectures("90").compile("module");
+
+        // Few architectures, because cuda_fp16.h is slow to compile.
+        let mut typed = Kernels::cuda();
+        typed.file("native/typed.cu").architectures(TYPED_ARCHITECTURES).compile("typed");
+        typed.output(Output::Fatbin).compile("typed");
+        Bindings::cuda().header("native/typed.h").write("typed");
     }
+    typed_for_hip(&cuda)
+}
+
+const TYPED_ARCHITECTURES: &str = "75-virtual;90-real";
+
+fn typed_for_hip(cuda: &Toolkit) -> Result {
+    println!("cargo::rustc-check-cfg=cfg(has_hip_compiler)");
+    let mut module = Kernels::hip();
+    match HipPlatform::of_dependency() {
+        Ok(HipPlatform::Nvidia) if cuda.compiler.is_some() => module.architectures(TYPED_ARCHITECTURES),
+        Ok(HipPlatform::Amd) if Toolkit::hip()?.compiler.is_some() => &mut module,
+        _ => return Ok(()),
+    };
+    println!("cargo::rustc-cfg=has_hip_compiler");
+    module.file("native/typed.cu").output(Output::Fatbin).compile("hip_typed");
+    Bindings::hip().header("native/typed.h").write("hip_typed");
     Ok(())
 }
 

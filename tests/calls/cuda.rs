@@ -12,6 +12,8 @@ mod memory;
 mod streams;
 mod stress;
 mod support;
+#[cfg(has_nvcc)]
+mod typed;
 
 use cuda_driver_sys::*;
 use cuda_hip_tests::Need::{Attribute, Cuda, DriverAttribute, Nvcc, Probe};
@@ -48,6 +50,12 @@ fn main() {
         arrays::texture_object: [Cuda, Nvcc];
         stress::sixteen_threads: [Cuda, Nvcc];
     };
+    #[cfg(has_nvcc)]
+    all.extend(
+        cases! { typed::by_the_runtime: [Cuda]; typed::in_a_graph: [Cuda]; typed::by_the_driver: [Cuda]; },
+    );
+    #[cfg(not(has_nvcc))]
+    all.push(cuda_hip_tests::Case::absent("typed", Nvcc));
     #[cfg(cuda_at_least = "12.0")]
     all.extend(cases! { launches::tensor_map_by_value: [Cuda, Nvcc, Probe(why_no_clusters)]; });
     #[cfg(not(cuda_at_least = "12.0"))]

@@ -4,6 +4,8 @@
 
 #[cfg(feature = "hip")]
 mod hip_cases;
+#[cfg(has_hip_compiler)]
+mod hip_typed;
 
 fn main() {
     #[cfg(feature = "hip")]

@@ -20,6 +20,12 @@ pub fn all() -> Vec<Case> {
     all.extend(cases! { module_from_hiprtc: [Hip, Need::Probe(|| hiprtc::load_error().map(String::from))]; });
     #[cfg(not(feature = "extras"))]
     all.push(Case::absent("module_from_hiprtc", Need::Unmet("built without the feature `extras`")));
+    #[cfg(has_hip_compiler)]
+    all.extend(cases! { crate::hip_typed::from_a_module: [Hip]; });
+    #[cfg(all(has_hip_compiler, hip_platform = "nvidia"))]
+    all.extend(cases! { crate::hip_typed::by_address: [Hip]; });
+    #[cfg(not(has_hip_compiler))]
+    all.push(Case::absent("hip_typed", Need::Unmet("needs hipcc on AMD, or nvcc on NVIDIA")));
     all
 }
 

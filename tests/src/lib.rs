@@ -6,6 +6,7 @@ pub mod compile;
 mod gate;
 mod needs;
 mod runner;
+pub mod typed;
 
 pub use checks::{assert_all, assert_same};
 pub use gate::Gate;
