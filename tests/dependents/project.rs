@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs;
+use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -17,6 +18,24 @@ pub fn checkout() -> &'static Path {
 pub fn dependency(name: &str, features: &[&str]) -> String {
     let folder = if name == "cuda-hip-build" { "build-support" } else { name };
     format!("{name} = {{ path = {:?}, features = {features:?} }}\n", checkout().join(folder))
+}
+
+pub fn without_bindgen(dependencies: &str) -> String {
+    dependencies.replace("features = ", "default-features = false, features = ")
+}
+
+pub fn why_no_hip_compiler() -> Option<String> {
+    let compiler =
+        if cfg!(hip_platform = "amd") { env!("TESTED_HIP_COMPILER") } else { env!("TESTED_CUDA_COMPILER") };
+    compiler.is_empty().then(|| "needs hipcc on AMD, or nvcc on NVIDIA".into())
+}
+
+/// Held while cases run: they share a target folder, and nextest runs each in a process of its own.
+pub fn take_turn() -> fs::File {
+    let turn = fs::File::create(concat!(env!("CARGO_TARGET_TMPDIR"), "/dependents.lock")).unwrap();
+    // SAFETY: the descriptor is open.
+    assert_eq!(unsafe { libc::flock(turn.as_raw_fd(), libc::LOCK_EX) }, 0);
+    turn
 }
 
 pub struct Project {

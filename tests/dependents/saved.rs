@@ -8,10 +8,6 @@ const USES_ALL_THREE: &str = r#"unsafe {
     println!("{}", cuda_driver_sys::CUDA_VERSION);
 }"#;
 
-fn without_bindgen(dependencies: &str) -> String {
-    dependencies.replace("features = ", "default-features = false, features = ")
-}
-
 fn all_three(driver_features: &[&str], hip_features: &[&str]) -> String {
     dependency("cuda-driver-sys", driver_features)
         + &dependency("cuda-runtime-sys", &[])

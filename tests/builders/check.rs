@@ -6,7 +6,7 @@ use crate::project::*;
 fn project(builder: &str, dependencies: &str, calls: &str) -> Project {
     let project = Project::new("", "", "");
     project.depend_on(dependencies, &dependency("cuda-hip-build", &["check"]));
-    project.succeeds("cp \"$CHECKOUT\"/tests/dependents/check/* src");
+    project.succeeds("cp \"$CHECKOUT\"/tests/builders/check/* src");
     project.write(
         "src/main.rs",
         r#"mod right; mod wrong; type Count = i32; fn main() {}
@@ -96,4 +96,28 @@ pub fn nothing_is_built_without_the_feature() {
         .with("cuda-hip-build feature \"kernels\"")
         .without("object")
         .without("\"check\"");
+}
+
+/// The list in cuda-runtime-sys is kept by hand.
+pub fn halves_are_the_vendors() {
+    let project = project("cuda", &dependency("cuda-runtime-sys", &[]), "");
+    let list = include_str!("../../cuda-runtime-sys/src/halves.rs")
+        .lines()
+        .filter_map(|line| line.strip_prefix("    ")?.split_once('('));
+    let is_in_toolkit = |name: &&str| {
+        cfg!(cuda_at_least = "12.8") || !["fp6", "fp4", "e8m0"].iter().any(|newer| name.contains(newer))
+    };
+    let names: Vec<_> = list.map(|(name, _)| name).filter(is_in_toolkit).collect();
+    let aliases: String =
+        names.iter().map(|name| format!("pub type {name} = cuda_runtime_sys::{name};\n")).collect();
+    project.write("src/right.rs", &format!("#![allow(warnings)]\n{aliases}"));
+    let newest = if cfg!(cuda_at_least = "12.8") { "cuda_fp4.h" } else { "cuda_fp8.h" };
+    set_calls(
+        &project,
+        "cuda",
+        &format!(r#".header("{newest}").rust("src/right.rs", "crate::right").exact(true)"#),
+    );
+    project
+        .succeeds("cargo test -- --nocapture")
+        .with(&format!("0 mismatches, 0 missing against C++: {} types", names.len()));
 }

@@ -1,0 +1,182 @@
+//! `Bindings`, for a library and for one's own kernels.
+
+use crate::project::*;
+
+const WITH_CHECK: &str = r#"#[cfg(test)] mod check { include!(concat!(env!("OUT_DIR"), "/check.rs")); }"#;
+
+fn set_build(project: &Project, body: &str) {
+    project.write("build.rs", &format!("use cuda_hip_build::*; fn main() {{ {body} }}"));
+}
+
+/// A crate beside an installed library, `vendor`, whose header has one of each construct.
+fn with_a_library(calls: &str, main: &str) -> Project {
+    let project = Project::new("", "", "");
+    project.depend_on(&dependency("cuda-runtime-sys", &[]), &dependency("cuda-hip-build", &["check"]));
+    project.succeeds(&format!(
+        r#"mkdir -p 'my vendor/include' 'my vendor/lib'; cd 'my vendor'; cp "$CHECKOUT/tests/generator/constructs.h" .
+        c++ -w -shared -fPIC -I . -I {include:?} -I {include:?}/../../cuda_nvcc/include -Wl,-soname,libvendor.so.7 "$CHECKOUT/tests/builders/constructs.cpp" -o lib/libvendor.so.7
+        (echo '#include <cuda_runtime.h>'; grep -v __global__ constructs.h; echo 'extern "C" __attribute__((ms_abi)) int microsoft(int, int);') > include/vendor.h"#,
+        include = env!("TESTED_CUDA_INCLUDE")
+    ));
+    set_build(
+        &project,
+        &format!(
+            r#"let vendor = {VENDOR}{calls}.write("vendor"); Check::generated(&vendor, "crate").write("check");"#
+        ),
+    );
+    project.write("src/main.rs", &format!(r#"include!(concat!(env!("OUT_DIR"), "/vendor.rs")); {WITH_CHECK} fn main() {{ unsafe {{ {main} }} }}"#));
+    project
+}
+
+const VENDOR: &str = r#"Bindings::cuda().header("vendor.h").folder("my vendor").library("vendor").status("Status", "STATUS_NO_LIBRARY", "STATUS_NO_FUNCTION")"#;
+
+const CALLS: &str = r#"extern "C" fn callback(level: i32, _: *mut std::ffi::c_void) { print!("level {level}, ") }
+    let _: cuda_runtime_sys::float4 = Params::default().scale;
+    let mut bits = Bits::default();
+    bits.set_high(9);
+    println!("{} {} {} {}", start(&mut NO_HANDLE.clone(), Some(callback)), sum(2, 1.5, 2.5), renamed(), grow(1));
+    println!("{} {} {} {:?}", mangled(&Packed { tag: 0, value: 5 }), microsoft(9, 2), bits.high(), weights().as_ref());
+    println!("{:?}", load_error());"#;
+
+pub fn a_library_lazy_linked_and_missing() {
+    let project = with_a_library(r#".link(std::env::var("LINK").is_ok())"#, CALLS);
+    let answers = "level 3, STATUS_OK (0) 4 2 2\n5 7 9 Some([0.5, 1.5])\nNone";
+    project.succeeds("cargo build; \"$built/dependent\"").with(answers).without("warning");
+    project.assert_up_to_date();
+    project.succeeds("cargo test -- --nocapture").with("0 mismatches, 0 missing");
+    // Opened by its name alone, once the toolkit's file is gone; and then not at all.
+    project.succeeds("mv 'my vendor/lib' moved; LD_LIBRARY_PATH=moved \"$built/dependent\"").with(answers);
+    project
+        .succeeds("\"$built/dependent\"; mv moved 'my vendor/lib'")
+        .with("STATUS_NO_LIBRARY (1) -1 -1 -1\n0 -1 9 None")
+        .with("libvendor.so.7: cannot open");
+    project
+        .succeeds("touch build.rs; LINK=1 cargo build; \"$built/dependent\"; readelf -d \"$built/dependent\"")
+        .with(answers)
+        .with("[libvendor.so.7]");
+
+    project.succeeds("sed -i 's/println!(\"{:?}\", load_error())/#[allow(deprecated)] println!(\"{:?}\", old())/' src/main.rs; touch build.rs");
+    project.succeeds("cargo run").with("\n4294967295");
+}
+
+pub fn saved_until_the_header_changes() {
+    let mut project = with_a_library("", "println!(\"{} {OWN}\", grow(1))");
+    project.write("src/own.h", "#define OWN 5\n");
+    project.succeeds(r#"echo 'include!(concat!(env!("OUT_DIR"), "/own.rs"));' >> src/main.rs"#);
+    let build = format!(r#"{VENDOR}.write("vendor"); Bindings::cuda().header("src/own.h").write("own");"#);
+    set_build(&project, &build);
+    project
+        .succeeds("CUDA_HIP_SAVE_BINDINGS=$PWD/saved cargo run; ls saved")
+        .with("2 5")
+        .with("dependent.vendor.bindings");
+
+    let folder = project.at("saved");
+    project.depend_on(
+        &without_bindgen(&dependency("cuda-runtime-sys", &[])),
+        &dependency("cuda-hip-build", &[]),
+    );
+    project.set("CUDA_HIP_BINDINGS", folder).set("LIBCLANG_PATH", "/nowhere");
+    project
+        .succeeds("rm -r 'my vendor/include'; sed -i 's/$/\\r/' src/own.h; cargo run")
+        .with("2 5")
+        .without("warning");
+    project.assert_up_to_date();
+    project.fails("echo '#define OWN 6' > src/own.h; cargo build").with("src/own.h has changed since");
+    set_build(&project, &build.replace(".write(\"vendor", ".define(\"NEW\", None).write(\"vendor"));
+    project.fails("cargo build").with("the build script now asks for header vendor.h; define NEW=1");
+}
+
+pub fn one_builds_on_another() {
+    let project = with_a_library("", "");
+    project.write("my vendor/include/second.h", "#include <stdio.h>\n#include <cuda.h>\n#include <cuda_fp16.h>\n#include <vendor.h>\nextern \"C\" Status second(Handle, Params, __half *, CUcontext, FILE *);");
+    set_build(
+        &project,
+        &format!(
+            r#"{VENDOR}.write("vendor");
+            let second = Bindings::cuda().header("second.h").folder("my vendor/include").builds_on("crate::vendor", "vendor").write("second");
+            Check::generated(&second, "crate").write("check");"#
+        ),
+    );
+    project.write(
+        "src/main.rs",
+        &format!(
+            r#"mod vendor {{ include!(concat!(env!("OUT_DIR"), "/vendor.rs")); }} include!(concat!(env!("OUT_DIR"), "/second.rs")); {WITH_CHECK}
+            const _: unsafe extern "C" fn(vendor::Handle, vendor::Params, *mut cuda_runtime_sys::__half, cuda_driver_sys::CUcontext, *mut std::ffi::c_void) -> vendor::Status = second;
+            fn main() {{}}"#
+        ),
+    );
+    project.depend_on(
+        &(dependency("cuda-runtime-sys", &[]) + &dependency("cuda-driver-sys", &[])),
+        &dependency("cuda-hip-build", &["check"]),
+    );
+    project.succeeds("cargo test -- --nocapture").with("0 mismatches, 0 missing").with(" 1 functions");
+}
+
+/// The header of the GPU tests, with a device function that is defined in it.
+fn with_kernels(builder: &str, dependencies: &str, main: &str) -> Project {
+    let project = Project::new("", "", "");
+    project.depend_on(dependencies, &dependency("cuda-hip-build", &["check"]));
+    project.succeeds("cp \"$CHECKOUT\"/tests/native/typed.* src; echo 'inline __device__ int lane() { return threadIdx.x; }' >> src/typed.h");
+    set_build(
+        &project,
+        &format!(
+            r#"emit_rpath(); Kernels::{builder}().file("src/typed.cu").compile("typed");
+            Check::generated(&Bindings::{builder}().header("src/typed.h").write("typed"), "crate").write("check");"#
+        ),
+    );
+    project.write(
+        "src/main.rs",
+        &format!(r#"include!(concat!(env!("OUT_DIR"), "/typed.rs")); {WITH_CHECK} fn main() {{ {main} }}"#),
+    );
+    project
+}
+
+const USES_KERNELS: &str = r#"let mut arguments = affine::Arguments { values: std::ptr::null_mut(), by: Affine::default(), last: 1u8 };
+    assert!(affine::address() != mangled_affine::address());
+    println!("{} {} {:?} {LANES}", arguments.pointers().len(), affine::Arguments::SIZE, mangled_affine::NAME);"#;
+const KERNEL_FACTS: &str = "3 65 \"_ZN5typed14mangled_affineEPf6Affineh\" 4";
+
+pub fn own_header_with_kernels() {
+    let project = with_kernels("cuda", &dependency("cuda-runtime-sys", &[]), USES_KERNELS);
+    project
+        .succeeds("cargo run")
+        .with(KERNEL_FACTS)
+        .with("`lane` is left out of the bindings: only device code can call it");
+    project.assert_up_to_date();
+    project.succeeds("cargo test -- --nocapture").with("0 mismatches").with("2 functions");
+    project
+        .fails("sed -i 's/uint8_t last/float last/' src/typed.*; cargo build")
+        .with("expected `f32`, found `u8`");
+    project.fails("sed -i 's/last: 1u8//' src/main.rs; cargo build").with("missing field `last`");
+}
+
+pub fn own_hip_header() {
+    let project = with_kernels(
+        "hip",
+        &dependency("hip-runtime-sys", &[HIP_FEATURES, &["link"]].concat()),
+        USES_KERNELS,
+    );
+    project.succeeds("cargo run").with(KERNEL_FACTS);
+    project.succeeds("cargo test -- --nocapture").with("0 mismatches").with("2 functions");
+}
+
+pub fn each_failure_is_one_message() {
+    let project = with_a_library("", "");
+    let refuses = |from: &str, to: &str, phrase: &str| {
+        set_build(&project, &format!("{}.write(\"vendor\");", VENDOR.replace(from, to)));
+        project.fails("cargo check").with(phrase);
+    };
+    refuses("vendor.h", "absent.h", "absent.h is neither a file of this package nor in");
+    refuses("my vendor", "nowhere", "cannot use the folder nowhere");
+    refuses(r#"library("vendor")"#, r#"library("vendour")"#, "found no library `vendour`");
+    refuses(r#"("Status""#, r#"("Stats""#, "the status `Stats` is no enum of the header");
+    refuses("STATUS_NO_LIBRARY", "STATUS_OK", "`STATUS_OK` is success");
+    refuses(
+        ".folder",
+        r#".builds_on("other_sys", "other").folder"#,
+        "found no bindings that were written as `other`",
+    );
+    refuses("cuda()", "hip()", "add hip-runtime-sys");
+    project.succeeds("cp 'my vendor/lib/libvendor.so.7' 'my vendor/lib/libvendor.so.8'");
+    refuses("cuda", "cuda", "give `library` the file name of one");
+}
