@@ -32,7 +32,8 @@ pub fn source(request: &Request, name: &str, loading: &Loading) -> Result<String
     };
     let module = format!("__{}_bindings", name.replace(['-', '.'], "_"));
     Ok(format!(
-        "#[allow(unused_imports)]
+        "// Two sets of bindings in one module both have `left_out`, which is an error only where it is used.
+#[allow(unused_imports, ambiguous_glob_reexports)]
 pub use self::{module}::*;
 
 // The names and shapes are the header's, and so is the safety contract.

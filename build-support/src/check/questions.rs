@@ -269,7 +269,13 @@ impl<'b> Table<'_, 'b> {
             return self.add(name, target);
         }
         let Some(header) = self.questions.header else { return };
+        let is_in_a_record = || {
+            name.match_indices('_')
+                .any(|(at, _)| header.has(&name[..at]) && self.by_name.contains_key(&name[..at]))
+        };
         match header.declaration(name) {
+            // `Outer_Inner` is proved with its record, in the crate that defines both.
+            None if !header.has(name) && is_in_a_record() => {}
             Some(inventory::Declaration::Type(_)) => self.add_alias(name, cfg),
             Some(inventory::Declaration::Function(_)) => self.add_function(name, None, false),
             _ => self.add_constant(name, cfg),
