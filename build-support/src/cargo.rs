@@ -3,6 +3,7 @@
 use crate::error::{Result, bail, error};
 use std::collections::BTreeSet;
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -23,16 +24,21 @@ pub fn output_file(what: &str, name: &str, extension: &str) -> Result<PathBuf> {
     Ok(out_dir()?.join(format!("{name}{extension}")))
 }
 
-/// Refuses a second use of an output's name in one build script, which would replace the first.
-pub fn claim(file: &Path) -> Result<()> {
-    static CLAIMED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-    if !CLAIMED.lock().unwrap_or_else(PoisonError::into_inner).insert(file.into()) {
-        bail!(
-            "this build script has already made {}: give the second another name",
-            crate::files::name(file)
-        );
+/// Makes these outputs, unless this build script has made one already, which would be replaced. A failure may be retried.
+pub fn once<T>(outputs: &[PathBuf], make: impl FnOnce() -> Result<T>) -> Result<T> {
+    static MADE: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    let made = || MADE.lock().unwrap_or_else(PoisonError::into_inner);
+    {
+        let mut made = made();
+        if let Some(output) = outputs.iter().find(|output| made.contains(*output)) {
+            bail!(
+                "this build script has already made {}: give the second another name",
+                crate::files::name(output)
+            );
+        }
+        made.extend(outputs.iter().cloned());
     }
-    Ok(())
+    make().inspect_err(|_| made().retain(|output| !outputs.contains(output)))
 }
 
 /// Whether the crate being built has this feature on.
@@ -48,8 +54,21 @@ pub fn text(path: &Path) -> Result<&str> {
     }
 }
 
+/// What this build script writes is left out, because it would look changed at every build.
 pub fn watch(path: &Path) -> Result<()> {
-    println!("cargo::rerun-if-changed={}", text(path)?);
+    // Many sources include the same headers, and Cargo would look at each once for every line.
+    static WATCHED: Mutex<BTreeSet<OsString>> = Mutex::new(BTreeSet::new());
+    let is_new = WATCHED.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into());
+    if is_new && !out_dir().is_ok_and(|own| path.starts_with(own)) {
+        println!("cargo::rerun-if-changed={}", text(path)?);
+    }
+    Ok(())
+}
+
+/// Cargo reruns a build script for as long as a path that it watches is missing.
+#[cfg(feature = "kernels")]
+pub fn rerun_every_time() -> Result<()> {
+    println!("cargo::rerun-if-changed={}", text(&out_dir()?.join("never written"))?);
     Ok(())
 }
 

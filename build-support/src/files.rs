@@ -18,9 +18,26 @@ pub fn create_dir(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|cause| cannot("create", path, cause))
 }
 
-pub fn write(path: &Path, text: &str) -> Result<()> {
+/// A file that has these contents already keeps its date, so nothing is rebuilt on its account.
+pub fn write(path: &Path, contents: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
+    if fs::read(path).is_ok_and(|old| old == contents.as_ref()) {
+        return Ok(());
+    }
     path.parent().map_or(Ok(()), create_dir)?;
-    fs::write(path, text).map_err(|cause| cannot("write", path, cause))
+    fs::write(path, contents).map_err(|cause| cannot("write", path, cause))
+}
+
+#[cfg(feature = "kernels")]
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    write(to, &fs::read(from).map_err(|cause| cannot("read", from, cause))?)
+}
+
+/// It need not exist.
+pub fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cannot("remove", path, cause)),
+        _ => Ok(()),
+    }
 }
 
 pub fn name(path: &Path) -> &str {
@@ -60,11 +77,13 @@ pub fn stdout_of(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&run(command)?.stdout).trim().to_owned())
 }
 
-/// `Command` is not `Clone`.
-#[cfg(feature = "check")]
-pub fn copy_of(command: &Command) -> Command {
-    let mut copy = Command::new(command.get_program());
-    copy.args(command.get_args()).envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+/// The same command, started through `launcher` if that is not empty. `Command` is not `Clone`.
+#[cfg(feature = "kernels")]
+pub fn copy_of(command: &Command, launcher: &[std::ffi::OsString]) -> Command {
+    let mut words =
+        launcher.iter().map(|word| word.as_os_str()).chain([command.get_program()]).chain(command.get_args());
+    let mut copy = Command::new(words.next().unwrap_or_default());
+    copy.args(words).envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
     copy
 }
 

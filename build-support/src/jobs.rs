@@ -7,6 +7,12 @@ use std::sync::{LazyLock, mpsc};
 // SAFETY: Cargo opened the descriptors that its variable names, and nothing in a build script closes them.
 static JOB_SERVER: LazyLock<Option<Client>> = LazyLock::new(|| unsafe { Client::from_env() });
 
+/// Up to `most` job slots that nothing in the build is using. They go back when they are dropped.
+pub fn idle_slots(most: usize) -> Vec<jobserver::Acquired> {
+    let take = || JOB_SERVER.as_ref()?.try_acquire().ok()?;
+    std::iter::from_fn(take).take(most).collect()
+}
+
 enum Event {
     Token(jobserver::Acquired),
     Finished(Result<()>),

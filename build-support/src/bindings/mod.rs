@@ -182,7 +182,7 @@ impl Bindings {
 
     /// Writes the bindings, or returns the reason why there are none.
     pub fn try_write(&self, name: &str) -> Result<Generated> {
-        write::write(self, name)
+        cargo::once(&[cargo::output_file("bindings", name, ".rs")?], || write::write(self, name))
     }
 
     /// The generated items alone, for a target, with no build script around. It serves the generator's tests.

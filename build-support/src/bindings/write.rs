@@ -11,7 +11,6 @@ use std::path::PathBuf;
 
 pub fn write(builder: &Bindings, name: &str) -> Result<Generated> {
     let file = |extension| cargo::output_file("bindings", name, extension);
-    cargo::claim(&file(".rs")?)?;
     if builder.headers.is_empty() {
         bail!("the bindings `{name}` have no `header`");
     }

@@ -1,14 +1,13 @@
 //! Lists what a Rust file declares for C, from its syntax. Types stay text, for rustc to resolve.
 
 use super::forms;
+use super::syntax::{Uses, cfg, has, is_exported, is_private, pointer_to, symbol, text, uses};
 use crate::error::{Result, error};
 use crate::files;
 use quote::ToTokens;
 use std::path::Path;
 use syn::visit::Visit;
-use syn::{
-    Attribute, Expr, ExprLit, Fields, ForeignItem, ImplItem, Item, Lit, Meta, Signature, Type, UseTree,
-};
+use syn::{Attribute, Fields, ForeignItem, ImplItem, Item, Signature, Type, UseTree};
 
 #[derive(Default)]
 pub struct Module {
@@ -86,10 +85,6 @@ pub struct Field {
     pub of_type: String,
 }
 
-pub fn text(syntax: &dyn ToTokens) -> String {
-    syntax.to_token_stream().to_string()
-}
-
 pub fn read(file: &Path, is_generated: bool) -> Result<Module> {
     let syntax = syn::parse_file(&files::read(file)?)
         .map_err(|cause| error!("{} is not valid Rust: {cause}", file.display()))?;
@@ -98,85 +93,7 @@ pub fn read(file: &Path, is_generated: bool) -> Result<Module> {
     Ok(module)
 }
 
-fn cfg(attributes: &[Attribute]) -> String {
-    let conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
-    conditions.map(|attribute| format!("#[{}] ", text(&attribute.meta))).collect()
-}
-
-/// Whether an attribute of this name has this word in it.
-fn has(attributes: &[Attribute], name: &str, wanted: &dyn Fn(&str) -> bool) -> bool {
-    let named = attributes.iter().filter(|attribute| attribute.path().is_ident(name));
-    named
-        .into_iter()
-        .any(|attribute| text(&attribute.meta).split(|c: char| !c.is_alphanumeric() && c != '_').any(wanted))
-}
-
-/// The symbol that the attribute `key` gives, or else the item's own name.
-pub fn symbol(attributes: &[Attribute], key: &str, name: &syn::Ident) -> Option<String> {
-    if has(attributes, "cfg_attr", &|word| word == key) {
-        return None;
-    }
-    let mut metas = attributes.iter().map(|attribute| match attribute.path().is_ident("unsafe") {
-        true => attribute.parse_args().unwrap_or(attribute.meta.clone()),
-        false => attribute.meta.clone(),
-    });
-    match metas.find(|meta| meta.path().is_ident(key)) {
-        None => Some(name.to_string().trim_start_matches("r#").into()),
-        // LLVM takes the first byte as an order to leave the rest as it is.
-        Some(Meta::NameValue(syn::MetaNameValue {
-            value: Expr::Lit(ExprLit { lit: Lit::Str(literal), .. }),
-            ..
-        })) => Some(literal.value().trim_start_matches('\u{1}').into()),
-        Some(_) => None,
-    }
-}
-
 const COMPUTED_SYMBOL: Kind = Kind::Unchecked("its symbol is not a plain string");
-
-pub fn pointer_to(signature: &Signature, abi: &dyn ToTokens) -> String {
-    let parameters = signature.inputs.iter().map(|input| match input {
-        syn::FnArg::Typed(parameter) => cfg(&parameter.attrs) + &text(&parameter.ty),
-        receiver => text(receiver),
-    });
-    let parameters: Vec<_> = parameters.chain(signature.variadic.iter().map(|_| "...".into())).collect();
-    let lifetimes: String =
-        signature.generics.lifetimes().map(|bound| format!("{},", bound.lifetime)).collect();
-    format!("for<{lifetimes}> unsafe {} fn({}) {}", text(abi), parameters.join(", "), text(&signature.output))
-}
-
-fn is_private(visibility: &syn::Visibility) -> bool {
-    !["pub", "pub (crate)"].contains(&text(visibility).as_str())
-}
-
-/// Finds the types that an item uses, and the `extern` blocks in its body.
-#[derive(Default)]
-pub struct Uses {
-    pub types: Vec<String>,
-    foreign: Vec<String>,
-}
-
-impl Visit<'_> for Uses {
-    fn visit_type_path(&mut self, found: &syn::TypePath) {
-        let is_plain =
-            found.qself.is_none() && found.path.segments.iter().all(|segment| segment.arguments.is_none());
-        // These have no size to ask for.
-        let last = found.path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default();
-        if is_plain && !["Self", "str", "CStr"].contains(&last.as_str()) {
-            self.types.push(text(found));
-        }
-        syn::visit::visit_type_path(self, found);
-    }
-
-    fn visit_foreign_item_fn(&mut self, function: &syn::ForeignItemFn) {
-        self.foreign.push(function.sig.ident.to_string());
-    }
-}
-
-pub fn uses(visit: impl FnOnce(&mut Uses)) -> Uses {
-    let mut uses = Uses::default();
-    visit(&mut uses);
-    uses
-}
 
 impl Module {
     pub fn declare(
@@ -195,6 +112,7 @@ impl Module {
         }
         let generic = Kind::Unchecked("it is generic");
         let is_generic = |generics: &syn::Generics| generics.params.len() > generics.lifetimes().count();
+        let is_repr_c = |attributes| has(attributes, "repr", &|word| word == "C");
         match item {
             Item::ForeignMod(block) => {
                 let first = self.declarations.len();
@@ -204,11 +122,10 @@ impl Module {
             // bindgen's helper types, such as the storage of bit fields.
             Item::Struct(record) if is_generic(&record.generics) && text(&record.ident).starts_with("__") => {
             }
-            Item::Struct(record) if is_generic(&record.generics) => {
-                if has(&record.attrs, "repr", &|word| word == "C") {
-                    self.declare(&record.ident, &record.attrs, generic, vec![]);
-                }
+            Item::Struct(record) if is_generic(&record.generics) && is_repr_c(&record.attrs) => {
+                self.declare(&record.ident, &record.attrs, generic, vec![])
             }
+            Item::Struct(record) if is_generic(&record.generics) => {}
             Item::Struct(record) => self.add_record(&record.ident, &record.attrs, &record.fields, false),
             Item::Union(record) if is_generic(&record.generics) => {
                 self.declare(&record.ident, &record.attrs, generic, vec![])
@@ -241,17 +158,9 @@ impl Module {
             Item::Use(import) if !is_private(&import.vis) => {
                 self.add_imports(&import.tree, "", &import.attrs)
             }
-            Item::Macro(call) if call.ident.is_none() => {
-                if !(is_generated && forms::add(self, &call.mac).is_ok()) {
-                    let name = text(&call.mac.path).replace(' ', "") + "!";
-                    self.declare(
-                        name,
-                        &call.attrs,
-                        Kind::Unchecked("what a macro declares cannot be seen"),
-                        vec![],
-                    );
-                }
-            }
+            Item::Macro(call)
+                if call.ident.is_some() || (is_generated && forms::add(self, &call.mac).is_ok()) => {}
+            Item::Macro(call) => self.add_macro(&call.mac, &call.attrs),
             Item::Mod(syn::ItemMod { ident, attrs, vis, content: Some((_, items)), .. }) => {
                 let is_reachable = self.is_reachable && !is_private(vis);
                 let mut child =
@@ -269,60 +178,9 @@ impl Module {
         }
     }
 
-    /// The test stands outside the module, so it needs the module's imports and its own copy of what is private.
-    fn copy_if_hidden(&mut self, item: &Item) {
-        let mut item = item.clone();
-        let has_private = |fields: &mut dyn Iterator<Item = &syn::Field>| {
-            fields.filter(|field| is_private(&field.vis)).count() > 0
-        };
-        let (attributes, is_hidden, type_name) = match &mut item {
-            Item::Use(import) => (&mut import.attrs, is_private(&import.vis), None),
-            Item::Type(alias) => (&mut alias.attrs, is_private(&alias.vis), None),
-            Item::Const(constant) if constant.ident != "_" => {
-                (&mut constant.attrs, is_private(&constant.vis), None)
-            }
-            Item::Fn(function) if function.sig.constness.is_some() => {
-                (&mut function.attrs, is_private(&function.vis), None)
-            }
-            Item::Enum(item) => {
-                item.variants
-                    .iter_mut()
-                    .for_each(|variant| variant.attrs.retain(|attribute| attribute.path().is_ident("cfg")));
-                (
-                    &mut item.attrs,
-                    is_private(&item.vis),
-                    item.generics.params.is_empty().then_some(&item.ident),
-                )
-            }
-            Item::Struct(record) => {
-                let is_hidden = is_private(&record.vis) || has_private(&mut record.fields.iter());
-                record
-                    .fields
-                    .iter_mut()
-                    .for_each(|field| field.attrs.retain(|attribute| attribute.path().is_ident("cfg")));
-                (&mut record.attrs, is_hidden, record.generics.params.is_empty().then_some(&record.ident))
-            }
-            Item::Union(record) => {
-                let is_hidden = is_private(&record.vis) || has_private(&mut record.fields.named.iter());
-                (&mut record.attrs, is_hidden, record.generics.params.is_empty().then_some(&record.ident))
-            }
-            _ => return,
-        };
-        if self.is_reachable && !is_hidden {
-            return;
-        }
-        // A union's members must be `Copy`. Other derives could need what the copies lack.
-        let copy = if type_name.is_some() && has(attributes, "derive", &|word| word == "Copy") {
-            "#[derive(Clone, Copy)] "
-        } else {
-            ""
-        };
-        let shapes_it =
-            |attribute: &Attribute| ["cfg", "repr"].iter().any(|name| attribute.path().is_ident(name));
-        attributes.retain(|attribute| {
-            shapes_it(attribute) || has(std::slice::from_ref(attribute), "cfg_attr", &|word| word == "repr")
-        });
-        self.copies += &format!("{copy}{}\n", text(&item));
+    fn add_macro(&mut self, call: &syn::Macro, attributes: &[Attribute]) {
+        let name = text(&call.path).replace(' ', "") + "!";
+        self.declare(name, attributes, Kind::Unchecked("what a macro declares cannot be seen"), vec![]);
     }
 
     fn add_foreign(&mut self, item: &ForeignItem, abi: &syn::Abi) {
@@ -334,15 +192,7 @@ impl Module {
                 let is_mutable = matches!(variable.mutability, syn::StaticMutability::Mut(_));
                 self.add_variable(&variable.ident, &variable.attrs, "link_name", &variable.ty, is_mutable);
             }
-            ForeignItem::Macro(call) => {
-                let name = text(&call.mac.path).replace(' ', "") + "!";
-                self.declare(
-                    name,
-                    &call.attrs,
-                    Kind::Unchecked("what a macro declares cannot be seen"),
-                    vec![],
-                );
-            }
+            ForeignItem::Macro(call) => self.add_macro(&call.mac, &call.attrs),
             other => self.declare(text(other), &[], Kind::Unchecked("its syntax is not known"), vec![]),
         }
     }
@@ -516,10 +366,4 @@ impl Module {
             UseTree::Glob(_) => {}
         }
     }
-}
-
-fn is_exported(attributes: &[Attribute]) -> bool {
-    ["no_mangle", "export_name"]
-        .iter()
-        .any(|key| has(attributes, key, &|_| true) || has(attributes, "unsafe", &|word| word == *key))
 }

@@ -1,6 +1,7 @@
 //! Reads the macros that generated bindings are written in.
 
-use super::declarations::{Kind, Module, pointer_to, text, uses};
+use super::declarations::{Kind, Module};
+use super::syntax::{pointer_to, text, uses};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::visit::Visit;

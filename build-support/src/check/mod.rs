@@ -4,11 +4,13 @@
 //! rustc describe them too, and compares.
 
 mod answers;
+mod copies;
 mod declarations;
 mod forms;
 mod inventory;
 mod questions;
 mod records;
+mod syntax;
 mod tokens;
 mod unit;
 mod units;
@@ -158,7 +160,10 @@ impl Check {
     #[doc(hidden)]
     pub fn observe(&self, name: &str) -> Result<Observed> {
         let file = cargo::output_file("a check", name, ".rs")?;
-        cargo::claim(&file)?;
+        cargo::once(std::slice::from_ref(&file), || self.write_test(name, &file))
+    }
+
+    fn write_test(&self, name: &str, file: &Path) -> Result<Observed> {
         let test = format!(
             "{}_agrees_with_c_plus_plus",
             name.replace(['-', '.'], "_").trim_start_matches(char::is_numeric)
@@ -168,14 +173,11 @@ impl Check {
         }
         if self.sources.toolkit()?.root.is_none() {
             let failure = "panic!(\"this build has saved bindings and no toolkit, so nothing is checked\")";
-            return files::write(&file, &format!("#[test] fn {test}() {{ {failure} }}"))
+            return files::write(file, &format!("#[test] fn {test}() {{ {failure} }}"))
                 .map(|()| Observed::default());
         }
         let modules = self.rust.iter().map(|(file, _)| {
-            // What this build script wrote would look changed at every build.
-            if !file.starts_with(cargo::out_dir()?) {
-                cargo::watch(file)?;
-            }
+            cargo::watch(file)?;
             declarations::read(file, self.is_generated)
         });
         let modules = modules.collect::<Result<Vec<_>>>()?;
@@ -235,7 +237,7 @@ fn all() {{
 }}
 }}\n"
         );
-        files::write(&file, &source)?;
+        files::write(file, &source)?;
         Ok(Observed::of(&functions, &units))
     }
 

@@ -42,7 +42,7 @@ impl Check {
                 add(self.host_compiler(true)?, format!("#define {name}\n{source}"), Role::PerThread);
             }
             if whole.is_for_nvcc {
-                add(Compiler { side: "nvcc", ..self.device_compiler(scratch)? }, source.clone(), Role::Data);
+                add(Compiler { side: "nvcc", ..self.device_compiler()? }, source.clone(), Role::Data);
             }
             if whole.is_c {
                 let text = self.host_compiler(false)?.preprocess(&scratch.join("names"), &source, true)?;
@@ -54,7 +54,7 @@ impl Check {
             for group in groups {
                 if has_compiler || group.iter().any(|file| has_extension(file, &["cu", "cuh", "hip"])) {
                     add(
-                        self.device_compiler(scratch)?,
+                        self.device_compiler()?,
                         self.sources.runtime_include().to_owned() + &includes(group)?,
                         Role::Usual,
                     );
@@ -70,13 +70,11 @@ impl Check {
         for file in &files {
             cargo::watch(file)?;
         }
-        let out_dir = cargo::out_dir()?;
         let scan =
             |unit: &mut Unit| unit.scan(&origin_of, self.whole.is_some() && unit.compiler.extension == "cpp");
         jobs::for_each(units.iter_mut().collect(), &scan)?;
         for unit in &units {
-            let read =
-                unit.inventory.files.iter().filter(|file| file.is_file() && !file.starts_with(&out_dir));
+            let read = unit.inventory.files.iter().filter(|file| file.is_file());
             read.into_iter().try_for_each(|file| cargo::watch(file))?;
         }
         Ok((units, in_c))
@@ -107,8 +105,8 @@ impl Check {
         })
     }
 
-    fn device_compiler(&self, scratch: &Path) -> Result<Compiler> {
-        let command = kernels::command_for_host_code(&self.sources, &self.flags, scratch)?;
+    fn device_compiler(&self) -> Result<Compiler> {
+        let command = kernels::Compiler::for_host_code(&self.sources, &self.flags)?;
         Ok(Compiler { command, side: "C++", extension: "cu", is_msvc: false })
     }
 }

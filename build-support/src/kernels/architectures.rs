@@ -44,11 +44,9 @@ pub struct Nvcc {
 }
 
 impl Nvcc {
-    pub fn ask(nvcc: &Path, target: &Target) -> Result<Self> {
-        // `--list-gpu-code` leaves out `sm_90a` and its kind.
-        let help = files::stdout_of(Command::new(nvcc).arg("--help"))?;
+    pub fn new(nvcc: &Path, help: &str, target: &Target) -> Self {
         let device_query = nvcc.parent().and_then(|dir| program_in(dir, "__nvcc_device_query"));
-        Ok(Self::from_help(&help, device_query, target.arch() == "aarch64"))
+        Self::from_help(help, device_query, target.arch() == "aarch64")
     }
 
     fn from_help(help: &str, device_query: Option<PathBuf>, may_be_jetson: bool) -> Self {

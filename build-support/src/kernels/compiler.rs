@@ -1,30 +1,72 @@
 //! The command lines of nvcc and hipcc.
 
+use super::arguments::{for_host, header, shell_safe};
+use super::cache::{self, Step};
+use super::host::{self, Host};
 use super::{Kernels, Output, architectures};
-use crate::environment::Environment;
+use crate::environment::{Environment, program_in};
 use crate::error::{Result, bail};
 use crate::sources::Sources;
 use crate::target::Target;
-use crate::{HipPlatform, Toolkit, cargo, files, jobs};
+use crate::{HipPlatform, Toolkit, cargo, files};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub struct Compiler<'a> {
+/// What the compilers and their stages read from the environment. No option lists these, so they are kept by hand.
+const VARIABLES: [&str; 22] = [
+    "NVCC_PREPEND_FLAGS",
+    "NVCC_APPEND_FLAGS",
+    "INCLUDES",
+    "SYSTEM_INCLUDES",
+    "LIBRARIES",
+    "CUDAFE_FLAGS",
+    "NVVM_FLAGS",
+    "OCG_FLAGS",
+    "PTXAS_FLAGS",
+    "HIPCC_COMPILE_FLAGS_APPEND",
+    "HIPCC_LINK_FLAGS_APPEND",
+    "HIP_CLANG_PATH",
+    "HIP_DEVICE_LIB_PATH",
+    "DEVICE_LIB_PATH",
+    "HIP_PATH",
+    "ROCM_PATH",
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "SOURCE_DATE_EPOCH",
+    "INCLUDE",
+    "CL",
+];
+
+/// What nvcc runs, from its own folder.
+const NVCC_STAGES: [&str; 6] =
+    ["cudafe++", "ptxas", "fatbinary", "nvlink", "nvcc.profile", "../nvvm/bin/cicc"];
+
+pub struct Compiler {
     /// The one that the program belongs to.
     pub toolkit: Toolkit,
     pub target: Target,
     pub is_amd: bool,
+    /// A program such as ccache, with its arguments, that starts the compiler.
+    pub launcher: Vec<OsString>,
+    /// How many architectures nvcc could compile at once.
+    pub architectures: usize,
     program: PathBuf,
-    scratch: &'a Path,
+    /// The other programs whose change would change the output.
+    stages: Vec<PathBuf>,
+    /// Whether nvcc can be told what to make its symbols' names from.
+    takes_seed: bool,
     /// For compiling and for linking device code.
     common: Vec<OsString>,
     /// For compiling only.
     compiling: Vec<OsString>,
+    /// The user's, which come last in every stage.
+    flags: Vec<OsString>,
 }
 
-impl<'a> Compiler<'a> {
-    pub fn new(kernels: &Kernels, scratch: &'a Path) -> Result<Self> {
+impl Compiler {
+    pub fn new(kernels: &Kernels) -> Result<Self> {
         let environment = Environment::of_build_script()?;
         let platform = kernels.sources.platform()?;
         let is_amd = platform == Some(HipPlatform::Amd);
@@ -37,58 +79,61 @@ impl<'a> Compiler<'a> {
                  bindings. Set CUDA_PATH to one that has: NVIDIA's installer, conda's cuda-nvcc, or wheels of 13 or later."
             ),
         };
-        let target = environment.target.clone();
-        let mut compiler =
-            Self { toolkit, target, is_amd, program, scratch, common: vec![], compiling: vec![] };
-        if is_amd {
-            compiler.configure_hipcc(kernels, &environment)?;
-        } else {
-            compiler.configure_nvcc(kernels, &environment)?;
-        }
-        for dir in &kernels.sources.include_dirs {
-            compiler.include(dir)?;
-        }
-        if platform == Some(HipPlatform::Nvidia) {
-            compiler.hip_on_nvidia()?;
-        }
-        compiler.force_include("defines.h", &kernels.sources.definitions()?)?;
-        compiler.compiling.extend(kernels.flags.iter().cloned());
+        let (target, flags, (launcher, stages, common, compiling)) =
+            (environment.target.clone(), kernels.flags.clone(), Default::default());
+        let mut compiler = Self {
+            toolkit,
+            target,
+            is_amd,
+            launcher,
+            architectures: 1,
+            program,
+            stages,
+            takes_seed: false,
+            common,
+            compiling,
+            flags,
+        };
+        let configured = compiler.configure(kernels, &environment, platform);
+        // Also after a failure, which another setting may mend.
         environment.watch_consulted();
-        Ok(compiler)
+        VARIABLES.into_iter().for_each(cargo::watch_variable);
+        configured.map(|()| compiler)
     }
 
-    #[cfg(feature = "check")]
-    pub fn for_host_code(kernels: &Kernels, scratch: &'a Path) -> Result<Command> {
-        let is_amd = kernels.sources.platform()? == Some(HipPlatform::Amd);
-        let has = |starts: &[&str]| {
-            kernels
-                .flags
-                .iter()
-                .any(|flag| starts.iter().any(|start| flag.to_string_lossy().starts_with(start)))
-        };
-        let names_architecture =
-            !is_amd && has(&["-arch", "--gpu-architecture", "-gencode", "--generate-code"]);
-        // PTX is for one architecture, and relocatable code may call what another source defines.
-        let output = if is_amd { Output::Library } else { Output::Ptx };
-        let architectures = names_architecture.then(|| "OFF".into());
-        let compiler = Self::new(
-            &Kernels { output, architectures, relocatable_device_code: !is_amd, ..kernels.clone() },
-            scratch,
+    fn configure(
+        &mut self,
+        kernels: &Kernels,
+        environment: &Environment,
+        platform: Option<HipPlatform>,
+    ) -> Result<()> {
+        // Its folder where that is its own, because a package manager gives a new file the date of its release.
+        cargo::watch(
+            self.program.parent().filter(|dir| *dir != Path::new("/usr/bin")).unwrap_or(&self.program),
         )?;
-        let mut command = compiler.command();
-        command.args(
-            compiler
-                .compiling
-                .iter()
-                .filter(|flag| !["-c", "--ptx", "-O3"].iter().any(|stage| flag == stage)),
-        );
-        command.args((!has(&["-std", "--std"])).then_some("-std=c++17")).arg("-w");
-        match is_amd {
-            true => command.args(["--cuda-host-only", "-O0", "-fno-lto", "-ferror-limit=0"]),
-            false if compiler.target.is_windows() => &mut command,
-            false => command.args(["-Xcompiler", "-O0,-fno-lto"]),
+        let host = Host::choose(environment, !self.is_amd && self.named_host_compiler().is_some())?;
+        self.launcher = match environment.setting(if kernels.sources.is_hip {
+            "CMAKE_HIP_COMPILER_LAUNCHER"
+        } else {
+            "CMAKE_CUDA_COMPILER_LAUNCHER"
+        })? {
+            Some(list) => {
+                list.split(';').map(str::trim).filter(|word| !word.is_empty()).map(OsString::from).collect()
+            }
+            None => host.wrapper.iter().cloned().collect(),
         };
-        Ok(command)
+        if self.is_amd {
+            self.configure_hipcc(kernels, environment)?;
+        } else {
+            self.configure_nvcc(kernels, environment, host)?;
+        }
+        for dir in &kernels.sources.include_dirs {
+            self.include(dir)?;
+        }
+        if platform == Some(HipPlatform::Nvidia) {
+            self.hip_on_nvidia()?;
+        }
+        self.define(&kernels.sources)
     }
 
     fn add(&mut self, arguments: &[&str]) {
@@ -100,42 +145,68 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    /// Text in a header is safe from the shell that both compilers start their stages through.
-    fn force_include(&mut self, name: &str, text: &str) -> Result<()> {
-        let header = self.scratch.join(name);
-        files::write(&header, text)?;
-        self.add(&["-include", shell_safe(&header)?]);
+    /// As `-D` would, before the headers that the compiler itself includes. Both compilers start their stages through a
+    /// shell, which would change a value on the command line, so the macros go in a file.
+    fn define(&mut self, sources: &Sources) -> Result<()> {
+        let definitions = sources.definitions()?;
+        if definitions.is_empty() {
+            return Ok(());
+        }
+        if self.is_amd {
+            self.add(&["-imacros", shell_safe(&header(&definitions)?)?]);
+        } else {
+            // nvcc also gives these flags to its last stage, whose input is preprocessed already.
+            let file = header(&format!("#ifdef __NVCC__\n{definitions}#endif\n"))?;
+            let flag = if self.target.is_windows() { "-FI" } else { "-imacros" };
+            self.compiling.push(for_host(&[flag, shell_safe(&file)?])?);
+        }
         Ok(())
     }
 
-    fn configure_nvcc(&mut self, kernels: &Kernels, environment: &Environment) -> Result<()> {
-        let mut host = cc::Build::new();
-        host.cpp(true).warnings(false).extra_warnings(false).opt_level(3).debug(false);
-        let host = host.try_get_compiler()?;
-        let chosen = environment.setting("CUDAHOSTCXX")?.or(environment.setting("NVCC_CCBIN")?);
-        self.common = vec!["-ccbin".into(), chosen.map_or(host.path().into(), OsString::from)];
-        // cc's flags are for the compiler that it found, which may be of another family than a chosen one.
-        let portable = |flag: &&OsString| ["-fPIC", "-MT", "-MD"].iter().any(|known| flag == known);
-        for flag in host.args().iter().filter(|flag| chosen.is_none() || portable(flag)) {
-            self.common.extend(["-Xcompiler".into(), flag.to_string_lossy().replace(',', r"\,").into()]);
-        }
-        for read_by_nvcc in ["NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"] {
-            cargo::watch_variable(read_by_nvcc);
-        }
-        let list = kernels.architectures.as_deref().or(environment.setting("CUDAARCHS")?);
-        let nvcc = architectures::Nvcc::ask(&self.program, &self.target)?;
-        self.common.extend(nvcc.flags(list, kernels.output)?.into_iter().map(OsString::from));
+    fn has_flag(&self, starts: &[&str]) -> bool {
+        self.flags.iter().any(|flag| starts.iter().any(|start| flag.to_string_lossy().starts_with(start)))
+    }
 
-        self.add(&[match kernels.output {
-            Output::Library => "-c",
-            Output::Ptx => "--ptx",
-            Output::Cubin => "--cubin",
-            Output::Fatbin => "--fatbin",
-        }]);
+    /// The host compiler that the user gives nvcc directly.
+    fn named_host_compiler(&self) -> Option<PathBuf> {
+        let in_variable =
+            |name| host::named_in(std::env::var(name).ok()?.split_whitespace()).map(PathBuf::from);
+        let in_flags = host::named_in(self.flags.iter().filter_map(|flag| flag.to_str())).map(PathBuf::from);
+        in_variable("NVCC_APPEND_FLAGS").or(in_flags).or_else(|| in_variable("NVCC_PREPEND_FLAGS"))
+    }
+
+    fn configure_nvcc(&mut self, kernels: &Kernels, environment: &Environment, host: Host) -> Result<()> {
+        let chosen = host.compiler.filter(|_| !self.has_flag(&["-ccbin", "--compiler-bindir"]));
+        self.common.extend(chosen.iter().flat_map(|compiler| ["-ccbin".into(), compiler.into()]));
+        if !host.flags.is_empty() {
+            self.common.push(for_host(&host.flags)?);
+        }
+        let folder = self.program.parent().unwrap_or(&self.program);
+        let stages = NVCC_STAGES.iter().filter_map(|name| program_in(folder, name));
+        self.stages =
+            stages.chain(chosen.into_iter().chain(self.named_host_compiler()).filter_map(on_path)).collect();
+
+        let list = kernels.architectures.as_deref().or(environment.setting("CUDAARCHS")?);
+        // `--list-gpu-code` leaves out `sm_90a` and its kind.
+        let help = files::stdout_of(Command::new(&self.program).arg("--help"))?;
+        self.takes_seed =
+            help.contains("--frandom-seed") && !self.has_flag(&["-frandom-seed", "--frandom-seed"]);
+        let nvcc = architectures::Nvcc::new(&self.program, &help, &self.target);
+        self.common.extend(nvcc.flags(list, kernels.output)?.into_iter().map(OsString::from));
+        let is_architecture = |flag: &&OsString| flag.to_string_lossy().contains("arch=compute_");
+        self.architectures =
+            match self.has_flag(&["-t=", "--threads"]) || self.flags.iter().any(|flag| flag == "-t") {
+                true => 1,
+                false => self.common.iter().chain(&self.flags).filter(is_architecture).count(),
+            };
+
         self.add(&["-O3"]);
+        for (is_on, flag) in
+            [(kernels.device_debug, "-G"), (!kernels.device_debug && has_debug_information(), "-lineinfo")]
+        {
+            self.common.extend(is_on.then(|| flag.into()));
+        }
         for (is_on, flag) in [
-            (kernels.device_debug, "-G"),
-            (!kernels.device_debug && has_debug_information(), "-lineinfo"),
             (kernels.per_thread_default_stream, "--default-stream=per-thread"),
             (kernels.relocatable_device_code, "-rdc=true"),
         ] {
@@ -146,38 +217,54 @@ impl<'a> Compiler<'a> {
     }
 
     fn hip_on_nvidia(&mut self) -> Result<()> {
-        let hip = Toolkit::hip()?;
-        hip.include_dirs.iter().try_for_each(|dir| self.include(dir))?;
+        Toolkit::hip()?.include_dirs.iter().try_for_each(|dir| self.include(dir))?;
         // The second is what HIP 5.2 tests for in some headers.
         self.add(&["-x", "cu", "-D", HipPlatform::Nvidia.define(), "-D", "__HIP_PLATFORM_NVCC__"]);
-        self.force_include("removed.h", &Sources::hip().hip_prelude()?)
+        self.add(&["-include", shell_safe(&header(&Sources::hip().hip_prelude()?)?)?]);
+        Ok(())
     }
 
     fn configure_hipcc(&mut self, kernels: &Kernels, environment: &Environment) -> Result<()> {
-        if kernels.relocatable_device_code && kernels.output == Output::Library && self.target.is_windows() {
+        let is_relocatable = kernels.relocatable_device_code && kernels.output == Output::Library;
+        if is_relocatable && self.target.is_windows() {
             bail!("a library of relocatable device code for AMD needs Linux: put the sources in one file");
+        }
+        if matches!(kernels.output, Output::Ptx | Output::Cubin) {
+            bail!("PTX and cubin are NVIDIA's formats; Output::Fatbin serves both platforms");
         }
         let list = kernels.architectures.as_deref().or(environment.setting("GPU_TARGETS")?);
         self.common
             .extend(architectures::amd_flags(list, self.toolkit.version)?.into_iter().map(OsString::from));
         self.common.extend((!self.target.is_windows()).then(|| "-fPIC".into()));
-        self.add(match kernels.output {
-            Output::Library => &["-c"],
-            Output::Fatbin => &["--genco"],
-            Output::Ptx | Output::Cubin => {
-                bail!("PTX and cubin are NVIDIA's formats; Output::Fatbin serves both platforms")
-            }
-        });
         self.add(if kernels.device_debug { &["-O0", "-g"] } else { &["-O3"] });
         for (is_on, flag) in [
             (!kernels.device_debug && has_debug_information(), "-gline-tables-only"),
             (kernels.per_thread_default_stream, "-DHIP_API_PER_THREAD_DEFAULT_STREAM"),
-            (kernels.relocatable_device_code, "-fgpu-rdc"),
+            // A module has one source, and with this flag it would be bitcode that no runtime loads.
+            (is_relocatable, "-fgpu-rdc"),
         ] {
             self.compiling.extend(is_on.then(|| flag.into()));
         }
         self.add(&["-x", "hip"]);
         Ok(())
+    }
+
+    fn variables() -> u64 {
+        cache::digest(VARIABLES.map(std::env::var_os))
+    }
+
+    /// A digest of the programs that run, and of the variables that they read.
+    pub fn identity(&self) -> Result<u64> {
+        self.stages.iter().try_for_each(|program| cargo::watch(program))?;
+        let programs: Vec<_> = self
+            .stages
+            .iter()
+            .chain([&self.program])
+            .map(|program| cache::digest_of_program(program))
+            .collect();
+        // hipcc only finds a clang and runs it, and this names that one's release and folder.
+        let clang = self.is_amd.then(|| files::stdout_of(self.command().arg("--version"))).transpose()?;
+        Ok(cache::digest((programs, clang, Self::variables())))
     }
 
     fn command(&self) -> Command {
@@ -187,79 +274,106 @@ impl<'a> Compiler<'a> {
         command
     }
 
-    /// Compiles each source to its output, in parallel.
-    pub fn compile(&self, units: &[(&PathBuf, PathBuf)]) -> Result<()> {
-        let depfile = |index| self.scratch.join(format!("{index}.d"));
-        let mut commands = vec![];
-        for (index, (source, output)) in units.iter().enumerate() {
-            source.metadata().map_err(|cause| files::cannot("read", source, cause))?;
-            // Absolute, so that a name that starts with `-` is no option.
-            let source = files::absolute(source)?;
-            let mut command = self.command();
-            command.args(&self.compiling).args(["-MD", "-MF", shell_safe(&depfile(index))?]);
-            command.args(["-o", shell_safe(output)?, shell_safe(&source)?]);
-            commands.push(command);
-        }
-        jobs::for_each(commands, &run)?;
-        for index in 0..units.len() {
-            for input in prerequisites(&files::read(&depfile(index))?) {
-                // What this run wrote would look changed at every build.
-                if !input.starts_with(cargo::out_dir()?) {
-                    cargo::watch(&input)?;
-                }
-            }
-        }
-        Ok(())
+    /// Files that flags name, as `--options-file` does.
+    fn files_in_flags(&self) -> Vec<PathBuf> {
+        let values = self.flags.iter().filter_map(|flag| flag.to_str()?.rsplit(['=', '@']).next());
+        values.map(PathBuf::from).filter(|file| file.is_file()).collect()
     }
 
-    /// Resolves device calls between the objects, and returns the objects to archive.
-    pub fn link_device_code(&self, mut objects: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
-        let linked = self.scratch.join("device_link.o");
+    /// `output` must have a folder to itself, where nvcc keeps its temporary files under names that never change.
+    pub fn compile(&self, source: &Path, stage: Output, output: PathBuf) -> Result<Step> {
         let mut command = self.command();
-        if self.is_amd {
-            let archive = self.scratch.join("device_link.a");
-            command.args(["-fgpu-rdc", "--hip-link", "--emit-static-lib"]).args(objects.drain(..));
-            files::run(command.arg("-o").arg(&archive))?;
-            // As one object. From an archive, the linker would give this host code another library's kernels.
-            command = cc::Build::new().try_get_compiler()?.to_command();
-            command.args(["-r", "-nostdlib", "-Wl,-z,noexecstack,--whole-archive"]).arg(archive);
-        } else {
-            command.arg("--device-link").args(&objects);
-            for dir in &self.toolkit.library_dirs {
-                command.args(["-L", shell_safe(dir)?]);
+        command.args(&self.compiling).args(match (stage, self.is_amd) {
+            (Output::Library, false) => &["-c", "--objdir-as-tempdir"][..],
+            (Output::Library, true) => &["-c"],
+            (Output::Ptx, _) => &["--ptx"],
+            (Output::Cubin, _) => &["--cubin"],
+            (Output::Fatbin, false) => &["--fatbin"],
+            (Output::Fatbin, true) => &["--genco"],
+        });
+        command.args(self.takes_seed.then(|| format!("--frandom-seed={}", cache::digest(&output) as u32)));
+        // ccache does not know of the variables, and does compare the command.
+        command.args(
+            (!self.launcher.is_empty()).then(|| format!("-DCUDA_HIP_BUILD_VARIABLES={}", Self::variables())),
+        );
+        command.args(&self.flags).args(["-MD", "-MF", shell_safe(&Step::depfile(&output))?]);
+        command.args(["-o", shell_safe(&output)?, shell_safe(source)?]);
+        Ok(Step {
+            command,
+            output,
+            inputs: [vec![source.into()], self.files_in_flags()].concat(),
+            has_depfile: true,
+        })
+    }
+
+    /// Resolves the device calls between objects. On AMD the result is an archive that replaces them.
+    pub fn link(&self, objects: &[PathBuf], stage: Output, output: PathBuf) -> Result<Step> {
+        let mut command = self.command();
+        command.args(match (stage, self.is_amd) {
+            (_, true) => &["-fgpu-rdc", "--hip-link", "--emit-static-lib"][..],
+            (Output::Cubin, _) => &["--device-link", "--cubin"],
+            (Output::Fatbin, _) => &["--device-link", "--fatbin"],
+            _ => &["--device-link"],
+        });
+        // All but the language of the sources, which these are not.
+        let mut flags = self.flags.iter();
+        while let Some(flag) = flags.next() {
+            match flag.to_str().unwrap_or_default() {
+                "-x" | "--x" => drop(flags.next()),
+                text if text.starts_with("-x=") || text.starts_with("--x=") => {}
+                _ => drop(command.arg(flag)),
             }
         }
-        command.arg("-o").arg(&linked);
-        run(command)?;
-        objects.push(linked);
-        Ok(objects)
+        for dir in self.toolkit.library_dirs.iter().filter(|_| !self.is_amd) {
+            command.args(["-L", shell_safe(dir)?]);
+        }
+        command.args(objects).arg("-o").arg(&output);
+        let runtime = self.toolkit.library(&self.target.archive("cudadevrt")).filter(|_| !self.is_amd);
+        Ok(Step {
+            command,
+            output,
+            inputs: [objects, runtime.as_slice(), &self.files_in_flags()].concat(),
+            has_depfile: false,
+        })
     }
-}
 
-fn run(mut command: Command) -> Result<()> {
-    cargo::warn(&String::from_utf8_lossy(&files::run(&mut command)?.stderr));
-    Ok(())
+    /// The compiler as it would read these sources, with no stage chosen, and set to spend little on device code.
+    #[cfg(feature = "check")]
+    pub fn for_host_code(sources: &Sources, flags: &[OsString]) -> Result<Command> {
+        let is_amd = sources.platform()? == Some(HipPlatform::Amd);
+        let has = |starts: &[&str]| {
+            flags.iter().any(|flag| starts.iter().any(|start| flag.to_string_lossy().starts_with(start)))
+        };
+        let names_architecture =
+            !is_amd && has(&["-arch", "--gpu-architecture", "-gencode", "--generate-code"]);
+        let compiler = Self::new(&Kernels {
+            sources: sources.clone(),
+            flags: flags.into(),
+            architectures: names_architecture.then(|| "OFF".into()),
+            // PTX is for one architecture, and relocatable code may call what another source defines.
+            output: if is_amd { Output::Library } else { Output::Ptx },
+            relocatable_device_code: !is_amd,
+            ..Kernels::default()
+        })?;
+        let mut command = compiler.command();
+        command.args(compiler.compiling.iter().filter(|flag| *flag != "-O3")).args(flags);
+        command.args((!has(&["-std", "--std"])).then_some("-std=c++17")).arg("-w");
+        command.args(match (is_amd, compiler.target.is_windows()) {
+            (true, _) => &["--cuda-host-only", "-fno-lto", "-ferror-limit=0"][..],
+            (false, true) => &[],
+            (false, false) => &["-Xcompiler", "-fno-lto"],
+        });
+        Ok(command)
+    }
 }
 
 fn has_debug_information() -> bool {
     std::env::var("DEBUG").is_ok_and(|level| level != "false")
 }
 
-/// Both compilers paste paths into shell commands, and nvcc splits them at commas.
-fn shell_safe(path: &Path) -> Result<&str> {
-    let text = cargo::text(path)?;
-    match text.chars().find(|c| "$`\"',".contains(*c)) {
-        Some(c) => {
-            bail!("the GPU compiler would misread the {c:?} in the path {text}: rename that folder or file")
-        }
-        None => Ok(text),
-    }
-}
-
-/// The files that a make rule depends on: the source and its headers.
-fn prerequisites(rule: &str) -> Vec<PathBuf> {
-    let rule = rule.replace("\\\r\n", " ").replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#");
-    let words = rule.split_ascii_whitespace().skip_while(|word| !word.ends_with(':')).skip(1);
-    // Cargo would rebuild for ever on account of a file that is not there.
-    words.map(|word| PathBuf::from(word.replace('\0', " "))).filter(|path| path.is_file()).collect()
+/// Looked up here and not through `Environment`, because another `PATH` alone is no reason to build again.
+fn on_path(program: PathBuf) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let found = || std::env::split_paths(&path).find_map(|dir| program_in(&dir, program.to_str()?));
+    if program.components().count() > 1 { Some(program).filter(|file| file.is_file()) } else { found() }
 }

@@ -1,14 +1,20 @@
 //! Compiles device code with the toolkit that the bindings came from.
 
 mod architectures;
+mod arguments;
+mod build;
+mod cache;
 mod compiler;
+mod host;
+
+#[cfg(feature = "check")]
+pub use compiler::Compiler;
 
 use crate::error::{Result, bail};
 use crate::sources::Sources;
-use crate::toolkit::{HIP, RUNTIME};
-use crate::toolkit::{libraries, link};
-use crate::{Toolkit, cargo, files};
-use compiler::Compiler;
+use crate::toolkit::link;
+use crate::{cargo, files};
+use build::Product;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
@@ -44,7 +50,7 @@ pub enum Output {
 /// ```
 ///
 /// Kernels are optimised in every profile, with line information where the profile has debug information.
-/// The build reruns when a source, or a header that it includes, changes.
+/// A source is compiled again only if it, a header that it includes, the options or the compiler has changed.
 #[derive(Clone, Debug, Default)]
 pub struct Kernels {
     sources: Sources,
@@ -86,13 +92,13 @@ impl Kernels {
         self
     }
 
-    /// Defines a macro, as 1 if the value is `None`. The value reaches the source exactly as given.
+    /// Defines a macro as `-D` does, as 1 if the value is `None`. The value reaches the source exactly as given.
     pub fn define<'a>(&mut self, name: &str, value: impl Into<Option<&'a str>>) -> &mut Self {
         self.sources.define(name, value.into());
         self
     }
 
-    /// Passes one argument to nvcc or hipcc.
+    /// Passes one argument to nvcc or hipcc, when it compiles and when it links device code.
     pub fn flag(&mut self, flag: impl AsRef<OsStr>) -> &mut Self {
         self.flags.push(flag.as_ref().into());
         self
@@ -106,7 +112,7 @@ impl Kernels {
         self
     }
 
-    /// Chooses what to make. Any output but a library is made from one source file.
+    /// Chooses what to make. A module is made from one source file, unless its device code is relocatable.
     pub fn output(&mut self, output: Output) -> &mut Self {
         self.output = output;
         self
@@ -118,7 +124,7 @@ impl Kernels {
         self
     }
 
-    /// Lets device code call into other files of this library, and launch kernels. NVIDIA and AMD both
+    /// Lets device code call into other files of this output, and launch kernels. NVIDIA and AMD both
     /// optimise less with it.
     pub fn relocatable_device_code(&mut self, on: bool) -> &mut Self {
         self.relocatable_device_code = on;
@@ -136,38 +142,72 @@ impl Kernels {
     /// With saved bindings and no toolkit it only warns, so that `cargo check` and `cargo doc` work, and
     /// the crate cannot be linked.
     pub fn compile(&self, name: &str) -> PathBuf {
-        cargo::or_exit(match self.absent_toolkit() {
-            Some((product, toolkit)) => self.output_path(name).and_then(|path| {
-                files::write(&path, "")?;
-                self.write_image_expression(&path)?;
-                link::impossible(product, &toolkit).map(|()| path)
-            }),
-            None => self.try_compile(name),
-        })
+        cargo::or_exit(self.make(&[(name, &self.files)], true)).remove(0)
     }
 
     /// Compiles, and returns the path of the output, or the reason why there is none.
     pub fn try_compile(&self, name: &str) -> Result<PathBuf> {
-        let path = self.output_path(name)?;
-        if self.files.is_empty() {
-            bail!("the kernels `{name}` have no source file");
-        }
-        if self.output != Output::Library && self.files.len() > 1 {
-            bail!(
-                "{} is made from one source file, not {}: compile each under its own name",
-                files::name(&path),
-                self.files.len()
-            );
-        }
-        let scratch = cargo::out_dir()?.join("kernels").join(files::name(&path));
-        let compiler = Compiler::new(self, &scratch)?;
+        Ok(self.make(&[(name, &self.files)], false)?.remove(0))
+    }
+
+    /// Makes one module of each source, named after it, and returns their paths in the sources' order. They are compiled
+    /// in parallel. Failures are as for [`compile`](Self::compile).
+    ///
+    /// ```no_run
+    /// use cuda_hip_build::{Kernels, Output};
+    ///
+    /// // OUT_DIR/a.ptx and OUT_DIR/b.ptx
+    /// Kernels::cuda().files(["src/a.cu", "src/b.cu"]).output(Output::Ptx).compile_each();
+    /// ```
+    pub fn compile_each(&self) -> Vec<PathBuf> {
+        cargo::or_exit(self.each().and_then(|modules| self.make(&modules, true)))
+    }
+
+    /// Makes one module of each source, and returns their paths, or the reason why some are missing.
+    pub fn try_compile_each(&self) -> Result<Vec<PathBuf>> {
+        self.make(&self.each()?, false)
+    }
+
+    /// Each source with the name of its module.
+    fn each(&self) -> Result<Vec<(&str, &[PathBuf])>> {
         if self.output == Output::Library {
-            self.build_library(name, &compiler, &scratch)?;
-        } else {
-            compiler.compile(&[(&self.files[0], path.clone())])?;
+            bail!("`compile_each` makes modules: choose one with `output`, or use `compile` for a library");
         }
-        self.write_image_expression(&path)?;
-        Ok(path)
+        let mut modules: Vec<(&str, &[PathBuf])> = vec![];
+        for source in self.files.chunks(1) {
+            let name = source[0].file_stem().and_then(OsStr::to_str).unwrap_or_default();
+            if let Some((_, other)) = modules.iter().find(|(taken, _)| *taken == name) {
+                bail!(
+                    "{} and {} would both make the module `{name}`: rename one",
+                    other[0].display(),
+                    source[0].display()
+                );
+            }
+            modules.push((name, source));
+        }
+        Ok(modules)
+    }
+
+    fn make(&self, outputs: &[(&str, &[PathBuf])], may_lack_toolkit: bool) -> Result<Vec<PathBuf>> {
+        let products = outputs
+            .iter()
+            .map(|&(name, sources)| Ok(Product { name, path: self.output_path(name)?, sources }));
+        let products = products.collect::<Result<Vec<_>>>()?;
+        let paths: Vec<_> = products.iter().map(|product| product.path.clone()).collect();
+        cargo::once(&paths, || {
+            match self.sources.toolkit() {
+                Ok(toolkit) if toolkit.root.is_none() && may_lack_toolkit => {
+                    paths.iter().try_for_each(|path| files::write(path, ""))?;
+                    link::impossible(self.sources.product(), &toolkit)?;
+                }
+                _ if self.files.is_empty() => bail!("these kernels have no source file"),
+                // An earlier build's output must not pass for this one's.
+                _ => build::build(self, &products)
+                    .inspect_err(|_| paths.iter().for_each(|path| drop(files::remove(path))))?,
+            }
+            paths.iter().try_for_each(|path| self.write_image_expression(path))
+        })?;
+        Ok(paths)
     }
 
     /// `include_bytes!` alone neither aligns machine code nor ends PTX with a zero.
@@ -180,11 +220,6 @@ impl Kernels {
         files::write(&module.with_file_name(format!("{name}.rs")), &expression)
     }
 
-    fn absent_toolkit(&self) -> Option<(&'static str, Toolkit)> {
-        let toolkit = self.sources.toolkit().ok().filter(|toolkit| toolkit.root.is_none());
-        toolkit.map(|toolkit| (self.sources.product(), toolkit))
-    }
-
     fn output_path(&self, name: &str) -> Result<PathBuf> {
         Ok(cargo::output_file("kernels", name, "")?.with_file_name(match self.output {
             Output::Library => crate::target::Target(cargo::variable("TARGET")?).archive(name),
@@ -193,60 +228,4 @@ impl Kernels {
             Output::Fatbin => format!("{name}.fatbin"),
         }))
     }
-
-    fn build_library(&self, name: &str, compiler: &Compiler, scratch: &Path) -> Result<()> {
-        let runtime = self.runtime_libraries(compiler)?;
-        // Numbered, because two sources may have one name.
-        let units: Vec<_> = self
-            .files
-            .iter()
-            .enumerate()
-            .map(|(index, file)| (file, scratch.join(format!("{index}.o"))))
-            .collect();
-        compiler.compile(&units)?;
-        let mut objects: Vec<_> = units.into_iter().map(|(_, object)| object).collect();
-        if self.relocatable_device_code {
-            objects = compiler.link_device_code(objects)?;
-        }
-        cc::Build::new().cpp(true).objects(objects).try_compile(&format!("lib{name}.a"))?;
-        runtime.iter().try_for_each(link::again)
-    }
-
-    /// What the objects import. Their start-up code registers the kernels, so none of it can be lazy.
-    fn runtime_libraries(&self, compiler: &Compiler) -> Result<Vec<libraries::Linked>> {
-        let Compiler { toolkit, target, .. } = compiler;
-        if compiler.is_amd {
-            if std::env::var_os(format!("{HIP}LINKED")).is_none() {
-                bail!(
-                    "a library of HIP kernels calls libamdhip64 before `main`, so it needs the feature `link` of \
-                     hip-runtime-sys. Turn that on, or make an Output::Fatbin and load it with hipModuleLoadData."
-                );
-            }
-            return Ok(vec![libraries::amdhip64(toolkit, target)?]);
-        }
-        let Some(cudart) =
-            [RUNTIME, HIP].iter().find_map(|prefix| std::env::var(format!("{prefix}CUDART")).ok())
-        else {
-            bail!(
-                "a library of kernels needs the CUDA runtime: add cuda-runtime-sys to [dependencies], \
-                 or make an Output::Fatbin for the driver API"
-            );
-        };
-        let mut needed = vec![libraries::cudart(toolkit, target, cudart == "shared")?];
-        if self.relocatable_device_code {
-            needed.insert(0, libraries::cudadevrt(toolkit, target)?);
-        }
-        Ok(needed)
-    }
-}
-
-/// nvcc or hipcc as it would compile these sources, with no stage chosen, and set to spend little on device code.
-#[cfg(feature = "check")]
-pub fn command_for_host_code(
-    sources: &Sources,
-    flags: &[OsString],
-    scratch: &Path,
-) -> Result<std::process::Command> {
-    let kernels = Kernels { sources: sources.clone(), flags: flags.into(), ..Kernels::default() };
-    Compiler::for_host_code(&kernels, scratch)
 }

@@ -59,8 +59,7 @@ fn search_dir() -> Result<PathBuf> {
 }
 
 fn place(file: &Path, at: &Path) -> Result<()> {
-    // Left by an earlier run, if there was one.
-    std::fs::remove_file(at).ok();
+    files::remove(at)?;
     #[cfg(unix)]
     let placed = std::os::unix::fs::symlink(file, at);
     #[cfg(not(unix))]

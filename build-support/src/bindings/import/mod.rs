@@ -5,6 +5,7 @@ mod constants;
 mod device_code;
 mod docs;
 mod limits;
+mod padding;
 mod select;
 mod stand_ins;
 mod survey;

@@ -1,8 +1,9 @@
 //! Joins the survey to bindgen's output. Each declaration of the bound files ends as an item or as an omission.
 
+use super::padding;
 use super::survey::{Declaration, Kind, Survey};
 use super::syntax::Output;
-use crate::bindings::model::{Definition, Item, Linkage, Model, Omission, Role, Type};
+use crate::bindings::model::{Definition, Item, Linkage, Model, Omission, Type};
 use crate::bindings::quirks::WRAPPER_MARK;
 use crate::bindings::request::{Origin, Request};
 use crate::files;
@@ -50,10 +51,13 @@ pub fn select(
     };
     for declaration in survey.declarations.iter().filter(|declaration| declaration.origin != Origin::Vendor) {
         let name = &declaration.name;
+        if let Some(reason) = request.skip_reason(name) {
+            omit(declaration, reason.into(), true);
+            continue;
+        }
         let expansion = macros.expansions.get(name).filter(|expansion| *expansion != name);
         let item = |docs: &str, definition| Item { name: rust_name(name), docs: docs.into(), definition };
         let outcome = match (&declaration.kind, &declaration.problem) {
-            _ if let_go(request, declaration, &mut omit) => continue,
             // An include guard or a switch has nothing to bind; nor has a macro that was undefined again.
             (Kind::Macro, _) if expansion.is_none_or(String::is_empty) => continue,
             // C code that uses this name gets the macro.
@@ -143,15 +147,6 @@ pub fn select(
         omissions,
         ..Model::default()
     }
-}
-
-/// Lists a declaration that the build script skips.
-fn let_go(
-    request: &Request,
-    declaration: &Declaration,
-    omit: &mut dyn FnMut(&Declaration, String, bool),
-) -> bool {
-    request.skip_reason(&declaration.name).map(|reason| omit(declaration, reason.into(), true)).is_some()
 }
 
 /// The name that bindgen gives a word that Rust reserves or uses for a type.
@@ -339,7 +334,7 @@ impl<'a> Selection<'a> {
         if let Definition::Record(record) = &mut item.definition
             && !self.request.quirks.is_c
         {
-            self.drop_idle_padding(&mut record.fields);
+            padding::drop_idle(&mut record.fields, &self.alignments);
         }
         let mut used = BTreeSet::new();
         for of_type in item.definition.types() {
@@ -356,37 +351,5 @@ impl<'a> Selection<'a> {
                 self.add_named(&name, has_problem);
             }
         }
-    }
-
-    /// bindgen pads before `float4` and its kind, which their own alignment does too, and a struct's literal would have to name it.
-    fn drop_idle_padding(&self, fields: &mut Vec<crate::bindings::model::Field>) {
-        fn element(of_type: &Type) -> &Type {
-            if let Type::Array { of, .. } = of_type { element(of) } else { of_type }
-        }
-        for index in (1..fields.len()).rev() {
-            let alignment = if let Type::Named(name) = element(&fields[index].of_type) {
-                self.alignments.get(name)
-            } else {
-                None
-            };
-            let padding = &fields[index - 1];
-            if padding.role == Role::Padding
-                && alignment
-                    .zip(bytes_of(&padding.of_type))
-                    .is_some_and(|(alignment, bytes)| bytes < *alignment)
-            {
-                fields.remove(index - 1);
-            }
-        }
-    }
-}
-
-/// The size of the unsigned integers that padding is made of.
-fn bytes_of(padding: &Type) -> Option<usize> {
-    match padding {
-        Type::Primitive(name) => Some(name.strip_prefix('u')?.parse::<usize>().ok()? / 8),
-        Type::Array { of, length } => Some(bytes_of(of)? * length),
-        Type::Helper { of, .. } => bytes_of(of),
-        _ => None,
     }
 }

@@ -1,0 +1,93 @@
+//! Small questions about Rust syntax: attributes, visibility, signatures, and the types that something uses.
+
+use quote::ToTokens;
+use syn::visit::Visit;
+use syn::{Attribute, Expr, ExprLit, Lit, Meta, Signature};
+
+pub fn text(syntax: &dyn ToTokens) -> String {
+    syntax.to_token_stream().to_string()
+}
+
+pub fn cfg(attributes: &[Attribute]) -> String {
+    let conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+    conditions.map(|attribute| format!("#[{}] ", text(&attribute.meta))).collect()
+}
+
+/// Whether an attribute of this name has this word in it.
+pub fn has(attributes: &[Attribute], name: &str, wanted: &dyn Fn(&str) -> bool) -> bool {
+    let named = attributes.iter().filter(|attribute| attribute.path().is_ident(name));
+    named
+        .into_iter()
+        .any(|attribute| text(&attribute.meta).split(|c: char| !c.is_alphanumeric() && c != '_').any(wanted))
+}
+
+/// The symbol that the attribute `key` gives, or else the item's own name.
+pub fn symbol(attributes: &[Attribute], key: &str, name: &syn::Ident) -> Option<String> {
+    if has(attributes, "cfg_attr", &|word| word == key) {
+        return None;
+    }
+    let mut metas = attributes.iter().map(|attribute| match attribute.path().is_ident("unsafe") {
+        true => attribute.parse_args().unwrap_or(attribute.meta.clone()),
+        false => attribute.meta.clone(),
+    });
+    match metas.find(|meta| meta.path().is_ident(key)) {
+        None => Some(name.to_string().trim_start_matches("r#").into()),
+        // LLVM takes the first byte as an order to leave the rest as it is.
+        Some(Meta::NameValue(syn::MetaNameValue {
+            value: Expr::Lit(ExprLit { lit: Lit::Str(literal), .. }),
+            ..
+        })) => Some(literal.value().trim_start_matches('\u{1}').into()),
+        Some(_) => None,
+    }
+}
+
+pub fn pointer_to(signature: &Signature, abi: &dyn ToTokens) -> String {
+    let parameters = signature.inputs.iter().map(|input| match input {
+        syn::FnArg::Typed(parameter) => cfg(&parameter.attrs) + &text(&parameter.ty),
+        receiver => text(receiver),
+    });
+    let parameters: Vec<_> = parameters.chain(signature.variadic.iter().map(|_| "...".into())).collect();
+    let lifetimes: String =
+        signature.generics.lifetimes().map(|bound| format!("{},", bound.lifetime)).collect();
+    format!("for<{lifetimes}> unsafe {} fn({}) {}", text(abi), parameters.join(", "), text(&signature.output))
+}
+
+pub fn is_private(visibility: &syn::Visibility) -> bool {
+    !["pub", "pub (crate)"].contains(&text(visibility).as_str())
+}
+
+/// Finds the types that an item uses, and the `extern` blocks in its body.
+#[derive(Default)]
+pub struct Uses {
+    pub types: Vec<String>,
+    pub foreign: Vec<String>,
+}
+
+impl Visit<'_> for Uses {
+    fn visit_type_path(&mut self, found: &syn::TypePath) {
+        let is_plain =
+            found.qself.is_none() && found.path.segments.iter().all(|segment| segment.arguments.is_none());
+        // These have no size to ask for.
+        let last = found.path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default();
+        if is_plain && !["Self", "str", "CStr"].contains(&last.as_str()) {
+            self.types.push(text(found));
+        }
+        syn::visit::visit_type_path(self, found);
+    }
+
+    fn visit_foreign_item_fn(&mut self, function: &syn::ForeignItemFn) {
+        self.foreign.push(function.sig.ident.to_string());
+    }
+}
+
+pub fn uses(visit: impl FnOnce(&mut Uses)) -> Uses {
+    let mut uses = Uses::default();
+    visit(&mut uses);
+    uses
+}
+
+pub fn is_exported(attributes: &[Attribute]) -> bool {
+    ["no_mangle", "export_name"]
+        .iter()
+        .any(|key| has(attributes, key, &|_| true) || has(attributes, "unsafe", &|word| word == *key))
+}

@@ -1,0 +1,39 @@
+//! Gets users' text and paths unchanged through nvcc and hipcc, which start their stages through a shell.
+
+use super::cache;
+use crate::error::{Result, bail};
+use crate::{cargo, files};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+/// A header with this text. It is named by its contents, so a command that uses it changes only when they do.
+pub fn header(text: &str) -> Result<PathBuf> {
+    let file = cargo::out_dir()?.join(format!("kernels/{:x}.h", cache::digest(text)));
+    files::write(&file, text).map(|()| file)
+}
+
+/// Flags for nvcc's host compiler, as one argument so that ccache takes none for nvcc's own. nvcc splits it at commas,
+/// and pastes the parts into a shell command as they are.
+pub fn for_host(flags: &[impl AsRef<str>]) -> Result<OsString> {
+    let mut parts = vec![];
+    for flag in flags.iter().map(AsRef::as_ref) {
+        if let Some(c) = flag.chars().find(|c| "$`\"'".contains(*c)) {
+            bail!("nvcc would misread the {c:?} in its host compiler's flag {flag}");
+        }
+        let is_plain = flag.chars().all(|c| c.is_alphanumeric() || "-_=+./,".contains(c));
+        let flag = flag.replace('\\', r"\\").replace(',', r"\,");
+        parts.push(if is_plain { flag } else { format!(r#"\"{flag}\""#) });
+    }
+    Ok(format!("-Xcompiler={}", parts.join(",")).into())
+}
+
+/// Both compilers paste paths into shell commands, and nvcc splits them at commas.
+pub fn shell_safe(path: &Path) -> Result<&str> {
+    let text = cargo::text(path)?;
+    match text.chars().find(|c| "$`\"',".contains(*c)) {
+        Some(c) => {
+            bail!("the GPU compiler would misread the {c:?} in the path {text}: rename that folder or file")
+        }
+        None => Ok(text),
+    }
+}
