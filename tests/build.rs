@@ -8,6 +8,9 @@ use std::path::PathBuf;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+/// The oldest GPUs, and those with clusters; later ones compile the PTX. The examples build the default list.
+const ARCHITECTURES: &str = "75;90";
+
 fn main() -> Result {
     cuda_hip_build::emit_cfgs();
     cuda_hip_build::emit_rpath();
@@ -30,29 +33,31 @@ fn main() -> Result {
     println!("cargo::rustc-check-cfg=cfg(has_nvcc)");
     if cuda.compiler.is_some() {
         println!("cargo::rustc-cfg=has_nvcc");
-        Kernels::cuda().file("native/add_one.cu").compile("add_one");
+        Kernels::cuda().file("native/add_one.cu").architectures(ARCHITECTURES).compile("add_one");
         let mut module = Kernels::cuda();
-        module.file("native/module.cu");
+        module.file("native/module.cu").architectures(ARCHITECTURES);
         module.output(Output::Ptx).compile("module");
         module.output(Output::Fatbin).compile("module");
         module.output(Output::Cubin).architectures("90").compile("module");
 
-        // Few architectures, because cuda_fp16.h is slow to compile.
+        let mut nested = Kernels::cuda();
+        nested.file("native/nested.cu").relocatable_device_code(true).architectures("90-real");
+        nested.output(Output::Cubin).compile("nested");
+        nested.output(Output::Fatbin).compile("nested");
+
         let mut typed = Kernels::cuda();
-        typed.file("native/typed.cu").architectures(TYPED_ARCHITECTURES).compile("typed");
+        typed.file("native/typed.cu").architectures(ARCHITECTURES).compile("typed");
         typed.output(Output::Fatbin).compile("typed");
         Bindings::cuda().header("native/typed.h").write("typed");
     }
     typed_for_hip(&cuda)
 }
 
-const TYPED_ARCHITECTURES: &str = "75-virtual;90-real";
-
 fn typed_for_hip(cuda: &Toolkit) -> Result {
     println!("cargo::rustc-check-cfg=cfg(has_hip_compiler)");
     let mut module = Kernels::hip();
     match HipPlatform::of_dependency() {
-        Ok(HipPlatform::Nvidia) if cuda.compiler.is_some() => module.architectures(TYPED_ARCHITECTURES),
+        Ok(HipPlatform::Nvidia) if cuda.compiler.is_some() => module.architectures(ARCHITECTURES),
         Ok(HipPlatform::Amd) if Toolkit::hip()?.compiler.is_some() => &mut module,
         _ => return Ok(()),
     };

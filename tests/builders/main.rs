@@ -1,10 +1,12 @@
-//! `Bindings`, `Check` and the kernels' cache, in crates outside the checkout. It needs no GPU, and takes minutes.
+//! `Bindings`, `Check` and `Kernels`, in crates outside the checkout. It needs no GPU, and takes minutes.
 
 // `cases!` calls each function as unsafe.
 #![allow(unused_unsafe)]
 
 mod bindings;
+mod cache;
 mod check;
+mod options;
 #[allow(dead_code)] // shared with the dependents
 #[path = "../dependents/project.rs"]
 mod project;
@@ -21,6 +23,22 @@ fn main() {
         bindings::own_header_with_kernels: [Nvcc];
         bindings::own_hip_header: [Probe(why_no_hip_compiler)];
         bindings::each_failure_is_one_message: [];
+        cache::only_what_changed_is_compiled: [Nvcc];
+        cache::a_failed_or_interrupted_build_keeps_what_it_finished: [Nvcc];
+        cache::a_replaced_compiler_is_noticed: [Nvcc];
+        cache::two_clean_builds_give_the_same_bytes: [Nvcc];
+        cache::defines_act_as_the_flag_does: [Nvcc];
+        cache::device_code_is_linked_with_the_flags: [Nvcc];
+        cache::host_settings_as_people_have_them: [Nvcc];
+        cache::ccache_serves_a_clean_build: [Nvcc];
+        cache::names_are_not_shared: [Nvcc];
+        cache::hip_modules_are_cached_and_defined: [Probe(why_no_hip_compiler)];
+        options::library_with_every_option: [Nvcc];
+        options::modules_follow_the_settings: [Nvcc];
+        options::shared_library: [Nvcc];
+        options::host_compiler: [Nvcc];
+        options::failures: [Nvcc];
+        options::hip_sources: [Probe(why_no_hip_compiler)];
         check::every_wrong_item_is_named: [Nvcc];
         check::common_looseness_passes_unless_exact: [Nvcc];
         check::skips_and_failures: [];

@@ -28,6 +28,7 @@ fn main() {
         launches::module_from_ptx: [Cuda, Nvcc, Probe(why_ptx_is_too_new)];
         launches::module_from_cubin: [Cuda, Nvcc, Probe(why_not_hopper)];
         launches::module_from_fatbin: [Cuda, Nvcc];
+        launches::kernel_that_launches_a_kernel: [Cuda, Nvcc, Probe(why_not_hopper)];
         launches::arguments_in_the_extra_buffer: [Cuda, Nvcc];
         launches::attributes_of_launch_kernel_ex: [Cuda, Nvcc, Probe(why_no_clusters)];
         launches::struct_of_vectors_by_value: [Cuda, Nvcc];

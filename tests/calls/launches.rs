@@ -19,6 +19,27 @@ pub unsafe fn module_from_fatbin() {
     add_with(FATBIN);
 }
 
+pub unsafe fn kernel_that_launches_a_kernel() {
+    for image in NESTED {
+        let ((module, parent), values, count) = (load(image, c"parent"), upload(&ramp(0)), COUNT as i32);
+        check!(cuLaunchKernel(
+            parent,
+            1,
+            1,
+            1,
+            1,
+            1,
+            1,
+            0,
+            null_mut(),
+            arguments![values, count].as_mut_ptr(),
+            null_mut()
+        ));
+        verify_and_free(values, &ramp(1));
+        check!(cuModuleUnload(module));
+    }
+}
+
 pub unsafe fn arguments_in_the_extra_buffer() {
     #[repr(C)]
     struct Arguments(*mut c_void, i32, i32);

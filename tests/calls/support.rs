@@ -23,6 +23,7 @@ macro_rules! image {
 pub const PTX: &[u8] = image!("module.ptx");
 pub const CUBIN: &[u8] = image!("module.cubin");
 pub const FATBIN: &[u8] = image!("module.fatbin");
+pub const NESTED: [&[u8]; 2] = [image!("nested.cubin"), image!("nested.fatbin")];
 
 /// A kernel's `void **` arguments, from variables.
 macro_rules! arguments {

@@ -4,30 +4,22 @@
 #![allow(unused_unsafe)]
 
 mod installation;
-mod kernels;
+#[allow(dead_code)] // shared with the builders
 mod project;
 mod saved;
 mod settings;
-
-use cuda_hip_tests::Need::{Nvcc, Probe};
-use project::why_no_hip_compiler;
 
 fn main() {
     let _turn = project::take_turn();
     cuda_hip_tests::run(cuda_hip_tests::cases! {
         settings::version_gates_and_metadata: [];
         settings::each_failure_is_one_message: [];
-        kernels::library_with_every_option: [Nvcc];
-        kernels::modules_follow_the_settings: [Nvcc];
-        kernels::shared_library: [Nvcc];
-        kernels::host_compiler: [Nvcc];
-        kernels::failures: [Nvcc];
-        kernels::hip_sources: [Probe(why_no_hip_compiler)];
         settings::linked_driver: [];
         settings::a_changed_header_or_link_rebuilds: [];
         saved::with_a_toolkit_and_no_libclang: [];
         saved::with_no_toolkit: [];
         saved::format_1_compiles: [];
+        saved::the_released_commits_file_compiles: [];
         installation::from_git_and_vendored: [];
         installation::from_packages: [];
         installation::from_a_checkout_without_symlinks: [];

@@ -25,14 +25,16 @@ pub const KINDS: [(&str, Seed); 31] = [
                 .then(|| parts.parameters.swap(0, 1))
         })
     }),
-    ("result", |line| function(line, ", result", &|parts| Some(parts.result = "f32".into()))),
+    ("result", |line| function(line, ", result", &|parts| set(&mut parts.result, "f32".into()))),
     ("`...`", |line| {
         function(line, ", parameters", &|parts| {
             (!parts.parameters.is_empty()).then(|| parts.parameters.push("...".into()))
         })
     }),
-    ("calling convention", |line| function(line, ", calling convention", &|parts| Some(parts.abi = "win64"))),
-    ("symbol", |line| function(line, ", symbol", &|parts| Some(parts.symbol += "_v9"))),
+    ("calling convention", |line| {
+        function(line, ", calling convention", &|parts| set(&mut parts.abi, "win64"))
+    }),
+    ("symbol", |line| function(line, ", symbol", &|parts| set(&mut parts.symbol, "another_symbol".into()))),
     ("per-thread symbol", |line| {
         let (_, name) = line
             .strip_prefix("#[doc(inline)] pub use variants::")?
@@ -131,6 +133,12 @@ pub fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
     Some(text.split_once(start)?.1.split_once(end)?.0)
 }
 
+/// A change that always applies.
+fn set<T>(place: &mut T, value: T) -> Option<()> {
+    *place = value;
+    Some(())
+}
+
 struct Function {
     abi: &'static str,
     parameters: Vec<String>,
@@ -166,7 +174,7 @@ fn parameter(line: &str, change: &dyn Fn(&str) -> Option<String>) -> Option<(Str
     let (index, changed) =
         parameters.find_map(|(index, text)| Some((index, change(text.split_once(": ")?.1)?)))?;
     function(line, &format!(", parameter {}:", index + 1), &|parts| {
-        Some(parts.parameters[index] = format!("changed: {changed}"))
+        set(&mut parts.parameters[index], format!("changed: {changed}"))
     })
 }
 

@@ -18,6 +18,8 @@ pub use runner::{Case, run};
 mod manual {
     #[doc = include_str!("../../README.md")]
     struct Readme;
+    #[doc = include_str!("../../docs/bindings.md")]
+    struct Bindings;
     #[doc = include_str!("../../docs/kernels.md")]
     struct Kernels;
     #[doc = include_str!("../../docs/linking.md")]
@@ -26,4 +28,6 @@ mod manual {
     struct Migrating;
     #[doc = include_str!("../../docs/toolkits.md")]
     struct Toolkits;
+    #[doc = include_str!("../../docs/verification.md")]
+    struct Verification;
 }

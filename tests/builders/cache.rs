@@ -1,0 +1,231 @@
+//! What `Kernels` compiles again, and that each option reaches every stage.
+
+use crate::project::*;
+
+fn set_build(project: &Project, body: &str) {
+    project.write("build.rs", &format!("use cuda_hip_build::*; fn main() {{ {body} }}"));
+}
+
+/// `a.cu` and `b.cu` include `both.h`, and `a.cu` also `one.h`. A launcher logs each source that is compiled.
+fn project(dependencies: &str, build: &str) -> Project {
+    let mut project = Project::new(dependencies, "", "");
+    set_build(&project, build);
+    project
+        .write("my headers/both.h", "#ifdef __HIP__\n#include <hip/hip_runtime.h>\n#endif\n#define BOTH 1\n");
+    project.write("one.h", "#define ONE 1\n");
+    project.write("a.cu", "#include <both.h>\n#include \"one.h\"\nextern \"C\" __global__ void a(int *p) { *p = BOTH + ONE; }\n");
+    project.write("b.cu", "#include <both.h>\nextern \"C\" __global__ void b(int *p) { *p = BOTH; }\n");
+    project.write(
+        "c.cu",
+        "#ifdef __HIP__\n#include <hip/hip_runtime.h>\n#endif\nextern \"C\" __global__ void c() {}\n",
+    );
+    project.write("logger", "#!/bin/sh\nfor last; do :; done\nbasename \"$last\" >> log\nexec \"$@\"\n");
+    project.succeeds("chmod +x logger");
+    let logger = project.at("logger");
+    project.set("CMAKE_CUDA_COMPILER_LAUNCHER", &logger).set("CMAKE_HIP_COMPILER_LAUNCHER", &logger);
+    project
+}
+
+fn with_cuda(build: &str) -> Project {
+    project(&dependency("cuda-runtime-sys", &[]), build)
+}
+
+/// Runs `change` and then a build, which must compile exactly `sources`.
+#[track_caller]
+fn assert_compiles(project: &Project, change: &str, sources: &str) {
+    let script = format!(": > log; {change}\ncargo build; echo \"compiled [$(sort log | xargs)]\"");
+    project.succeeds(&script).with(&format!("compiled [{sources}]"));
+}
+
+const THREE: &str = r#"files(["a.cu", "b.cu", "c.cu"]).include("my headers")"#;
+/// The shell's name for the build script's output folder.
+const OUT: &str = "\"$(dirname \"$(ls -t \"$built\"/build/dependent-*/output | head -n 1)\")\"/out";
+
+pub fn only_what_changed_is_compiled() {
+    for finish in [r#"compile("all")"#, "output(Output::Ptx).compile_each()"] {
+        let project = with_cuda(&format!("Kernels::cuda().{THREE}.{finish};"));
+        assert_compiles(&project, "", "a.cu b.cu c.cu");
+        project.assert_up_to_date();
+        assert_compiles(&project, "echo '// edited' >> b.cu", "b.cu");
+        assert_compiles(&project, "sed -i s/1/2/ one.h", "a.cu");
+        assert_compiles(&project, "sed -i s/1/2/ 'my headers/both.h'", "a.cu b.cu");
+        assert_compiles(&project, "echo '// edited' >> build.rs; touch *.cu one.h; PATH=$PATH:/nowhere", "");
+        assert_compiles(
+            &project,
+            "cp c.cu d.cu; sed -i 's/ c()/ d()/' d.cu; sed -i 's/\\[\"a/[\"d.cu\", \"a/' build.rs",
+            "d.cu",
+        );
+        assert_compiles(&project, "export NVCC_APPEND_FLAGS=-DOTHER", "a.cu b.cu c.cu d.cu");
+        if finish.contains("Ptx") {
+            project.succeeds(&format!("cat {OUT}/a.ptx {OUT}/b.ptx.rs")).with(", 4;").with("b.ptx");
+        }
+    }
+}
+
+pub fn a_failed_or_interrupted_build_keeps_what_it_finished() {
+    let build = format!(
+        r#"println!("cargo::warning={{}}", Kernels::cuda().{THREE}.output(Output::Ptx).try_compile_each().is_ok());"#
+    );
+    let mut project = with_cuda(&build);
+    // One at a time, the largest source first, which leaves b.cu for last.
+    project.set("CARGO_BUILD_JOBS", "1");
+    project.succeeds("echo 'bad' >> b.cu; cargo build").with(": false");
+    project.assert_up_to_date();
+    assert_compiles(&project, "sed -i /bad/d b.cu", "b.cu");
+    project.succeeds(&format!("echo 'bad' >> one.h; cargo build; test ! -e {OUT}/a.ptx")).with(": false");
+    assert_compiles(&project, "sed -i /bad/d one.h", "a.cu");
+    project.succeeds("echo '#include \"later.h\"' >> c.cu; cargo build").with(": false");
+    assert_compiles(&project, "touch later.h", "c.cu");
+
+    // The compiler has half-written b's output when the build script is killed.
+    project.succeeds("cp logger whole; sed -i '$i case $last in *b.cu) \"$@\"; while [ \"$1\" != -o ]; do shift; done; echo half > \"$2\"; kill -9 $PPID; exit;; esac' logger");
+    project.succeeds("sed -i s/1/2/ 'my headers/both.h'; ! cargo build");
+    assert_compiles(&project, "mv whole logger", "b.cu");
+    project.succeeds(&format!("cat {OUT}/b.ptx")).with(".entry b").without("half");
+}
+
+pub fn a_replaced_compiler_is_noticed() {
+    let mut project = project(
+        &dependency("cuda-driver-sys", &[]),
+        r#"Kernels::cuda().file("c.cu").output(Output::Ptx).compile("c");"#,
+    );
+    project
+        .write("toolkit/bin/nvcc", &format!("#!/bin/sh\nexec {:?} \"$@\"\n", env!("TESTED_CUDA_COMPILER")));
+    project.succeeds(&format!(
+        "chmod +x toolkit/bin/nvcc; ln -s {:?} toolkit/include",
+        env!("TESTED_CUDA_INCLUDE")
+    ));
+    let toolkit = project.at("toolkit");
+    project.set("CUDA_PATH", toolkit);
+    assert_compiles(&project, "", "c.cu");
+    assert_compiles(&project, "touch toolkit/bin/nvcc", "");
+    assert_compiles(
+        &project,
+        "sed -i '$a # patched' toolkit/bin/nvcc; touch -d 2020-01-01 toolkit/bin/nvcc",
+        "c.cu",
+    );
+}
+
+pub fn two_clean_builds_give_the_same_bytes() {
+    let project = with_cuda(&format!(
+        r#"let mut kernels = Kernels::cuda();
+        kernels.{THREE}.relocatable_device_code(true).compile("all");
+        kernels.output(Output::Fatbin).compile("all");
+        kernels.relocatable_device_code(false).compile_each();"#
+    ));
+    project.succeeds("echo 'namespace { __device__ int hidden; __global__ void local() { hidden++; } } void *use() { return (void *)local; }' >> c.cu");
+    let sums = format!("cargo build; (cd {OUT}; cksum liball.a *.fatbin)");
+    project
+        .succeeds(&format!("{sums} > first; cargo clean -p dependent; {sums} | diff first -; cat first"))
+        .with("c.fatbin");
+}
+
+pub fn defines_act_as_the_flag_does() {
+    let project = with_cuda(
+        r#"let mut kernels = Kernels::cuda();
+        kernels.file("c.cu").define("NDEBUG", None).define("CUDA_API_PER_THREAD_DEFAULT_STREAM", None).define("GONE", "1 2");
+        kernels.compile("k");
+        kernels.output(Output::Ptx).compile("c");"#,
+    );
+    project.write("c.cu", "#include <cassert>\n#undef GONE\n__global__ void c(int *GONE) { assert(GONE); }\nvoid clear(void *p) { cudaMemset(p, 0, 1); }\n");
+    project
+        .succeeds(&format!("cargo build; cat {OUT}/c.ptx; nm {OUT}/libk.a"))
+        .with(".entry")
+        .without("__assertfail")
+        .with("cudaMemset_ptds");
+}
+
+pub fn device_code_is_linked_with_the_flags() {
+    let project = with_cuda(
+        r#"let mut kernels = Kernels::cuda();
+        kernels.files(["a.cu", "b.cu"]).architectures("OFF").flag("-arch=sm_90").flag("-x").flag("cu").relocatable_device_code(true).compile("both");
+        kernels.output(Output::Fatbin).compile("both");
+        Kernels::cuda().files(["a.cu", "b.cu"]).relocatable_device_code(true).architectures("90").output(Output::Cubin).compile("both");"#,
+    );
+    project.write("a.cu", "__device__ int elsewhere(); extern \"C\" __global__ void linked_kernel(int *p) { *p = elsewhere(); }");
+    project.write("b.cu", "__device__ int elsewhere() { return 1; }");
+    project.succeeds(&format!("cargo build; readelf -h {OUT}/both.cubin")).with("EXEC (Executable file)");
+    // Only the device link's object has a section of this name, and for another architecture it would lack the kernel.
+    let linked = format!(
+        "for object in {OUT}/kernels/libboth.a/*/*.o; do if objdump -h \"$object\" | grep -q ' .nv_fatbin'; then cat \"$object\"; fi; done"
+    );
+    project
+        .succeeds(&format!("{linked} | grep -a -o -e '-arch sm_[0-9]*' -e linked_kernel"))
+        .with("-arch sm_90")
+        .with("linked_kernel")
+        .without("sm_75");
+}
+
+pub fn host_settings_as_people_have_them() {
+    let mut project = with_cuda(r#"Kernels::cuda().file("c.cu").compile("k");"#);
+    project.set("CMAKE_CUDA_COMPILER_LAUNCHER", "");
+    project.write("c.cu", "#include <array>\n__global__ void c(int *p) { *p = WANTED; }\nint unused() { int never; return 0; }\n");
+    let conda = "-fvisibility-inlines-hidden -fmessage-length=0 -ftree-vectorize -fPIC -fstack-protector-strong -fno-plt -O2 -pipe -isystem /nowhere";
+    let distributions = "-g -flto=auto -ffat-lto-objects -Wall -Werror=format-security -Wp,-D_FORTIFY_SOURCE=3,-D_GLIBCXX_ASSERTIONS -pedantic -Werror";
+    project.succeeds(&format!("CXXFLAGS='-std=c++20 {conda} {distributions} -DWANTED=1' cargo build"));
+    project.set("CXXFLAGS", "-DWANTED=1");
+
+    for name in ["bin/first-g++", "bin/second-g++", "bin/ccache"] {
+        let run = if name.ends_with("ccache") { "" } else { "c++" };
+        project.write(name, &format!("#!/bin/sh\necho {name} >> log\nexec {run} \"$@\"\n"));
+    }
+    let build_with = |settings: &str| {
+        project.succeeds(&format!(": > log; chmod +x bin/*; sed -i s/WANTED/1/ c.cu; PATH=$PWD/bin:$PATH {settings} cargo build; sort -u log"))
+    };
+    build_with("NVCC_PREPEND_FLAGS=-ccbin=first-g++ NVCC_CCBIN=second-g++")
+        .with("bin/first")
+        .without("bin/second");
+    build_with("CUDAHOSTCXX='ccache second-g++'").with("bin/ccache\nbin/second");
+    build_with("CXX='ccache first-g++'").with("bin/ccache\nbin/first");
+
+    set_build(&project, r#"Kernels::cuda().file("c.cu").flag("-Xcompiler=-Wall,-Werror").compile("k");"#);
+    project.fails("cargo build").with("-Werror=unused-variable");
+}
+
+pub fn ccache_serves_a_clean_build() {
+    let mut project =
+        with_cuda(&format!(r#"Kernels::cuda().{THREE}.define("TEXT", "\"a b\"").compile("all");"#));
+    let store = project.at("ccache");
+    project.set("CMAKE_CUDA_COMPILER_LAUNCHER", "ccache").set("CCACHE_DIR", store);
+    let hits = "ccache --zero-stats; cargo clean -p dependent; cargo build; ccache --print-stats | awk '/cache_hit/ { n += $2 } END { print n \" hits\" }'";
+    project.succeeds(hits).with("\n0 hits");
+    project.succeeds(hits).with("\n3 hits");
+    project.succeeds(&format!("export NVCC_APPEND_FLAGS=-G; {hits}")).with("\n0 hits");
+    // What ccache served still lists its headers.
+    project.succeeds(hits).with("\n3 hits");
+    project.fails("echo bad >> one.h; cargo build").with("one.h");
+}
+
+pub fn names_are_not_shared() {
+    let project = with_cuda("");
+    let refuses = |body: &str, phrase: &str| {
+        set_build(&project, body);
+        project.fails("cargo build").with(phrase);
+    };
+    refuses(
+        r#"for _ in 0..2 { Kernels::cuda().file("c.cu").output(Output::Ptx).compile("c"); }"#,
+        "already made c.ptx",
+    );
+    refuses(
+        r#"Kernels::cuda().files(["c.cu", "other/c.cu"]).output(Output::Ptx).compile_each();"#,
+        "would both make the module `c`",
+    );
+    refuses(r#"Kernels::cuda().file("c.cu").compile_each();"#, "makes modules");
+    set_build(
+        &project,
+        r#"Kernels::cuda().file("a.cu").try_compile("k").unwrap_err(); Kernels::cuda().file("c.cu").compile("k");"#,
+    );
+    project.succeeds("cargo build");
+}
+
+pub fn hip_modules_are_cached_and_defined() {
+    let build = format!(
+        r#"Kernels::hip().{THREE}.define("NDEBUG", None).relocatable_device_code(true).output(Output::Fatbin).compile_each();"#
+    );
+    let project = project(&dependency("hip-runtime-sys", HIP_FEATURES), &build);
+    project.succeeds("echo '__global__ void checked(int *p) { assert(p && not_declared); }' >> c.cu; sed -i '1i #include <cassert>' c.cu");
+    assert_compiles(&project, "", "a.cu b.cu c.cu");
+    assert_compiles(&project, "sed -i s/1/2/ one.h; touch *.cu build.rs", "a.cu");
+    // Machine code, and not the bitcode of an unlinked module.
+    project.succeeds(&format!("grep -a -c ELF {OUT}/a.fatbin"));
+}
