@@ -58,6 +58,9 @@ pub fn only_what_changed_is_compiled() {
         assert_compiles(&project, "export NVCC_APPEND_FLAGS=-DOTHER", "a.cu b.cu c.cu d.cu");
         if finish.contains("Ptx") {
             project.succeeds(&format!("cat {OUT}/a.ptx {OUT}/b.ptx.rs")).with(", 4;").with("b.ptx");
+            // With no launcher, the host's compiler lists the headers.
+            let edit = "export CMAKE_CUDA_COMPILER_LAUNCHER=; cargo build; sed -i s/2/7/ 'my headers/both.h'; cargo build";
+            project.succeeds(&format!("{edit}; cat {OUT}/a.ptx")).with(", 9;");
         }
     }
 }
@@ -159,18 +162,21 @@ pub fn device_code_is_linked_with_the_flags() {
 pub fn host_settings_as_people_have_them() {
     let mut project = with_cuda(r#"Kernels::cuda().file("c.cu").compile("k");"#);
     project.set("CMAKE_CUDA_COMPILER_LAUNCHER", "");
-    project.write("c.cu", "#include <array>\n__global__ void c(int *p) { *p = WANTED; }\nint unused() { int never; return 0; }\n");
+    project.write("c.cu", "#include <array>\n__global__ void c(int *p) { *p = WANTED; }\nstatic_assert(sizeof TEXT == sizeof \"$a,`b`\");\nint unused() { int never; return 0; }\n");
     let conda = "-fvisibility-inlines-hidden -fmessage-length=0 -ftree-vectorize -fPIC -fstack-protector-strong -fno-plt -O2 -pipe -isystem /nowhere";
+    let own = r#"-DWANTED=1 -DTEXT="$a,`b`""#;
     let distributions = "-g -flto=auto -ffat-lto-objects -Wall -Werror=format-security -Wp,-D_FORTIFY_SOURCE=3,-D_GLIBCXX_ASSERTIONS -pedantic -Werror";
-    project.succeeds(&format!("CXXFLAGS='-std=c++20 {conda} {distributions} -DWANTED=1' cargo build"));
-    project.set("CXXFLAGS", "-DWANTED=1");
+    project.succeeds(&format!("CXXFLAGS='-std=c++20 {conda} {distributions} {own}' cargo build"));
+    project.succeeds("sed -i '/TEXT/d; s/WANTED/1/' c.cu");
 
     for name in ["bin/first-g++", "bin/second-g++", "bin/ccache"] {
         let run = if name.ends_with("ccache") { "" } else { "c++" };
         project.write(name, &format!("#!/bin/sh\necho {name} >> log\nexec {run} \"$@\"\n"));
     }
     let build_with = |settings: &str| {
-        project.succeeds(&format!(": > log; chmod +x bin/*; sed -i s/WANTED/1/ c.cu; PATH=$PWD/bin:$PATH {settings} cargo build; sort -u log"))
+        project.succeeds(&format!(
+            ": > log; chmod +x bin/*; PATH=$PWD/bin:$PATH {settings} cargo build; sort -u log"
+        ))
     };
     build_with("NVCC_PREPEND_FLAGS=-ccbin=first-g++ NVCC_CCBIN=second-g++")
         .with("bin/first")

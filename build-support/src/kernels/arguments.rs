@@ -14,17 +14,16 @@ pub fn header(text: &str) -> Result<PathBuf> {
 
 /// Flags for nvcc's host compiler, as one argument so that ccache takes none for nvcc's own. nvcc splits it at commas,
 /// and pastes the parts into a shell command as they are.
-pub fn for_host(flags: &[impl AsRef<str>]) -> Result<OsString> {
-    let mut parts = vec![];
-    for flag in flags.iter().map(AsRef::as_ref) {
-        if let Some(c) = flag.chars().find(|c| "$`\"'".contains(*c)) {
-            bail!("nvcc would misread the {c:?} in its host compiler's flag {flag}");
-        }
-        let is_plain = flag.chars().all(|c| c.is_alphanumeric() || "-_=+./,".contains(c));
-        let flag = flag.replace('\\', r"\\").replace(',', r"\,");
-        parts.push(if is_plain { flag } else { format!(r#"\"{flag}\""#) });
-    }
-    Ok(format!("-Xcompiler={}", parts.join(",")).into())
+pub fn for_host(flags: &[impl AsRef<str>]) -> OsString {
+    let escape = |text: &str, special: &str| -> String {
+        text.chars().flat_map(|c| special.contains(c).then_some('\\').into_iter().chain([c])).collect()
+    };
+    let quote = |flag: &str| match flag.chars().all(|c| c.is_alphanumeric() || "-_=+./,".contains(c)) {
+        true => flag.to_owned(),
+        false => format!("\"{}\"", escape(flag, if cfg!(windows) { "\"" } else { "\"\\$`" })),
+    };
+    let parts: Vec<_> = flags.iter().map(|flag| escape(&quote(flag.as_ref()), "\"\\,")).collect();
+    format!("-Xcompiler={}", parts.join(",")).into()
 }
 
 /// Both compilers paste paths into shell commands, and nvcc splits them at commas.

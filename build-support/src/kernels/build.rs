@@ -75,10 +75,9 @@ pub fn build(kernels: &Kernels, products: &[Product]) -> Result<()> {
         }
         parts.push(outputs);
     }
-    // The largest first, so that no long compilation starts last and runs alone.
-    steps.sort_by_cached_key(|step| {
-        std::cmp::Reverse(step.inputs[0].metadata().map_or(0, |metadata| metadata.len()))
-    });
+    // What is sure to compile starts while the rest is compared; and the largest first, so that none runs alone at the end.
+    let size = |step: &Step| step.inputs[0].metadata().map_or(0, |metadata| metadata.len());
+    steps.sort_by_cached_key(|step| std::cmp::Reverse((build.cache.has_new_source(step), size(step))));
     build.run_all(&steps)?;
 
     if is_linked {

@@ -127,6 +127,12 @@ impl Cache {
         }
     }
 
+    /// A quick sign that a step will have to run.
+    pub fn has_new_source(&self, step: &Step) -> bool {
+        let line = self.read(&step.inputs[0]).map(|(_, contents)| format!("\n{contents:x} "));
+        !files::read(&step.record()).is_ok_and(|record| line.is_some_and(|line| record.contains(&line)))
+    }
+
     /// A record ends as it starts, so half of one is of no use.
     fn inputs_if_current(&self, step: &Step, key: &str) -> Option<Vec<PathBuf>> {
         let record =

@@ -158,7 +158,7 @@ impl Compiler {
             // nvcc also gives these flags to its last stage, whose input is preprocessed already.
             let file = header(&format!("#ifdef __NVCC__\n{definitions}#endif\n"))?;
             let flag = if self.target.is_windows() { "-FI" } else { "-imacros" };
-            self.compiling.push(for_host(&[flag, shell_safe(&file)?])?);
+            self.compiling.push(for_host(&[flag, shell_safe(&file)?]));
         }
         Ok(())
     }
@@ -179,7 +179,7 @@ impl Compiler {
         let chosen = host.compiler.filter(|_| !self.has_flag(&["-ccbin", "--compiler-bindir"]));
         self.common.extend(chosen.iter().flat_map(|compiler| ["-ccbin".into(), compiler.into()]));
         if !host.flags.is_empty() {
-            self.common.push(for_host(&host.flags)?);
+            self.common.push(for_host(&host.flags));
         }
         let folder = self.program.parent().unwrap_or(&self.program);
         let stages = NVCC_STAGES.iter().filter_map(|name| program_in(folder, name));
@@ -296,7 +296,18 @@ impl Compiler {
         command.args(
             (!self.launcher.is_empty()).then(|| format!("-DCUDA_HIP_BUILD_VARIABLES={}", Self::variables())),
         );
-        command.args(&self.flags).args(["-MD", "-MF", shell_safe(&Step::depfile(&output))?]);
+        let depfile = Step::depfile(&output);
+        let list_headers = ["-MD", "-MF", shell_safe(&depfile)?];
+        // For its own list nvcc would preprocess a module once more. With one architecture there is one pass, and the
+        // host's compiler can list its headers, unless a launcher has to know of that file.
+        let is_one_pass = matches!(stage, Output::Ptx | Output::Cubin)
+            && self.launcher.is_empty()
+            && !self.target.is_windows();
+        command.args(&self.flags);
+        match is_one_pass {
+            true => command.arg(for_host(&list_headers)),
+            false => command.args(list_headers),
+        };
         command.args(["-o", shell_safe(&output)?, shell_safe(source)?]);
         Ok(Step {
             command,
