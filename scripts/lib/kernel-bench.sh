@@ -2,8 +2,6 @@
 # Wall time of kernel builds, beside cudaforge and beside the released commit. Each figure is one `cargo build --release`
 # of a crate whose dependencies are built already.
 
-rounds=${ROUNDS:-5}
-
 # kernel_crate NAME DEPENDENCIES BUILD_DEPENDENCIES BODY: `sources` in BODY lists the crate's .cu files.
 kernel_crate() {
     local dir=${work:?}/$1
@@ -31,7 +29,7 @@ with_kernels() {
 # with_cudaforge NAME CALL: with the same architecture, optimisation and stream mode, and every core.
 with_cudaforge() {
     kernel_crate "$1" '' 'cudaforge = "=0.1.6"' \
-        "cudaforge::KernelBuilder::new().source_files(sources).compute_cap(80).arg(\"-O3\").thread_percentage(1.0).$2.unwrap()"
+        "cudaforge::KernelBuilder::new().source_files(sources).compute_cap(80).arg(\"-O3\").thread_percentage(1.0).$2"
 }
 
 build() { (cd "$work/$1" && cargo build --release --quiet 2>"$work/errors") || die "$(cat "$work/errors")"; }
@@ -77,8 +75,9 @@ bench_kernels() {
     with_kernels library "$library"
     with_kernels cached "$library"
     with_kernels logged "$modules"
-    with_cudaforge forge-modules 'build_ptx()'
-    with_cudaforge forge-library 'build_lib(std::env::var("OUT_DIR").unwrap() + "/liball.a")'
+    with_cudaforge forge-modules 'build_ptx().unwrap()'
+    with_cudaforge forge-library 'build_lib(std::env::var("OUT_DIR").unwrap() + "/liball.a").unwrap();
+        println!("cargo::rustc-link-search={}\ncargo::rustc-link-lib=static=all", std::env::var("OUT_DIR").unwrap())'
     with_kernels wide 'compile("one")'
     with_kernels wide-released 'compile("one")' "$work/released"
     find "$work"/wide*/src -name '*.cu' ! -name softmax.cu -delete
@@ -95,7 +94,7 @@ bench_kernels() {
     for name in {,forge-}{modules,library}; do build "$name"; done
     for name in wide wide-released; do CUDAARCHS='' build $name; done
     CMAKE_CUDA_COMPILER_LAUNCHER=ccache build cached
-    for round in $(seq "$rounds"); do
+    for round in $(seq "${rounds:?}"); do
         say "round $round of $rounds"
         for name in {,forge-}modules {,forge-}library; do
             clean "$name"

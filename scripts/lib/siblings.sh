@@ -23,7 +23,8 @@ write_sibling() {
     (($(wc -l <"$script") <= 10)) || die "$script has more than 10 lines"
     mkdir -p "$dir/src"
     cp "$script" "$dir/build.rs"
-    cp "$root/Cargo.lock" "$dir"
+    # No lock file, so that this build meets the newest bindgen, as a new user's does.
+    rm -f "$dir/Cargo.lock"
     {
         printf '[package]\nname = "%s-sys"\nedition = "2024"\n[workspace]\n' "$name"
         printf '[build-dependencies]\ncuda-hip-build = { path = "%s", features = ["check"] }\n' "$checkout/build-support"
