@@ -282,10 +282,13 @@ impl Compiler {
 
     /// `output` must have a folder to itself, where nvcc keeps its temporary files under names that never change.
     pub fn compile(&self, source: &Path, stage: Output, output: PathBuf) -> Result<Step> {
+        // sccache runs nvcc's stages itself, and loses their files if they are moved.
+        let is_under_sccache =
+            self.launcher.iter().any(|word| files::name(word.as_ref()).starts_with("sccache"));
         let mut command = self.command();
         command.args(&self.compiling).args(match (stage, self.is_amd) {
-            (Output::Library, false) => &["-c", "--objdir-as-tempdir"][..],
-            (Output::Library, true) => &["-c"],
+            (Output::Library, false) if !is_under_sccache => &["-c", "--objdir-as-tempdir"][..],
+            (Output::Library, _) => &["-c"],
             (Output::Ptx, _) => &["--ptx"],
             (Output::Cubin, _) => &["--cubin"],
             (Output::Fatbin, false) => &["--fatbin"],
