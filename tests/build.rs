@@ -30,7 +30,10 @@ fn main() -> Result {
         tell_tests_of("HIP", &hip);
     }
 
-    println!("cargo::rustc-check-cfg=cfg(has_nvcc)");
+    println!("cargo::rustc-check-cfg=cfg(has_nvcc, is_cross_build)");
+    if std::env::var("HOST")? != std::env::var("TARGET")? {
+        println!("cargo::rustc-cfg=is_cross_build");
+    }
     if cuda.compiler.is_some() {
         println!("cargo::rustc-cfg=has_nvcc");
         Kernels::cuda().file("native/add_one.cu").architectures(ARCHITECTURES).compile("add_one");

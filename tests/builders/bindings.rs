@@ -4,10 +4,6 @@ use crate::project::*;
 
 const WITH_CHECK: &str = r#"#[cfg(test)] mod check { include!(concat!(env!("OUT_DIR"), "/check.rs")); }"#;
 
-fn set_build(project: &Project, body: &str) {
-    project.write("build.rs", &format!("use cuda_hip_build::*; fn main() {{ {body} }}"));
-}
-
 /// A crate beside an installed library, `vendor`, whose header has one of each construct.
 fn with_a_library(calls: &str, main: &str) -> Project {
     let project = Project::new("", "", "");
@@ -18,12 +14,9 @@ fn with_a_library(calls: &str, main: &str) -> Project {
         (echo '#include <cuda_runtime.h>'; grep -v __global__ constructs.h; echo 'extern "C" __attribute__((ms_abi)) int microsoft(int, int);') > include/vendor.h"#,
         include = env!("TESTED_CUDA_INCLUDE")
     ));
-    set_build(
-        &project,
-        &format!(
-            r#"let vendor = {VENDOR}{calls}.write("vendor"); Check::generated(&vendor, "crate").write("check");"#
-        ),
-    );
+    project.set_build(&format!(
+        r#"let vendor = {VENDOR}{calls}.write("vendor"); Check::generated(&vendor, "crate").write("check");"#
+    ));
     project.write("src/main.rs", &format!(r#"include!(concat!(env!("OUT_DIR"), "/vendor.rs")); {WITH_CHECK} fn main() {{ unsafe {{ {main} }} }}"#));
     project
 }
@@ -64,7 +57,7 @@ pub fn saved_until_the_header_changes() {
     project.write("src/own.h", "#define OWN 5\n");
     project.succeeds(r#"echo 'include!(concat!(env!("OUT_DIR"), "/own.rs"));' >> src/main.rs"#);
     let build = format!(r#"{VENDOR}.write("vendor"); Bindings::cuda().header("src/own.h").write("own");"#);
-    set_build(&project, &build);
+    project.set_build(&build);
     project
         .succeeds("CUDA_HIP_SAVE_BINDINGS=$PWD/saved cargo run; ls saved")
         .with("2 5")
@@ -82,16 +75,14 @@ pub fn saved_until_the_header_changes() {
         .without("warning");
     project.assert_up_to_date();
     project.fails("echo '#define OWN 6' > src/own.h; cargo build").with("src/own.h has changed since");
-    set_build(&project, &build.replace(".write(\"vendor", ".define(\"NEW\", None).write(\"vendor"));
+    project.set_build(&build.replace(".write(\"vendor", ".define(\"NEW\", None).write(\"vendor"));
     project.fails("cargo build").with("the build script now asks for header vendor.h; define NEW=1");
 }
 
 pub fn one_builds_on_another() {
     let project = with_a_library("", "");
     project.write("my vendor/include/second.h", "#include <stdio.h>\n#include <cuda.h>\n#include <cuda_fp16.h>\n#include <vendor.h>\nextern \"C\" Status second(Handle, Params, __half *, CUcontext, FILE *);");
-    set_build(
-        &project,
-        &format!(
+    project.set_build(&format!(
             r#"{VENDOR}.write("vendor");
             let second = Bindings::cuda().header("second.h").folder("my vendor/include").builds_on("crate::vendor", "vendor").write("second");
             Check::generated(&second, "crate").write("check");"#
@@ -117,9 +108,7 @@ fn with_kernels(builder: &str, dependencies: &str, main: &str) -> Project {
     let project = Project::new("", "", "");
     project.depend_on(dependencies, &dependency("cuda-hip-build", &["check"]));
     project.succeeds("cp \"$CHECKOUT\"/tests/native/typed.* src; echo 'inline __device__ int lane() { return threadIdx.x; }' >> src/typed.h");
-    set_build(
-        &project,
-        &format!(
+    project.set_build(&format!(
             r#"emit_rpath(); Kernels::{builder}().file("src/typed.cu").compile("typed");
             Check::generated(&Bindings::{builder}().header("src/typed.h").write("typed"), "crate").write("check");"#
         ),
@@ -163,7 +152,7 @@ pub fn own_hip_header() {
 pub fn each_failure_is_one_message() {
     let project = with_a_library("", "");
     let refuses = |from: &str, to: &str, phrase: &str| {
-        set_build(&project, &format!("{}.write(\"vendor\");", VENDOR.replace(from, to)));
+        project.set_build(&format!("{}.write(\"vendor\");", VENDOR.replace(from, to)));
         project.fails("cargo check").with(phrase);
     };
     refuses("vendor.h", "absent.h", "absent.h is neither a file of this package nor in");

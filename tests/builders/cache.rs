@@ -2,14 +2,10 @@
 
 use crate::project::*;
 
-fn set_build(project: &Project, body: &str) {
-    project.write("build.rs", &format!("use cuda_hip_build::*; fn main() {{ {body} }}"));
-}
-
 /// `a.cu` and `b.cu` include `both.h`, and `a.cu` also `one.h`. A launcher logs each source that is compiled.
 fn project(dependencies: &str, build: &str) -> Project {
     let mut project = Project::new(dependencies, "", "");
-    set_build(&project, build);
+    project.set_build(build);
     project
         .write("my headers/both.h", "#ifdef __HIP__\n#include <hip/hip_runtime.h>\n#endif\n#define BOTH 1\n");
     project.write("one.h", "#define ONE 1\n");
@@ -184,7 +180,7 @@ pub fn host_settings_as_people_have_them() {
     build_with("CUDAHOSTCXX='ccache second-g++'").with("bin/ccache\nbin/second");
     build_with("CXX='ccache first-g++'").with("bin/ccache\nbin/first");
 
-    set_build(&project, r#"Kernels::cuda().file("c.cu").flag("-Xcompiler=-Wall,-Werror").compile("k");"#);
+    project.set_build(r#"Kernels::cuda().file("c.cu").flag("-Xcompiler=-Wall,-Werror").compile("k");"#);
     project.fails("cargo build").with("-Werror=unused-variable");
 }
 
@@ -205,7 +201,7 @@ pub fn ccache_serves_a_clean_build() {
 pub fn names_are_not_shared() {
     let project = with_cuda("");
     let refuses = |body: &str, phrase: &str| {
-        set_build(&project, body);
+        project.set_build(body);
         project.fails("cargo build").with(phrase);
     };
     refuses(
@@ -217,9 +213,7 @@ pub fn names_are_not_shared() {
         "would both make the module `c`",
     );
     refuses(r#"Kernels::cuda().file("c.cu").compile_each();"#, "makes modules");
-    set_build(
-        &project,
-        r#"Kernels::cuda().file("a.cu").try_compile("k").unwrap_err(); Kernels::cuda().file("c.cu").compile("k");"#,
+    project.set_build(r#"Kernels::cuda().file("a.cu").try_compile("k").unwrap_err(); Kernels::cuda().file("c.cu").compile("k");"#,
     );
     project.succeeds("cargo build");
 }

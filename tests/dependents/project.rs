@@ -71,6 +71,11 @@ impl Project {
         );
     }
 
+    /// Replaces the build script's body, which may use every name of cuda-hip-build.
+    pub fn set_build(&self, body: &str) {
+        self.write("build.rs", &format!("use cuda_hip_build::*; fn main() {{ {body} }}"));
+    }
+
     pub fn at(&self, path: &str) -> PathBuf {
         self.dir.path().join(path)
     }

@@ -39,8 +39,8 @@ fn prefer_per_thread(flags: u64) -> u64 {
     flags
 }
 
-#[test]
-fn every_seeded_fault_is_caught_and_named() {
+/// With no test harness, which would also run each copy's own check, and those are meant to fail.
+fn main() {
     let mut escaped = vec![];
     for (subject, check) in generated::SUBJECTS {
         let outcome = check();

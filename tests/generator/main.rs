@@ -2,6 +2,9 @@
 //!
 //! After a deliberate change, run with `UPDATE_EXPECTED=1` and read the difference.
 
+// libclang is the build machine's, which a program for another cannot load.
+#![cfg(not(is_cross_build))]
+
 use cuda_hip_build::Bindings;
 use std::fs;
 use std::path::{Path, PathBuf};

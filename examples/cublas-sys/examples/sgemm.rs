@@ -13,7 +13,8 @@ fn multiply() -> Result<[f32; 3], Box<dyn std::error::Error>> {
     // SAFETY: the allocation holds the inputs and then the product, and the stream has finished before either array ends.
     unsafe {
         cudaMalloc(&mut memory, size_of_val(&INPUTS) + size_of_val(&product)).result()?;
-        let (left, right, result) = (memory.cast::<f32>(), memory.cast::<f32>().add(6), memory.cast::<f32>().add(8));
+        let (left, right, result) =
+            (memory.cast::<f32>(), memory.cast::<f32>().add(6), memory.cast::<f32>().add(8));
         cudaStreamCreateWithFlags(&mut stream, cudaStreamNonBlocking).result()?;
         if let Some(reason) = load_error() {
             return Err(reason.into());
@@ -21,9 +22,18 @@ fn multiply() -> Result<[f32; 3], Box<dyn std::error::Error>> {
         cublasCreate(&mut handle).result()?;
         cublasSetStream(handle, stream).result()?;
 
-        cudaMemcpyAsync(memory, INPUTS.as_ptr().cast(), size_of_val(&INPUTS), cudaMemcpyHostToDevice, stream).result()?;
-        cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 3, 1, 2, &1.0, left, 3, right, 2, &0.0, result, 3).result()?;
-        cudaMemcpyAsync(product.as_mut_ptr().cast(), result.cast(), size_of_val(&product), cudaMemcpyDeviceToHost, stream).result()?;
+        cudaMemcpyAsync(memory, INPUTS.as_ptr().cast(), size_of_val(&INPUTS), cudaMemcpyHostToDevice, stream)
+            .result()?;
+        cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 3, 1, 2, &1.0, left, 3, right, 2, &0.0, result, 3)
+            .result()?;
+        cudaMemcpyAsync(
+            product.as_mut_ptr().cast(),
+            result.cast(),
+            size_of_val(&product),
+            cudaMemcpyDeviceToHost,
+            stream,
+        )
+        .result()?;
         cudaStreamSynchronize(stream).result()?;
 
         cublasDestroy(handle).result()?;
