@@ -40,6 +40,9 @@ fn is_faithful(name: &str, outcome: Outcome) {
 }
 
 fn faults_are_named(outcome: Outcome) {
-    assert_eq!(outcome.missing, ["SAMPLE_FORGOTTEN", "SampleShort.spare", "sampleForgotten"]);
+    assert_eq!(
+        outcome.missing,
+        ["SAMPLE_FORGOTTEN", "SampleShort.spare", "per_thread::sampleCopy_ptds", "sampleForgotten"]
+    );
     assert_eq!(outcome.mismatches.join("\n"), include_str!("sample/faults.txt").trim_end());
 }

@@ -21,7 +21,7 @@ pub const KINDS: [(&str, Seed); 31] = [
     ("parameter order", |line| {
         function(line, ", parameter 1:", &|parts| {
             let is_pointer = |index: usize| Some(parts.parameters.get(index)?.contains('*'));
-            (is_pointer(0)? && parts.parameters.get(1)?.ends_with("usize"))
+            (is_pointer(0)? && parts.parameters.get(1)?.ends_with(": usize"))
                 .then(|| parts.parameters.swap(0, 1))
         })
     }),
@@ -40,11 +40,13 @@ pub const KINDS: [(&str, Seed); 31] = [
             .strip_prefix("#[doc(inline)] pub use variants::")?
             .trim_end_matches(';')
             .split_once(" as ")?;
-        (!name.contains("_pt") && !name.starts_with("cuGetProc"))
-            .then(|| (String::new(), format!("per_thread::{name}, symbol")))
+        // Without its line, a variant's own name is gone, and any other reaches the usual symbol.
+        let aspect = if line.contains(&format!("::{name} as")) { "" } else { ", symbol" };
+        (!name.starts_with("cuGetProc")).then(|| (String::new(), format!("per_thread::{name}{aspect}")))
     }),
     ("callback's parameter", |line| {
-        let name = between(line, "pub type ", " = ::core::option")?;
+        // There are few callbacks, so half are left for the next kind.
+        let name = between(line, "pub type ", " = ::core::option").filter(|name| name.len() % 2 == 0)?;
         line.contains("*mut ::core::ffi::c_void")
             .then(|| (line.replacen("*mut ::core::ffi::c_void", "f64", 1), format!("{name}, parameter")))
     }),
@@ -153,7 +155,11 @@ fn function(
 ) -> Option<(String, String)> {
     let name = between(line.strip_prefix("function! {")?, "fn ", "(")?;
     // The variants are reported below `per_thread`, and cuGetProcAddress is called by generated code.
-    if name.contains("_pt") || name.starts_with("cuGetProc") || line.matches('(').count() > 1 {
+    if name.contains("_pt")
+        || name.ends_with("_spt")
+        || name.starts_with("cuGetProc")
+        || line.matches('(').count() > 1
+    {
         return None;
     }
     let parameters =

@@ -46,7 +46,7 @@ fn main() {
         let outcome = check();
         for (_, kind, report) in copies::SEEDED.iter().filter(|(name, ..)| name == subject) {
             // A whole name stands for one that is missing, and anything longer for the start of a mismatch.
-            let is_mismatch = report.contains([',', ':'])
+            let is_mismatch = (report.contains(',') || report.contains(": "))
                 && outcome.mismatches.iter().any(|found| found.starts_with(report));
             escaped.extend(
                 (!is_mismatch && !outcome.missing.contains(report))

@@ -133,7 +133,20 @@ impl<'a> Header<'a> {
                 _ => {}
             }
         }
+        let variants = in_rust
+            .iter()
+            .filter_map(|name| self.per_thread_variant(name))
+            .map(|name| format!("per_thread::{name}"));
+        absent.extend(variants.filter(|path| !in_rust.contains(path)).map(|path| (path, None)));
         absent
+    }
+
+    /// The function that a name stands for in per-thread mode, if the header declares that one in this mode alone.
+    fn per_thread_variant(&self, name: &str) -> Option<&str> {
+        let unit = self.per_thread?;
+        let (variant, declaration) = unit.inventory.declarations.get_key_value(unit.expansion(name))?;
+        let is_symbol = matches!(declaration, Declaration::Function(function) if !function.is_inline);
+        (is_symbol && unit.inventory.own.contains(variant) && !self.has(variant)).then_some(variant)
     }
 
     /// Not guards, attributes, or aliases of what this toolkit lacks: C code cannot use those as values either.
