@@ -158,7 +158,7 @@ pub fn device_code_is_linked_with_the_flags() {
 pub fn host_settings_as_people_have_them() {
     let mut project = with_cuda(r#"Kernels::cuda().file("c.cu").compile("k");"#);
     project.set("CMAKE_CUDA_COMPILER_LAUNCHER", "");
-    project.write("c.cu", "#include <array>\n__global__ void c(int *p) { *p = WANTED; }\nstatic_assert(sizeof TEXT == sizeof \"$a,`b`\");\nint unused() { int never; return 0; }\n");
+    project.write("c.cu", "#include <array>\n__global__ void c(int *p) { *p = WANTED; }\nstatic_assert(sizeof TEXT == sizeof \"$a,`b`\");\nbool less(int a, unsigned b) { return a < b; }\n");
     let conda = "-fvisibility-inlines-hidden -fmessage-length=0 -ftree-vectorize -fPIC -fstack-protector-strong -fno-plt -O2 -pipe -isystem /nowhere";
     let own = r#"-DWANTED=1 -DTEXT="$a,`b`""#;
     let distributions = "-g -flto=auto -ffat-lto-objects -Wall -Werror=format-security -Wp,-D_FORTIFY_SOURCE=3,-D_GLIBCXX_ASSERTIONS -pedantic -Werror";
@@ -181,7 +181,7 @@ pub fn host_settings_as_people_have_them() {
     build_with("CXX='ccache first-g++'").with("bin/ccache\nbin/first");
 
     project.set_build(r#"Kernels::cuda().file("c.cu").flag("-Xcompiler=-Wall,-Werror").compile("k");"#);
-    project.fails("cargo build").with("-Werror=unused-variable");
+    project.fails("cargo build").with("-Werror=sign-compare");
 }
 
 pub fn ccache_serves_a_clean_build() {
