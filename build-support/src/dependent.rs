@@ -4,9 +4,6 @@ use crate::error::{Result, bail};
 use crate::toolkit::{HIP, RUNTIME};
 use crate::{HipPlatform, Toolkit, Version, cargo};
 
-/// No earlier major release has had a higher minor number, so gates beyond it name nothing.
-const HIGHEST_MINOR: u32 = 20;
-
 /// Sets `cfg(cuda_at_least = "12.4")`, `cfg(hip_at_least = "6.0")` and `cfg(hip_platform = "amd")` or
 /// `"nvidia"`, and declares them so that rustc does not warn.
 ///
@@ -30,7 +27,7 @@ pub fn emit_cfgs() {
 
 /// Every version that source code may name, including those that are newer than `installed`.
 fn gates(installed: Version) -> Vec<Version> {
-    let minors = 0..=HIGHEST_MINOR.max(installed.minor);
+    let minors = 0..=Version::MOST_MINORS.max(installed.minor);
     let majors = 1..=installed.major.max(13) + 10;
     majors.flat_map(|major| minors.clone().map(move |minor| Version::new(major, minor))).collect()
 }

@@ -13,6 +13,9 @@ pub struct Version {
 }
 
 impl Version {
+    /// No major release has had this many minor ones.
+    pub(crate) const MOST_MINORS: u32 = 20;
+
     /// The version `major.minor`.
     pub const fn new(major: u32, minor: u32) -> Self {
         Self { major, minor }

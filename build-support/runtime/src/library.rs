@@ -79,6 +79,7 @@ const PUBLISHED: u8 = 2;
 pub struct Library {
     candidates: &'static [&'static CStr],
     companions: &'static [&'static CStr],
+    is_system: bool,
     state: AtomicU8,
     outcome: UnsafeCell<Outcome>,
 }
@@ -109,10 +110,15 @@ impl Write for Outcome {
 }
 
 impl Library {
-    pub const fn new(candidates: &'static [&'static CStr], companions: &'static [&'static CStr]) -> Self {
+    pub const fn new(
+        candidates: &'static [&'static CStr],
+        companions: &'static [&'static CStr],
+        is_system: bool,
+    ) -> Self {
         Self {
             candidates,
             companions,
+            is_system,
             state: AtomicU8::new(UNOPENED),
             outcome: UnsafeCell::new(Outcome::EMPTY),
         }
@@ -160,12 +166,14 @@ impl Library {
     }
 
     fn open(&self) -> Outcome {
-        for companion in self.companions {
-            loader::open(companion);
-        }
-        let mut outcome = Outcome::EMPTY;
+        let (mut outcome, mut companions) = (Outcome::EMPTY, self.companions.iter());
         for candidate in self.candidates {
-            outcome.handle = loader::open(candidate);
+            // A second copy of a runtime would not know the first one's streams and allocations.
+            outcome.handle = loader::already_loaded(file_name(candidate));
+            if outcome.handle.is_null() {
+                companions.by_ref().for_each(|companion| _ = loader::open(companion, false));
+                outcome.handle = loader::open(candidate, self.is_system);
+            }
             if !outcome.handle.is_null() {
                 break;
             }
@@ -178,4 +186,9 @@ impl Library {
         }
         outcome
     }
+}
+
+fn file_name(path: &CStr) -> &CStr {
+    let is_separator = |byte: &u8| *byte == b'/' || (cfg!(windows) && *byte == b'\\');
+    &path[path.to_bytes().iter().rposition(is_separator).map_or(0, |at| at + 1)..]
 }

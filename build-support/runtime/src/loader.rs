@@ -1,7 +1,7 @@
 //! The system's loader of shared libraries. It is declared here because the libc crate would add a build
 //! script to every user's build.
 
-pub use system::{describe_failure, open, symbol};
+pub use system::{already_loaded, describe_failure, open, symbol};
 
 #[cfg(not(windows))]
 mod system {
@@ -18,8 +18,16 @@ mod system {
     /// Fails here, and not in a later call, if the library's own imports are missing.
     const RTLD_NOW: c_int = 2;
 
-    /// Null on failure.
-    pub fn open(file: &CStr) -> *mut c_void {
+    const RTLD_NOLOAD: c_int = 4;
+
+    /// The library that the process has under this name, from whatever folder, or null.
+    pub fn already_loaded(name: &CStr) -> *mut c_void {
+        // SAFETY: a valid string, and nothing is loaded.
+        unsafe { dlopen(name.as_ptr(), RTLD_NOW | RTLD_NOLOAD) }
+    }
+
+    /// Null on failure. `is_system` matters on Windows only.
+    pub fn open(file: &CStr, _is_system: bool) -> *mut c_void {
         // SAFETY: a valid string, naming a vendor's library that is made to be loaded this way.
         unsafe { dlopen(file.as_ptr(), RTLD_NOW) }
     }
@@ -49,6 +57,7 @@ mod system {
     #[link(name = "kernel32")]
     unsafe extern "system" {
         fn LoadLibraryExW(file: *const u16, reserved: *mut c_void, flags: u32) -> *mut c_void;
+        fn GetModuleHandleExW(flags: u32, name: *const u16, module: *mut *mut c_void) -> i32;
         fn GetProcAddress(module: *mut c_void, name: *const c_char) -> *mut c_void;
         fn GetLastError() -> u32;
         fn FormatMessageW(
@@ -65,19 +74,40 @@ mod system {
     /// `LOAD_WITH_ALTERED_SEARCH_PATH`: the imports of a library that is named by its path are sought beside it.
     const BESIDE_ITSELF: u32 = 8;
 
+    /// `LOAD_LIBRARY_SEARCH_SYSTEM32`
+    const SYSTEM32_ONLY: u32 = 0x800;
+
     /// `FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS`
     const SYSTEM_MESSAGE: u32 = 0x1000 | 0x200;
 
-    /// Null on failure.
-    pub fn open(file: &CStr) -> *mut c_void {
+    /// The last unit is always zero.
+    fn to_wide(file: &CStr) -> [u16; 1024] {
         let mut wide = [0; 1024];
         let units = file.to_str().unwrap_or_default().encode_utf16();
         // The loader takes backslashes only.
         for (slot, unit) in wide[..1023].iter_mut().zip(units) {
             *slot = if unit == b'/'.into() { b'\\'.into() } else { unit };
         }
-        let flags = if wide.contains(&b'\\'.into()) { BESIDE_ITSELF } else { 0 };
-        // SAFETY: the last unit is still zero, and the vendor's library is made to be loaded this way.
+        wide
+    }
+
+    /// The library that the process has under this name, from whatever folder, or null.
+    pub fn already_loaded(name: &CStr) -> *mut c_void {
+        let mut module = ptr::null_mut();
+        // SAFETY: the name ends with a zero. With no flags the call takes a reference, so the library stays loaded.
+        unsafe { GetModuleHandleExW(0, to_wide(name).as_ptr(), &mut module) };
+        module
+    }
+
+    /// Null on failure. With `is_system` it is sought in System32 alone.
+    pub fn open(file: &CStr, is_system: bool) -> *mut c_void {
+        let wide = to_wide(file);
+        let flags = match wide.contains(&b'\\'.into()) {
+            true => BESIDE_ITSELF,
+            false if is_system => SYSTEM32_ONLY,
+            false => 0,
+        };
+        // SAFETY: the name ends with a zero, and the vendor's library is made to be loaded this way.
         unsafe { LoadLibraryExW(wide.as_ptr(), ptr::null_mut(), flags) }
     }
 

@@ -25,7 +25,8 @@ pub fn source(request: &Request, name: &str, loading: &Loading) -> Result<String
             (
                 "lazy",
                 format!(
-                    "{support}::lazy_library! {{ {support}::Library::new(&[{candidates}], &[{companions}]);{statuses} }}"
+                    "{support}::lazy_library! {{ {support}::Library::new(&[{candidates}], &[{companions}], {});{statuses} }}",
+                    lazy.is_system
                 ),
             )
         }

@@ -77,7 +77,7 @@ pub fn load(request: &Request, name: &str, library: &str, file_name: &str) -> Re
         let beside_header = file.filter(|file| !libraries::is_on_loader_path(file));
         return Ok(Loading::Lazy(Lazy {
             candidates: beside_header.into_iter().chain([file_name.into()]).collect(),
-            companion: None,
+            ..Lazy::default()
         }));
     }
     let stem = if is_file_name(library) {

@@ -18,12 +18,14 @@ pub struct Linked {
 }
 
 /// A library to open at the first call.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Lazy {
     /// What the system loader is asked for, in order.
     pub candidates: Vec<PathBuf>,
     /// Opened beforehand, because the library asks for it by a bare name that the loader would not find.
     pub companion: Option<PathBuf>,
+    /// Windows seeks it in System32 alone, so that no file in the current folder or on `PATH` can pass for it.
+    pub is_system: bool,
 }
 
 pub fn cudart(toolkit: &Toolkit, target: &Target, prefer_shared: bool) -> Result<Linked> {
@@ -151,7 +153,7 @@ pub fn is_for_arch(file: &Path, arch: &str) -> bool {
 
 pub fn lazy_driver(target: &Target) -> Lazy {
     let name = if target.is_windows() { "nvcuda.dll" } else { "libcuda.so.1" };
-    Lazy { candidates: vec![name.into()], companion: None }
+    Lazy { candidates: vec![name.into()], companion: None, is_system: true }
 }
 
 pub fn lazy_nvrtc(toolkit: &Toolkit, target: &Target) -> Result<Lazy> {
@@ -164,24 +166,33 @@ pub fn lazy_nvrtc(toolkit: &Toolkit, target: &Target) -> Result<Lazy> {
         (false, 11) => ("libnvrtc.so.11.2".into(), "libnvrtc-builtins.so.11.".into()),
         (false, _) => (format!("libnvrtc.so.{major}"), format!("libnvrtc-builtins.so.{major}.")),
     };
-    let companion = toolkit.library_dirs.iter().flat_map(|dir| files::starting_with(dir, &builtins)).next();
-    Ok(Lazy { candidates: candidates(toolkit, &[name]), companion })
+    Ok(Lazy {
+        candidates: candidates(toolkit, &[name]),
+        companion: first_starting_with(toolkit, &builtins),
+        is_system: false,
+    })
+}
+
+fn first_starting_with(toolkit: &Toolkit, start: &str) -> Option<PathBuf> {
+    toolkit.library_dirs.iter().flat_map(|dir| files::starting_with(dir, start)).next()
 }
 
 pub fn lazy_hip(toolkit: &Toolkit, target: &Target) -> Lazy {
-    Lazy { candidates: candidates(toolkit, &[hip_name(toolkit.version, target)]), companion: None }
+    Lazy { candidates: candidates(toolkit, &[hip_name(toolkit.version, target)]), ..Lazy::default() }
 }
 
 pub fn lazy_hiprtc(toolkit: &Toolkit, target: &Target) -> Lazy {
     let Version { major, minor } = toolkit.version;
-    let own = if target.is_windows() {
-        format!("hiprtc{major:02}{minor:02}.dll")
-    } else {
-        format!("libhiprtc.so.{major}")
-    };
+    let (mut names, mut companion) = (vec![format!("libhiprtc.so.{major}")], None);
+    if target.is_windows() {
+        // The name has the minor version. The headers' own is tried first, then the later ones, then the earlier.
+        let minors = (minor..=minor + Version::MOST_MINORS).chain((0..minor).rev());
+        names = minors.map(|minor| format!("hiprtc{major:02}{minor:02}.dll")).collect();
+        companion = first_starting_with(toolkit, &format!("hiprtc-builtins{major:02}"));
+    }
     // HIP 5 may have these functions in its main library alone.
-    let names = if major <= 5 { vec![own, hip_name(toolkit.version, target)] } else { vec![own] };
-    Lazy { candidates: candidates(toolkit, &names), companion: None }
+    names.extend((major <= 5).then(|| hip_name(toolkit.version, target)));
+    Lazy { candidates: candidates(toolkit, &names), companion, is_system: false }
 }
 
 fn hip_name(version: Version, target: &Target) -> String {

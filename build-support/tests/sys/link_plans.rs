@@ -84,8 +84,8 @@ fn hip_libraries_are_those_of_the_headers_major() {
     for (target, major, runtime, hiprtc) in [
         (LINUX, 5, "libamdhip64.so.5", &["libhiprtc.so.5", "libamdhip64.so.5"][..]),
         (LINUX, 6, "libamdhip64.so.6", &["libhiprtc.so.6"]),
-        (WINDOWS, 5, "amdhip64.dll", &["hiprtc0507.dll", "amdhip64.dll"]),
-        (WINDOWS, 6, "amdhip64_6.dll", &["hiprtc0607.dll"]),
+        (WINDOWS, 5, "amdhip64.dll", &["hiprtc0507.dll", "hiprtc0508.dll", "hiprtc0500.dll", "amdhip64.dll"]),
+        (WINDOWS, 6, "amdhip64_6.dll", &["hiprtc0607.dll", "hiprtc0615.dll", "hiprtc0604.dll"]),
     ] {
         let machine = Machine::new(target);
         machine.hip("rocm", major, 7);
@@ -94,10 +94,10 @@ fn hip_libraries_are_those_of_the_headers_major() {
         let toolkit =
             machine.report(locate::hip(&environment, HipPlatform::Amd, &Needs::default())).unwrap().toolkit;
         assert_eq!(libraries::lazy_hip(&toolkit, &environment.target).candidates, [PathBuf::from(runtime)]);
-        assert_eq!(
-            libraries::lazy_hiprtc(&toolkit, &environment.target).candidates,
-            hiprtc.iter().map(PathBuf::from).collect::<Vec<_>>()
-        );
+        let mut tried = libraries::lazy_hiprtc(&toolkit, &environment.target).candidates;
+        // Windows tries every minor version, of which the list has a few.
+        tried.retain(|name| target == LINUX || hiprtc.contains(&name.to_str().unwrap()));
+        assert_eq!(tried, hiprtc.iter().map(PathBuf::from).collect::<Vec<_>>());
     }
 }
 

@@ -1,17 +1,17 @@
 //! Asks the installed libraries, through the loader that the -sys crates use.
 
 use cuda_hip_build::Version;
+use cuda_hip_build::sys::libraries::Lazy;
 use cuda_hip_support::loader;
 use std::ffi::{CString, c_int, c_void};
-use std::path::PathBuf;
 
 /// The handle of the first candidate that opens, or the loader's reason for the last.
-pub fn open(candidates: &[PathBuf]) -> Result<*mut c_void, String> {
+pub fn open(library: &Lazy) -> Result<*mut c_void, String> {
     let mut reason = String::new();
-    for candidate in candidates {
+    for candidate in &library.candidates {
         let name =
             CString::new(candidate.as_os_str().as_encoded_bytes()).map_err(|cause| cause.to_string())?;
-        let handle = loader::open(&name);
+        let handle = loader::open(&name, library.is_system);
         if !handle.is_null() {
             return Ok(handle);
         }
@@ -22,12 +22,12 @@ pub fn open(candidates: &[PathBuf]) -> Result<*mut c_void, String> {
 }
 
 /// The newest CUDA that the driver supports.
-pub fn cuda_version(candidates: &[PathBuf]) -> Result<Version, String> {
+pub fn cuda_version(library: &Lazy) -> Result<Version, String> {
     type GetVersion = unsafe extern "C" fn(*mut c_int) -> c_int;
     /// `CUDA_ERROR_STUB_LIBRARY`
     const STUB: c_int = 34;
 
-    let handle = open(candidates)?;
+    let handle = open(library)?;
     // SAFETY: the handle is open, and this function has had this signature in every release.
     let function = unsafe {
         std::mem::transmute::<*mut c_void, Option<GetVersion>>(loader::symbol(handle, c"cuDriverGetVersion"))

@@ -2,9 +2,9 @@
 
 mod driver;
 
-use cuda_hip_build::sys::libraries::{self, Lazy};
+use cuda_hip_build::sys::libraries;
 use cuda_hip_build::sys::locate::{self, Needs, Search};
-use cuda_hip_build::sys::saved::Saved;
+use cuda_hip_build::sys::saved::{self, Saved};
 use cuda_hip_build::sys::{Environment, Target};
 use cuda_hip_build::{HipPlatform, Result, Toolkit, Version};
 use std::env::consts;
@@ -80,24 +80,24 @@ fn report(environment: &Environment) -> bool {
 
     let cuda = describe("CUDA", "nvcc", search_cuda(environment));
     if let Some(Ok(cudart)) = cuda.as_ref().map(|cuda| libraries::cudart(cuda, target, false)) {
-        println!("  runtime: {}", cudart.file.display());
+        say!("  runtime: {}", cudart.file.display());
     }
-    let hip = describe("HIP", "hipcc", search_hip(environment));
+    let hip = describe("HIP", "compiler", search_hip(environment));
     if let (Some(hip), Ok(platform)) = (&hip, locate::hip_platform(environment)) {
-        println!("  platform: {}", platform.name());
+        say!("  platform: {}", platform.name());
         if platform == HipPlatform::Amd {
-            let Lazy { candidates, .. } = libraries::lazy_hip(hip, target);
-            println!(
+            say!(
                 "  library: {}",
-                driver::open(&candidates).map_or_else(|reason| reason, |_| "loads".into())
+                driver::open(&libraries::lazy_hip(hip, target))
+                    .map_or_else(|reason| reason, |_| "loads".into())
             );
         }
     }
 
-    let installed = driver::cuda_version(&libraries::lazy_driver(target).candidates);
+    let installed = driver::cuda_version(&libraries::lazy_driver(target));
     match &installed {
-        Ok(version) => println!("\nNVIDIA driver: supports CUDA up to {version}"),
-        Err(reason) => println!(
+        Ok(version) => say!("\nNVIDIA driver: supports CUDA up to {version}"),
+        Err(reason) => say!(
             "\nNVIDIA driver: none that works ({reason}). Programs build and start, and calls return an error."
         ),
     }
