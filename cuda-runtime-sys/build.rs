@@ -52,6 +52,7 @@ fn policy(build: &Build) -> Result<()> {
         return link::impossible("CUDA", &cuda);
     }
     let cudart = libraries::cudart(&cuda, build.target(), feature("shared")).map_err(in_toolkit)?;
+    warn(&locate::older_than_bindings("CUDA", &cuda).unwrap_or_default());
     export("CUDART", if cudart.is_static { "static" } else { "shared" });
-    link::library(&cudart, build.target())
+    link::library(&cudart, build.target(), "RPATH").map(drop)
 }

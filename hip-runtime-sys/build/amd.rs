@@ -37,6 +37,7 @@ pub fn bind(build: &Build, foundation: Foundation) -> Result<()> {
         link::library(
             &libraries::amdhip64(hip, target).map_err(|fault| unusable("HIP", hip, fault))?,
             target,
+            "RPATH",
         )?;
     }
     if feature("hiprtc") {

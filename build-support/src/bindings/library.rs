@@ -88,10 +88,8 @@ pub fn load(request: &Request, name: &str, library: &str, file_name: &str) -> Re
     match if request.target.is_windows() { archive(request, stem) } else { file } {
         Some(file) => {
             let is_static = files::name(&file).ends_with(".a");
-            if let Some(dir) =
-                link::sibling(&Linked { name: stem.into(), file, is_static, needs: &[] }, &request.target)?
-            {
-                cargo::export_path(&metadata_key("RPATH", name), &dir)?;
+            let linked = Linked { name: stem.into(), file, is_static, needs: &[] };
+            if let Some(dir) = link::library(&linked, &request.target, &metadata_key("RPATH", name))? {
                 dependent::add_rpath(cargo::text(&dir)?)?;
             }
         }

@@ -6,16 +6,25 @@ use crate::target::Target;
 use crate::{cargo, files};
 use std::path::{Path, PathBuf};
 
-/// Links a library that this crate owns, and exports the run-time path that it needs.
-pub fn library(library: &Linked, target: &Target) -> Result<()> {
-    run_time_path(library, target).map_or(Ok(()), |dir| cargo::export_path("RPATH", &dir))?;
-    emit(library, "static", true)
+/// Links a library that this crate owns, and exports the run-time path that it needs under `key`.
+pub fn library(library: &Linked, target: &Target, key: &str) -> Result<Option<PathBuf>> {
+    emit(library, "static")?;
+    let Some(dir) = run_time_path(library, target) else { return Ok(None) };
+    cargo::export_path(key, &dir)?;
+    offer_to_cargo_run(&dir, &library.name).map(|()| Some(dir))
 }
 
-/// Links a sibling crate's library, and returns the run-time path that it needs. It gets no link under its own
-/// name, because such libraries look for one another in the folder that they were opened from.
-pub(crate) fn sibling(library: &Linked, target: &Target) -> Result<Option<PathBuf>> {
-    emit(library, "static", false).map(|()| run_time_path(library, target))
+/// `cargo run` gives the loader each search folder that is inside the build's own. This one is a link to the whole
+/// folder, because a library that is opened through a link to its file seeks its own imports beside that link.
+fn offer_to_cargo_run(dir: &Path, name: &str) -> Result<()> {
+    let link = cargo::out_dir()?.join(format!("folder-of-{name}"));
+    // Other hosts make no links, and cannot run what is linked this way.
+    if cfg!(unix) {
+        place(dir, &link)?;
+        // The linker is not given a folder of this kind.
+        println!("cargo::rustc-link-search=dependency={}", cargo::text(&link)?);
+    }
+    Ok(())
 }
 
 fn run_time_path(library: &Linked, target: &Target) -> Option<PathBuf> {
@@ -29,21 +38,16 @@ fn run_time_path(library: &Linked, target: &Target) -> Option<PathBuf> {
 #[cfg(feature = "kernels")]
 pub fn again(library: &Linked) -> Result<()> {
     // The linker finds an archive under this kind too. rustc refuses `static:-bundle` twice for one name.
-    emit(library, "dylib", true)
+    emit(library, "dylib")
 }
 
-fn emit(library: &Linked, static_kind: &str, for_cargo_run: bool) -> Result<()> {
+fn emit(library: &Linked, static_kind: &str) -> Result<()> {
     let dir = search_dir()?;
     cargo::watch(&library.file)?;
     let file_name = files::name(&library.file);
-    let is_versioned = file_name.contains(".so.");
-    if is_versioned {
-        place(&library.file, &dir.join(format!("lib{}.so", library.name)))?;
-    }
-    // `cargo run` finds a shared library here by its own name.
-    if for_cargo_run || !is_versioned {
-        place(&library.file, &dir.join(file_name))?;
-    }
+    let for_linker =
+        if file_name.contains(".so.") { format!("lib{}.so", library.name) } else { file_name.into() };
+    place(&library.file, &dir.join(for_linker))?;
     let kind = if library.is_static { static_kind } else { "dylib" };
     println!("cargo::rustc-link-lib={kind}={}", library.name);
     library.needs.iter().for_each(|name| println!("cargo::rustc-link-lib=dylib={name}"));
@@ -72,7 +76,7 @@ fn place(file: &Path, at: &Path) -> Result<()> {
 pub fn driver(toolkit: &crate::Toolkit, target: &Target, names: &crate::sys::Names) -> Result<()> {
     if target.is_windows() {
         return match toolkit.root {
-            Some(_) => library(&libraries::driver_import_library(toolkit, target)?, target),
+            Some(_) => emit(&libraries::driver_import_library(toolkit, target)?, "static"),
             None => impossible("CUDA", toolkit),
         };
     }
@@ -96,7 +100,7 @@ pub fn impossible(product: &str, toolkit: &crate::Toolkit) -> Result<()> {
     let major = toolkit.version.major;
     cargo::warn(&format!(
         "found no {product} {major} toolkit for the saved bindings, so this can be checked and documented \
-         but not linked; cuda-hip-doctor shows where it looked"
+         but not linked; cuda-hip-doctor shows where it looked. After installing one, set {product}_PATH or run `cargo clean`."
     ));
     println!("cargo::rustc-link-lib=dylib=saved_bindings_need_a_{product}_{major}_toolkit_to_link");
     Ok(())
