@@ -66,7 +66,6 @@ pub fn watch(path: &Path) -> Result<()> {
 }
 
 /// Cargo reruns a build script for as long as a path that it watches is missing.
-#[cfg(feature = "kernels")]
 pub fn rerun_every_time() -> Result<()> {
     println!("cargo::rerun-if-changed={}", text(&out_dir()?.join("never written"))?);
     Ok(())
@@ -94,6 +93,8 @@ pub fn warn(message: &str) {
 pub fn or_exit<T>(result: Result<T>) -> T {
     result.unwrap_or_else(|error| {
         error.0.lines().for_each(|line| println!("cargo::error={line}"));
+        // Cargo would repeat the error until something watched changes, and its remedy may be a file anywhere.
+        rerun_every_time().ok();
         // `cargo::error` fails the build. Another exit status would bury it under every directive so far.
         std::process::exit(0)
     })
