@@ -69,7 +69,7 @@ impl Environment {
         Ok(Some(path.components().collect()))
     }
 
-    /// Every program of this name on `PATH`.
+    /// Every program of this name on `PATH`, as it is found there.
     pub fn programs(&self, name: &str) -> Vec<PathBuf> {
         let dirs = self.raw("PATH").into_iter().flat_map(std::env::split_paths);
         dirs.filter(|dir| dir.is_absolute()).filter_map(|dir| program_in(&dir, name)).collect()
@@ -83,10 +83,7 @@ impl Environment {
     }
 }
 
-/// A link is followed, because nvcc finds its toolkit from the path that it was started by.
 pub fn program_in(dir: &Path, name: &str) -> Option<PathBuf> {
     let suffixes: &[&str] = if cfg!(windows) { &[".exe", ".bat"] } else { &[""] };
-    let path =
-        suffixes.iter().map(|suffix| dir.join(format!("{name}{suffix}"))).find(|path| path.is_file())?;
-    if path.is_symlink() { path.canonicalize().ok() } else { Some(path) }
+    suffixes.iter().map(|suffix| dir.join(format!("{name}{suffix}"))).find(|path| path.is_file())
 }

@@ -87,6 +87,14 @@ pub fn copy_of(command: &Command, launcher: &[std::ffi::OsString]) -> Command {
     copy
 }
 
+/// `path`, and then what each link leads to, as far as the first that is no link.
+pub fn link_chain(path: &Path) -> Vec<PathBuf> {
+    let follow = |link: &PathBuf| Some(link.parent()?.canonicalize().ok()?.join(link.read_link().ok()?));
+    // A loop of links does not exist.
+    let start = Some(path.into()).filter(|path: &PathBuf| path.exists());
+    std::iter::successors(start, |link| Some(follow(link)?.components().collect())).collect()
+}
+
 pub fn absolute(path: &Path) -> Result<PathBuf> {
     std::path::absolute(path).map_err(|cause| cannot("find", path, cause))
 }

@@ -212,3 +212,65 @@ fn a_library_of_another_major_or_architecture_is_named() {
     assert_refused(check("@/mixed"), &["headers are version 13.0", "libcudart.so.12"]);
     assert_refused(check("@/arm"), &["is not built for x86_64"]);
 }
+
+#[test]
+fn a_named_target_is_not_swapped_for_its_sibling() {
+    let machine = Machine::new(ARM);
+    machine.cuda_for("cuda/targets/sbsa-linux", 12060, 183);
+    machine.cuda_for("cuda/targets/aarch64-linux", 12020, 183);
+    assert_eq!(machine.chosen(&[("CUDA_PATH", "@/cuda/targets/aarch64-linux/")]), "12.2");
+    assert_eq!(machine.chosen(&[("CUDA_PATH", "@/cuda")]), "12.6");
+}
+
+#[test]
+fn a_toolkit_that_is_merged_by_links_is_found_from_its_nvcc() {
+    let machine = Machine::new(LINUX);
+    machine.cuda("usr/local/cuda", 13000);
+    machine.cuda("store/merged", 12080);
+    machine.write("store/nvcc/bin/nvcc", "");
+    machine.link("store/merged/bin/nvcc", "store/nvcc/bin/nvcc");
+    machine.link("profile/bin/nvcc", "store/merged/bin/nvcc");
+    for path in ["@/store/merged/bin", "@/profile/bin"] {
+        assert_eq!(machine.chosen(&[("PATH", path)]), "12.8");
+    }
+}
+
+#[test]
+fn a_part_of_a_toolkit_suggests_its_root() {
+    let machine = Machine::new(LINUX);
+    machine.cuda("cuda", 13000);
+    machine.write("cuda/bin/nvcc", "");
+    for typed in ["@/cuda/bin", "@/cuda/include/", "@/cuda/bin/nvcc"] {
+        assert_refused(machine.find_cuda(&[("CUDA_PATH", typed)]), &["did you mean @/cuda?"]);
+    }
+}
+
+#[test]
+fn parts_of_different_releases_are_named() {
+    let machine = Machine::new(LINUX);
+    machine.cuda("cuda", 13000);
+    machine.write("cuda/include/cuda_runtime_api.h", "#define CUDART_VERSION  13000\n");
+    machine.library("cuda/lib/libnvrtc-builtins.so.13.0", 62);
+    let toolkit = || machine.find_cuda(&[("CUDA_PATH", "@/cuda")]).unwrap().toolkit;
+    let with_nvcc = |release: &str| {
+        machine.script(
+            "cuda/bin/nvcc",
+            &format!("echo 'Cuda compilation tools, release {release}, V{release}.1'"),
+        );
+        locate::mixed_releases("CUDA", &toolkit()).map_or(Ok(()), Err)
+    };
+    assert_eq!(with_nvcc("13.0"), Ok(()));
+    assert_refused(
+        with_nvcc("13.5"),
+        &["cuda.h is 13.0", "libnvrtc-builtins.so.13.0 is 13.0", "nvcc is 13.5"],
+    );
+
+    let mut saved = toolkit();
+    assert_eq!(locate::older_than_bindings("CUDA", &saved), None);
+    saved.version.minor = 2;
+    assert!(
+        locate::older_than_bindings("CUDA", &saved)
+            .unwrap()
+            .contains("for CUDA 13.2, but the library that is linked is 13.0's")
+    );
+}

@@ -54,3 +54,30 @@ fn what_cannot_work_is_named() {
         &["nvidia_detail", "hip-runtime-nvidia"],
     );
 }
+
+#[test]
+fn amdclang_serves_where_there_is_no_hipcc() {
+    let machine = Machine::new(LINUX);
+    machine.hip("rocm", 7, 15);
+    machine.write("rocm/lib/llvm/bin/amdllvm", "");
+    machine.link("rocm/lib/llvm/bin/amdclang++", "rocm/lib/llvm/bin/amdllvm");
+    let search =
+        locate::hip(&machine.environment(&[("PATH", "@/rocm/lib/llvm/bin")]), Amd, &Needs::default());
+    assert_eq!(
+        machine.report(search).unwrap().toolkit.compiler,
+        Some(machine.at("rocm/lib/llvm/bin/amdclang++"))
+    );
+}
+
+#[test]
+fn hipconfig_does_not_hide_the_link_that_it_was_found_by() {
+    let machine = Machine::new(LINUX);
+    machine.hip("rocm-6.4", 6, 4);
+    machine.script(
+        "rocm-6.4/bin/hipconfig",
+        &format!("printf '{}'", machine.at("rocm-6.4").canonicalize().unwrap().display()),
+    );
+    machine.link("rocm", "rocm-6.4");
+    let search = locate::hip(&machine.environment(&[("PATH", "@/rocm/bin")]), Amd, &Needs::default());
+    assert_eq!(machine.report(search).unwrap().folder, machine.at("rocm"));
+}

@@ -1,7 +1,7 @@
 //! Where CUDA toolkits are, and what makes one complete.
 
 use super::{
-    Needs, Product, Search, defined_number, layout, prefix_of, program_files, require_headers, search,
+    Needs, Product, Search, defined_number, layout, prefixes_of, program_files, require_headers, search,
 };
 use crate::environment::Environment;
 use crate::error::Result;
@@ -15,9 +15,7 @@ static CUDA: Product = Product {
     floor: Version::new(11, 8),
     variables: &["CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDAToolkit_ROOT"],
     sources: &[
-        ("nvcc on PATH", |environment| {
-            Ok(environment.programs("nvcc").iter().filter_map(|nvcc| prefix_of(nvcc)).collect())
-        }),
+        ("nvcc on PATH", |environment| Ok(prefixes_of(environment, "nvcc"))),
         ("CONDA_PREFIX", |environment| Ok(Vec::from_iter(environment.path("CONDA_PREFIX")?))),
         ("VIRTUAL_ENV", |environment| Ok(Vec::from_iter(environment.path("VIRTUAL_ENV")?))),
         ("pkg-config", pkg_config_folders),
@@ -25,11 +23,16 @@ static CUDA: Product = Product {
     ],
     layouts: |folder, environment| layout::cuda(folder, &environment.target),
     version_header: "cuda.h",
-    version: |header| defined_number(header, "CUDA_VERSION").map(|n| Version::new(n / 1000, n % 1000 / 10)),
+    version: |header| version_in(header, "CUDA_VERSION"),
     help: "Set CUDA_PATH to a toolkit's folder. To get one that needs no GPU and no root:\n  \
            python3 -m pip install --target DIR 'cuda-toolkit[cudart,nvcc,crt,cccl,nvvm,profiler,nvrtc]==13.0.*'\n\
            and set CUDA_PATH to DIR. To build with no toolkit, set CUDA_HIP_BINDINGS to saved bindings.",
 };
+
+/// The version that a macro states as 12040 for 12.4.
+pub fn version_in(header: &str, name: &str) -> Option<Version> {
+    defined_number(header, name).map(|number| Version::new(number / 1000, number % 1000 / 10))
+}
 
 pub fn cuda(environment: &Environment, needs: &Needs) -> Result<Search> {
     // The driver crate chooses for the runtime crate too, without knowing whether it is in the build.

@@ -1,29 +1,36 @@
 //! Where HIP installations are, and what makes one complete.
 
-use super::layout::Layout;
-use super::{Needs, Product, Search, defined_number, program_files, require_headers, search};
+use super::{
+    Needs, Product, Search, defined_number, layout, prefixes_of, program_files, require_headers, search,
+};
 use crate::environment::Environment;
 use crate::error::Result;
 use crate::toolkit::libraries;
 use crate::{HipPlatform, Toolkit, Version, files};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 static HIP: Product = Product {
     name: "HIP installation",
     floor: Version::new(5, 2),
     variables: &["HIP_PATH", "ROCM_PATH"],
-    sources: &[("hipconfig on PATH", hipconfig_folders), ("system folders", system_folders)],
-    layouts: |folder, environment| vec![Layout::new(folder, &[folder.into()], "hipcc", &environment.target)],
+    sources: &[
+        ("hipconfig on PATH", hipconfig_folders),
+        ("amdclang++ on PATH", amdclang_folders),
+        ("system folders", system_folders),
+    ],
+    layouts: |folder, environment| layout::hip(folder, &environment.target),
     version_header: "hip/hip_version.h",
-    version: |header| {
-        Some(Version::new(
-            defined_number(header, "HIP_VERSION_MAJOR")?,
-            defined_number(header, "HIP_VERSION_MINOR")?,
-        ))
-    },
+    version: version_in,
     help: "Install ROCm, or libamdhip64-dev on Debian and Ubuntu, or set HIP_PATH to the folder that holds \
            include/hip. To build with no toolkit, set CUDA_HIP_BINDINGS to saved bindings.",
 };
+
+pub fn version_in(header: &str) -> Option<Version> {
+    Some(Version::new(
+        defined_number(header, "HIP_VERSION_MAJOR")?,
+        defined_number(header, "HIP_VERSION_MINOR")?,
+    ))
+}
 
 pub fn hip_platform(environment: &Environment) -> Result<HipPlatform> {
     environment.setting("HIP_PLATFORM")?.map_or(Ok(HipPlatform::Amd), HipPlatform::parse)
@@ -43,9 +50,22 @@ pub fn hip(environment: &Environment, platform: HipPlatform, needs: &Needs) -> R
 
 fn hipconfig_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
     let ask = |hipconfig: &PathBuf| {
-        files::stdout_of(environment.command(hipconfig).arg("--path")).map(PathBuf::from)
+        let answer = PathBuf::from(files::stdout_of(environment.command(hipconfig).arg("--path"))?);
+        // The answer has its links resolved, which would hide a later change of one.
+        let is_same = |prefix: &&Path| prefix.canonicalize().is_ok_and(|real| real == answer);
+        Ok(hipconfig.ancestors().nth(2).filter(is_same).unwrap_or(&answer).to_path_buf())
     };
     environment.programs("hipconfig").iter().take(1).map(ask).collect()
+}
+
+fn amdclang_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
+    let outside_llvm = |prefix: PathBuf| {
+        prefix
+            .ancestors()
+            .find(|folder| !["llvm", "lib"].contains(&files::name(folder)))
+            .map(Path::to_path_buf)
+    };
+    Ok(prefixes_of(environment, "amdclang++").into_iter().filter_map(outside_llvm).collect())
 }
 
 fn system_folders(environment: &Environment) -> Result<Vec<PathBuf>> {

@@ -14,8 +14,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Each of `parts` has an `include` or `lib` folder; `root` has the `bin` folder.
-    pub fn new(root: &Path, parts: &[PathBuf], compiler: &str, target: &Target) -> Self {
+    /// Each of `parts` has an `include` or `lib` folder.
+    pub fn new(root: &Path, parts: &[PathBuf], compiler: Option<PathBuf>, target: &Target) -> Self {
         let multiarch = format!("lib/{}-linux-gnu", target.arch());
         let library_dirs: &[&str] = match (target.is_windows(), target.arch()) {
             (true, "aarch64") => &["lib/arm64", "lib", "bin/arm64", "bin"],
@@ -30,8 +30,7 @@ impl Layout {
             root: root.into(),
             include_dirs: existing(&["include", "include/cccl"]),
             library_dirs: existing(library_dirs),
-            compiler: program_in(&root.join("bin"), compiler)
-                .filter(|path| is_for_arch(path, std::env::consts::ARCH)),
+            compiler: compiler.filter(|path| is_for_arch(path, std::env::consts::ARCH)),
         }
     }
 
@@ -45,11 +44,27 @@ impl Layout {
     }
 }
 
+/// A link is followed, because nvcc and hipcc find their toolkits from the path that they were started by.
+fn real_program(root: &Path, name: &str) -> Option<PathBuf> {
+    let path = program_in(&root.join("bin"), name)?;
+    if path.is_symlink() { path.canonicalize().ok() } else { Some(path) }
+}
+
+pub fn hip(folder: &Path, target: &Target) -> Vec<Layout> {
+    // It is a link to a program that acts by the name that it is started under, so the link is kept.
+    let amdclang = ["bin", "lib/llvm/bin", "llvm/bin"]
+        .iter()
+        .find_map(|dir| program_in(&folder.join(dir), "amdclang++"));
+    vec![Layout::new(folder, &[folder.into()], real_program(folder, "hipcc").or(amdclang), target)]
+}
+
 /// Every way in which `folder` may hold a CUDA toolkit, best first.
 pub fn cuda(folder: &Path, target: &Target) -> Vec<Layout> {
-    let layout = |root: &Path, parts: &[PathBuf]| Layout::new(root, parts, "nvcc", target);
+    let layout =
+        |root: &Path, parts: &[PathBuf]| Layout::new(root, parts, real_program(root, "nvcc"), target);
     let flat = |root: PathBuf| layout(&root, std::slice::from_ref(&root));
     // One part of a toolkit stands for the whole.
+    let named = folder;
     let folder = match folder.parent() {
         Some(parent) if files::name(parent) == "targets" => parent.parent().unwrap_or(folder),
         Some(parent) if files::name(folder) == "cuda_runtime" => parent,
@@ -63,9 +78,12 @@ pub fn cuda(folder: &Path, target: &Target) -> Vec<Layout> {
         "powerpc64le" => &["ppc64le"],
         arch => &[arch],
     };
-    let parts = targets.iter().map(|name| folder.join(format!("targets/{name}-linux")));
+    let mut parts: Vec<_> = targets.iter().map(|name| folder.join(format!("targets/{name}-linux"))).collect();
+    if parts.iter().any(|part| part == named) {
+        parts = vec![named.into()];
+    }
     let mut layouts: Vec<_> =
-        parts.filter(|part| part.is_dir()).map(|part| layout(folder, &[part])).collect();
+        parts.into_iter().filter(|part| part.is_dir()).map(|part| layout(folder, &[part])).collect();
     // Beside `targets`, `include` is only a link into it.
     if layouts.is_empty() {
         layouts.push(flat(folder.into()));
@@ -89,7 +107,7 @@ pub fn cuda(folder: &Path, target: &Target) -> Vec<Layout> {
 pub fn library_folder(folder: &Path, beside: &Toolkit, target: &Target) -> Toolkit {
     let is_inner = ["include", "lib", "lib64"].contains(&files::name(folder));
     let root = folder.parent().filter(|_| is_inner).unwrap_or(folder);
-    let mut part = Layout::new(root, &[root.into()], "", target).into_toolkit(beside.version);
+    let mut part = Layout::new(root, &[root.into()], None, target).into_toolkit(beside.version);
     // A small library may keep both in the folder itself.
     for dirs in [&mut part.include_dirs, &mut part.library_dirs].into_iter().filter(|dirs| dirs.is_empty()) {
         dirs.push(root.into());

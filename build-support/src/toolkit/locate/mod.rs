@@ -3,10 +3,12 @@
 mod cuda;
 mod hip;
 mod layout;
+mod releases;
 
 pub use cuda::{check_runtime, cuda};
 pub use hip::{hip, hip_platform};
 pub use layout::{library_folder, library_folders};
+pub use releases::{mixed_releases, older_than_bindings};
 
 use crate::environment::Environment;
 use crate::error::{Result, bail, error};
@@ -72,7 +74,7 @@ fn search(
 ) -> Result<Search> {
     let mut search = Search { choice: None, rejected: vec![], product };
     let visit = |search: &mut Search, source, folder: &Path| {
-        search.visit(source, folder, (product.layouts)(folder, environment), needs, inspect)
+        search.visit(source, folder, environment, needs, inspect)
     };
     for variable in product.variables {
         if let Some(folder) = environment.path(variable)? {
@@ -112,13 +114,21 @@ impl Search {
         &mut self,
         source: &'static str,
         folder: &Path,
-        layouts: Vec<Layout>,
+        environment: &Environment,
         needs: &Needs,
         inspect: Inspect,
     ) -> bool {
-        let header = self.product.version_header;
-        let toolkits: Vec<_> = layouts.into_iter().filter(|layout| layout.header(header).is_some()).collect();
+        let Product { version_header: header, layouts, .. } = *self.product;
+        let toolkits_in = |folder: &Path| {
+            Vec::from_iter(
+                layouts(folder, environment).into_iter().filter(|layout| layout.header(header).is_some()),
+            )
+        };
+        let toolkits = toolkits_in(folder);
         if toolkits.is_empty() {
+            // People name `bin`, `include`, `lib/x64` or the compiler itself.
+            let root = folder.ancestors().skip(1).take(2).find(|above| !toolkits_in(above).is_empty());
+            let root = root.filter(|_| folder.exists() && self.product.variables.contains(&source));
             let reason = match folder.metadata() {
                 Ok(found) if found.is_dir() => {
                     format!("no include/{header} for this target in any known layout")
@@ -126,7 +136,12 @@ impl Search {
                 Ok(_) => "a file, not a folder".into(),
                 Err(cause) => cause.to_string(),
             };
-            self.rejected.push(format!("{source}: {}: {reason}", folder.display()));
+            let hint = root.map(|root| format!("; did you mean {}?", root.display()));
+            self.rejected.push(format!(
+                "{source}: {}: {reason}{}",
+                folder.display(),
+                hint.unwrap_or_default()
+            ));
         }
         for layout in toolkits {
             let place = format!("{source}: {}", layout.root.display());
@@ -191,9 +206,19 @@ fn defined_number(header: &str, name: &str) -> Option<u32> {
     })
 }
 
-/// `/x` for `/x/bin/program`.
-fn prefix_of(program: &Path) -> Option<PathBuf> {
-    program.ancestors().nth(2).map(Path::to_path_buf)
+/// `/x` for each `/x/bin/program` on `PATH`. For a link, the real file's comes first. The links' own follow, because a
+/// toolkit may be merged from several packages by links, as on Nix.
+fn prefixes_of(environment: &Environment, program: &str) -> Vec<PathBuf> {
+    let places = environment
+        .programs(program)
+        .into_iter()
+        .flat_map(|found| files::link_chain(&found).into_iter().rev());
+    let prefix = |place: PathBuf| {
+        let prefix = place.ancestors().nth(2)?;
+        // A relative link leaves `..` in the path.
+        if prefix.iter().any(|part| part == "..") { prefix.canonicalize().ok() } else { Some(prefix.into()) }
+    };
+    places.filter_map(prefix).collect()
 }
 
 /// The versioned folders under `%ProgramFiles%`, newest first.

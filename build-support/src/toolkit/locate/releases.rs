@@ -1,0 +1,77 @@
+//! Notices a toolkit whose parts are of different releases, as pip leaves it when one wheel is upgraded alone.
+
+use super::{cuda, hip};
+use crate::{Toolkit, Version, files};
+use std::process::Command;
+
+/// A warning that names each part's release, if they differ.
+pub fn mixed_releases(product: &str, toolkit: &Toolkit) -> Option<String> {
+    let (parts, root) = (parts(product, toolkit), toolkit.root.as_ref()?);
+    let list: Vec<_> = parts.iter().map(|(part, version)| format!("{part} is {version}")).collect();
+    parts.iter().any(|(_, version)| *version != parts[0].1).then(|| {
+        format!(
+            "the {product} in {} mixes releases: {}. Install them from one release.",
+            root.display(),
+            list.join(", ")
+        )
+    })
+}
+
+/// A warning, if saved bindings may have functions that this toolkit's library lacks.
+pub fn older_than_bindings(product: &str, toolkit: &Toolkit) -> Option<String> {
+    let (installed, root) = (main_header(product, toolkit)?.1, toolkit.root.as_ref()?);
+    (installed < toolkit.version).then(|| {
+        format!(
+            "the saved bindings are for {product} {}, but the library that is linked is {installed}'s, in {}. It lacks \
+             the newer functions and fields: upgrade it, or save the bindings from it.",
+            toolkit.version,
+            root.display()
+        )
+    })
+}
+
+type Part = (String, Version);
+
+fn header(toolkit: &Toolkit, name: &str, version_in: impl Fn(&str) -> Option<Version>) -> Option<Part> {
+    Some((name.into(), version_in(&files::read(&toolkit.header(name)?).ok()?)?))
+}
+
+fn main_header(product: &str, toolkit: &Toolkit) -> Option<Part> {
+    match product {
+        "CUDA" => header(toolkit, "cuda.h", |text| cuda::version_in(text, "CUDA_VERSION")),
+        _ => header(toolkit, "hip/hip_version.h", hip::version_in),
+    }
+}
+
+/// Each part that states its release.
+fn parts(product: &str, toolkit: &Toolkit) -> Vec<Part> {
+    let main = main_header(product, toolkit);
+    // A name with fewer numbers than these is the loader's, whose minor version is not the release's.
+    let library = |start: &str, numbers: usize| {
+        let found = toolkit.library_dirs.iter().flat_map(|dir| files::starting_with(dir, start));
+        let parts = found.filter_map(|file| match files::numbers_in(&files::name(&file)[start.len()..]) {
+            found if found.len() >= numbers => {
+                Some((files::name(&file).into(), Version::new(found[0], found[1])))
+            }
+            _ => None,
+        });
+        // A system folder may hold other releases beside this one.
+        parts.min_by_key(|(_, version): &Part| Some(*version) != main.as_ref().map(|main| main.1))
+    };
+    let others = match product {
+        "CUDA" => vec![
+            header(toolkit, "cuda_runtime_api.h", |text| cuda::version_in(text, "CUDART_VERSION")),
+            library("libcudart.so.", 3),
+            library("libnvrtc-builtins.so.", 2),
+            nvcc(toolkit),
+        ],
+        _ => vec![library("libamdhip64.so.", 3)],
+    };
+    main.into_iter().chain(others.into_iter().flatten()).collect()
+}
+
+/// It prints "Cuda compilation tools, release 13.0, V13.0.88".
+fn nvcc(toolkit: &Toolkit) -> Option<Part> {
+    let printed = files::stdout_of(Command::new(toolkit.compiler.as_ref()?).arg("--version")).ok()?;
+    Some(("nvcc".into(), printed.split_once("release ")?.1.split(',').next()?.parse().ok()?))
+}
