@@ -1,7 +1,7 @@
 //! Binds and links the CUDA runtime of the toolkit that cuda-driver-sys chose.
 
 use cuda_hip_build::sys::quirks::{Foundation, Inline, PerThread, Quirks};
-use cuda_hip_build::sys::{Build, Parts, Upstream, export, feature, libraries, link, locate, unusable};
+use cuda_hip_build::sys::{Build, Parts, Upstream, export, feature, libraries, link, locate, unusable, warn};
 use cuda_hip_build::{Bindings, Result, Toolkit};
 
 const PARTS: Parts = Parts(&[("gl", "cuda_gl_interop.h"), ("profiler", "cuda_profiler_api.h")]);
@@ -30,7 +30,7 @@ fn policy(build: &Build) -> Result<()> {
     cuda.export("")?;
     let in_toolkit = |fault| unusable("CUDA", &cuda, fault);
 
-    if build.generates() {
+    if build.generates_cuda()? {
         locate::check_runtime(&cuda, build.target()).map_err(in_toolkit)?;
         locate::require_headers(&cuda, &PARTS.headers()).map_err(in_toolkit)?;
     }

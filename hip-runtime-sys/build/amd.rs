@@ -2,7 +2,7 @@
 
 use cuda_hip_build::Result;
 use cuda_hip_build::sys::quirks::{Foundation, Inline, Loading, PerThread, Quirks};
-use cuda_hip_build::sys::{Build, Upstream, export, feature, libraries, link, unusable};
+use cuda_hip_build::sys::{Build, Upstream, export, feature, libraries, link, locate, unusable, warn};
 
 /// AMD's C declarations of `float4` and its kind lack the alignment that C++ and kernels give them.
 fn is_aligned_to_size(name: &str, fields: &[&str]) -> bool {
@@ -33,6 +33,7 @@ pub fn bind(build: &Build, foundation: Foundation) -> Result<()> {
     if feature("link") && hip.root.is_none() {
         link::impossible("HIP", hip)?;
     } else if feature("link") {
+        warn(&locate::older_than_bindings("HIP", hip).unwrap_or_default());
         export("LINKED", "amdhip64");
         link::library(
             &libraries::amdhip64(hip, target).map_err(|fault| unusable("HIP", hip, fault))?,

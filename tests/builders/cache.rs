@@ -34,8 +34,6 @@ fn assert_compiles(project: &Project, change: &str, sources: &str) {
 }
 
 const THREE: &str = r#"files(["a.cu", "b.cu", "c.cu"]).include("my headers")"#;
-/// The shell's name for the build script's output folder.
-const OUT: &str = "\"$(dirname \"$(ls -t \"$built\"/build/dependent-*/output | head -n 1)\")\"/out";
 
 pub fn only_what_changed_is_compiled() {
     for finish in [r#"compile("all")"#, "output(Output::Ptx).compile_each()"] {

@@ -10,6 +10,9 @@ pub const PLATFORM: &str = if cfg!(hip_platform = "nvidia") { "nvidia" } else { 
 /// The feature of hip-runtime-sys that [`PLATFORM`] needs.
 pub const HIP_FEATURES: &[&str] = if cfg!(hip_platform = "nvidia") { &["nvidia"] } else { &[] };
 
+/// The shell's name for the build script's output folder.
+pub const OUT: &str = "\"$(dirname \"$(ls -t \"$built\"/build/dependent-*/output | head -n 1)\")\"/out";
+
 pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
@@ -88,6 +91,18 @@ impl Project {
     pub fn set(&mut self, name: &str, value: impl AsRef<OsStr>) -> &mut Self {
         self.variables.push((name.into(), value.as_ref().into()));
         self
+    }
+
+    /// Makes `folder` a CUDA and HIP installation of a version that does not exist, with empty libraries.
+    pub fn copy_headers_as_version_99(&self, folder: &str) {
+        let (cuda, hip) = (env!("TESTED_CUDA_INCLUDE"), env!("TESTED_HIP_INCLUDE"));
+        self.succeeds(&format!(
+            "mkdir -p {folder}/include {folder}/lib; cd {folder}; touch lib/libcudart.so.99
+            for dir in {cuda:?} {cuda:?}/../../cuda_*/include; do cp -rL \"$dir\"/*.h \"$dir\"/*.hpp \"$dir\"/crt \"$dir\"/nv include 2>/dev/null || true; done
+            cp -rL {hip:?}/hip include
+            sed -i -E 's/^(#define CUDA(RT)?_VERSION) .*/\\1 99000/' include/cuda.h include/cuda_runtime_api.h
+            sed -i 's/^#define HIP_VERSION_MAJOR .*/#define HIP_VERSION_MAJOR 99/' include/hip/hip_version.h"
+        ));
     }
 
     /// Runs a shell command in the crate's folder. `$built` is where its executable is.

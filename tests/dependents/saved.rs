@@ -1,7 +1,6 @@
 //! Builds from saved bindings.
 
 use crate::project::*;
-use crate::settings::copy_headers_as_version_99;
 
 const USES_ALL_THREE: &str = r#"unsafe {
     println!("{} {} {}", cuda_driver_sys::cuInit(0), cuda_runtime_sys::cudaGetDeviceCount(&mut 0), hip_runtime_sys::hipInit(0));
@@ -21,6 +20,8 @@ pub fn with_a_toolkit_and_no_libclang() {
     let mut project = Project::new(&dependencies, build, USES_ALL_THREE);
     let folder = project.at("saved bindings");
     project.set("CUDA_HIP_SAVE_BINDINGS", &folder).succeeds("cargo run > generated.txt");
+    // Cargo takes the new files for a change, once.
+    project.succeeds("cargo build");
     project.assert_up_to_date();
     project.succeeds("rm -r 'saved bindings'; cargo build; ls 'saved bindings'").with("nvrtc.bindings");
 
@@ -41,7 +42,7 @@ pub fn with_a_toolkit_and_no_libclang() {
 pub fn with_no_toolkit() {
     let dependencies = all_three(&[], &[]);
     let mut project = Project::new(&dependencies, "", USES_ALL_THREE);
-    copy_headers_as_version_99(&project, "future");
+    project.copy_headers_as_version_99("future");
     project.set("HIP_PLATFORM", "amd");
     project.succeeds("CUDA_PATH=$PWD/future HIP_PATH=$PWD/future CUDA_HIP_SAVE_BINDINGS=$PWD/saved cargo check; rm -r future");
 

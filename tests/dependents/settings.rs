@@ -69,25 +69,13 @@ pub fn linked_driver() {
         .with("unknown status (123456)");
 }
 
-/// Makes `folder` a CUDA and HIP installation of a version that does not exist, with empty libraries.
-pub fn copy_headers_as_version_99(project: &Project, folder: &str) {
-    let (cuda, hip) = (env!("TESTED_CUDA_INCLUDE"), env!("TESTED_HIP_INCLUDE"));
-    project.succeeds(&format!(
-        "mkdir -p {folder}/include {folder}/lib; cd {folder}; touch lib/libcudart.so.99
-        for dir in {cuda:?} {cuda:?}/../../cuda_*/include; do cp -rL \"$dir\"/*.h \"$dir\"/*.hpp \"$dir\"/crt \"$dir\"/nv include 2>/dev/null || true; done
-        cp -rL {hip:?}/hip include
-        sed -i 's/^#define CUDA_VERSION .*/#define CUDA_VERSION 99000/' include/cuda.h
-        sed -i 's/^#define HIP_VERSION_MAJOR .*/#define HIP_VERSION_MAJOR 99/' include/hip/hip_version.h"
-    ));
-}
-
 pub fn a_changed_header_or_link_rebuilds() {
     let mut project = Project::new(
         &dependency("cuda-driver-sys", &[]),
         "",
         r#"println!("{}", cuda_driver_sys::CUDA_VERSION);"#,
     );
-    copy_headers_as_version_99(&project, "first");
+    project.copy_headers_as_version_99("first");
     // Dated long ago, as a package manager leaves them.
     project.succeeds("cp -r first second; sed -i s/99000/99010/ second/include/cuda.h; find second -exec touch -d 2020-01-01 {} +; ln -s first cuda");
     let root = project.at("cuda/");

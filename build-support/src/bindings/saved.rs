@@ -3,6 +3,7 @@
 //! ```text
 //! cuda-hip-bindings 2
 //! checksum <FNV-1a, 64 bits, of everything after this line but white space at the ends of lines>
+//! name hip-nvidia
 //! target x86_64-unknown-linux-gnu
 //! toolkit 5.7
 //! cuda 12.9
@@ -16,9 +17,10 @@
 //! --- rust
 //! ```
 //!
-//! Format 1 lacks `settings`, `library` and `sources`.
+//! Lines above the first of these, such as a licence, are passed over. Format 1 lacks `name`, `settings`, `library` and `sources`.
 
 use super::names::Names;
+use crate::environment::Environment;
 use crate::error::{Result, bail, error};
 use crate::{Version, files};
 use std::path::{Path, PathBuf};
@@ -61,6 +63,15 @@ fn file_in(dir: &Path, name: &str) -> PathBuf {
     dir.join(format!("{name}.bindings"))
 }
 
+/// The folder that `CUDA_HIP_BINDINGS` names, unless it holds only the other product's bindings.
+pub fn folder_for(product: &str, environment: &Environment) -> Result<Option<PathBuf>> {
+    let (cuda, hip) = (&["cuda-driver", "cuda-runtime"], &["hip-amd", "hip-nvidia"]);
+    let (own, other) = if product == "CUDA" { (cuda, hip) } else { (hip, cuda) };
+    let holds = |dir: &Path, names: &[&str]| names.iter().any(|name| file_in(dir, name).exists());
+    let Some(dir) = environment.path("CUDA_HIP_BINDINGS")? else { return Ok(None) };
+    Ok((holds(&dir, own) || !holds(&dir, other)).then_some(dir))
+}
+
 pub fn write(dir: &Path, name: &str, purpose: &Purpose, contents: &Contents) -> Result<PathBuf> {
     let (
         Purpose { target, toolkit, cuda, features, settings },
@@ -68,14 +79,21 @@ pub fn write(dir: &Path, name: &str, purpose: &Purpose, contents: &Contents) -> 
     ) = (purpose, contents);
     let sources: String = sources.iter().map(|(path, sum)| format!("{sum} {path}\n")).collect();
     let body = without_trailing_space(&format!(
-        "target {target}\ntoolkit {toolkit}\ncuda {cuda}\nfeatures {}\nsettings {settings}\nlibrary {library}\n\
+        "name {name}\ntarget {target}\ntoolkit {toolkit}\ncuda {cuda}\nfeatures {}\nsettings {settings}\nlibrary {library}\n\
          --- sources\n{sources}--- names\n{names}\n--- wrappers\n{wrappers}\n--- rust\n{rust}",
         features.join(" "),
     ));
     let file = file_in(dir, name);
+    let text = format!("{SIGNATURE} {FORMAT}\nchecksum {}\n{body}\n", checksum(&body));
+    let old = files::read(&file).unwrap_or_default();
+    if from_signature(&without_trailing_space(&old)) == text.trim_end() {
+        // Left alone, it keeps its date, so nothing is rebuilt on its account.
+        return Ok(file);
+    }
+    let licence = &old[..old.len() - from_signature(&old).len()];
     // Renamed into place, so that an interrupted build leaves the earlier file whole.
     let partial = file.with_extension(format!("partial-{}", std::process::id()));
-    files::write(&partial, &format!("{SIGNATURE} {FORMAT}\nchecksum {}\n{body}\n", checksum(&body)))?;
+    files::write(&partial, &(licence.to_owned() + &text))?;
     std::fs::rename(&partial, &file).map_err(|cause| files::cannot("write", &file, cause))?;
     Ok(file)
 }
@@ -83,6 +101,26 @@ pub fn write(dir: &Path, name: &str, purpose: &Purpose, contents: &Contents) -> 
 /// git and editors change the white space at the ends of lines.
 fn without_trailing_space(text: &str) -> String {
     text.trim_start_matches('\u{feff}').trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+}
+
+fn from_signature(text: &str) -> &str {
+    let is_at_line_start = |at: &usize| *at == 0 || text[..*at].ends_with('\n');
+    &text[text.match_indices(SIGNATURE).map(|(at, _)| at).find(is_at_line_start).unwrap_or(0)..]
+}
+
+/// Format 1 does not state its name, so it is known by its status type. That format has no other names.
+fn name_in_format_1(names: &Names, purpose: &Purpose) -> String {
+    let platform = if purpose.cuda.is_empty() { "amd" } else { "nvidia" };
+    let statuses = [
+        ("hiprtcResult", format!("hiprtc-{platform}")),
+        ("hipError_t", format!("hip-{platform}")),
+        ("nvrtcResult", "nvrtc".into()),
+        ("cudaError_t", "cuda-runtime".into()),
+    ];
+    statuses
+        .into_iter()
+        .find(|(status, _)| names.kind(status).is_some())
+        .map_or("cuda-driver".into(), |(_, name)| name)
 }
 
 fn checksum(text: &str) -> String {
@@ -100,13 +138,14 @@ pub fn checksum_of(source: &Path) -> Result<String> {
 impl Saved {
     pub fn read(dir: &Path, name: &str) -> Result<Self> {
         let file = file_in(dir, name);
-        let saved = files::read(&file).and_then(|text| Self::parse(&file, &without_trailing_space(&text)));
+        let saved =
+            files::read(&file).and_then(|text| Self::parse(&file, name, &without_trailing_space(&text)));
         saved.map_err(|cause| refusal(&file, &cause.0))
     }
 
-    fn parse(file: &Path, text: &str) -> Result<Self> {
+    fn parse(file: &Path, name: &str, text: &str) -> Result<Self> {
         let damaged = || error!("it is damaged or half-written");
-        let mut rest = text;
+        let mut rest = from_signature(text);
         let mut field = |key: &str| {
             let (line, after) = rest.split_once('\n').ok_or_else(damaged)?;
             rest = after;
@@ -120,6 +159,7 @@ impl Saved {
         if expected != checksum(body) {
             return Err(damaged());
         }
+        let stated_name = (format != "1").then(|| field("name")).transpose()?;
         let (target, toolkit, cuda) =
             (field("target")?.0.into(), field("toolkit")?.0.parse()?, field("cuda")?.0.into());
         let (features, after_features) = field("features")?;
@@ -143,11 +183,13 @@ impl Saved {
             library: library.into(),
             sources,
         };
-        Ok(Self {
-            file: file.into(),
-            purpose: Purpose { target, toolkit, cuda, features, settings: settings.into() },
-            contents,
-        })
+        let purpose = Purpose { target, toolkit, cuda, features, settings: settings.into() };
+        let saved_as =
+            stated_name.map_or_else(|| name_in_format_1(&contents.names, &purpose), |(name, _)| name.into());
+        if saved_as != name {
+            bail!("it holds the bindings `{saved_as}`, not `{name}`");
+        }
+        Ok(Self { file: file.into(), purpose, contents })
     }
 
     /// The contents, if they fit this build. Features beyond those asked for do no harm.

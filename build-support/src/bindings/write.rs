@@ -7,7 +7,6 @@ use super::{Bindings, Generated, frame, library};
 use crate::environment::Environment;
 use crate::error::{Result, bail};
 use crate::{cargo, files};
-use std::path::PathBuf;
 
 pub fn write(builder: &Bindings, name: &str) -> Result<Generated> {
     let file = |extension| cargo::output_file("bindings", name, extension);
@@ -21,7 +20,10 @@ pub fn write(builder: &Bindings, name: &str) -> Result<Generated> {
         bail!("give a reason for skipping `{skipped}`");
     }
     let environment = Environment::of_build_script()?;
-    let (from, to) = (environment.path("CUDA_HIP_BINDINGS")?, environment.path("CUDA_HIP_SAVE_BINDINGS")?);
+    let (from, to) = (
+        saved::folder_for(builder.sources.product(), &environment)?,
+        environment.path("CUDA_HIP_SAVE_BINDINGS")?,
+    );
     environment.watch_consulted();
     if from.is_some() && from == to {
         bail!("CUDA_HIP_BINDINGS and CUDA_HIP_SAVE_BINDINGS name one folder: unset the first to save anew");
@@ -45,7 +47,8 @@ pub fn write(builder: &Bindings, name: &str) -> Result<Generated> {
         None => generate(&request)?,
     };
     if let Some(dir) = &to {
-        watch_own_output(saved::write(dir, &saved_name, &purpose, &contents)?)?;
+        // So that it is saved again if it is deleted, or replaced by a build with other features.
+        cargo::watch(&saved::write(dir, &saved_name, &purpose, &contents)?)?;
     }
     let loading = match &builder.library {
         Some(library) => library::load(&request, name, library, &contents.library)?,
@@ -123,19 +126,10 @@ pub fn generate(request: &Request) -> Result<Contents> {
 }
 
 #[cfg(not(feature = "bindgen"))]
-fn generate(_: &Request) -> Result<Contents> {
+fn generate(request: &Request) -> Result<Contents> {
     bail!(
-        "the feature `bindgen` is off and CUDA_HIP_BINDINGS is not set. Turn the feature on, or set the \
-         variable to a folder that a build with CUDA_HIP_SAVE_BINDINGS wrote."
+        "the feature `bindgen` is off and CUDA_HIP_BINDINGS is not set to saved {} bindings. Turn the feature on, or \
+         set the variable to a folder that a build with CUDA_HIP_SAVE_BINDINGS wrote.",
+        request.builder.sources.product()
     )
-}
-
-/// Reruns if the file is deleted. It is dated before this run, or Cargo would take it for a changed input.
-fn watch_own_output(file: PathBuf) -> Result<()> {
-    let backdate = || {
-        let earlier = std::env::current_exe()?.metadata()?.modified()?;
-        std::fs::File::options().write(true).open(&file)?.set_modified(earlier)
-    };
-    backdate().map_err(|cause| files::cannot("date", &file, cause))?;
-    cargo::watch(&file)
 }

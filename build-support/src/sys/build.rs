@@ -4,7 +4,7 @@ use crate::bindings::saved::{self, Saved};
 use crate::environment::Environment;
 use crate::error::{Error, Result, bail, error};
 use crate::target::Target;
-use crate::toolkit::locate::{self, Needs, Search};
+use crate::toolkit::locate::{self, Choice, Needs, Search};
 use crate::{HipPlatform, Toolkit, cargo, files};
 use std::path::PathBuf;
 
@@ -27,8 +27,6 @@ impl Parts {
 
 pub struct Build {
     pub environment: Environment,
-    /// `CUDA_HIP_BINDINGS`
-    saved_dir: Option<PathBuf>,
 }
 
 impl Build {
@@ -44,37 +42,38 @@ impl Build {
     fn start() -> Result<Self> {
         let environment = Environment::of_build_script()?;
         cargo::export_path("GENERATED", &cargo::out_dir()?)?;
-        Ok(Self { saved_dir: environment.path("CUDA_HIP_BINDINGS")?, environment })
+        Ok(Self { environment })
     }
 
     pub fn target(&self) -> &Target {
         &self.environment.target
     }
 
-    /// Whether headers are parsed in this build, and so must be there.
-    pub fn generates(&self) -> bool {
-        self.saved_dir.is_none()
+    /// Whether CUDA's headers are parsed in this build, and so must be there.
+    pub fn generates_cuda(&self) -> Result<bool> {
+        Ok(saved::folder_for("CUDA", &self.environment)?.is_none())
     }
 
     pub fn locate_cuda(&self, headers: Vec<&str>) -> Result<Toolkit> {
-        self.locate("cuda-driver", headers, &|needs| locate::cuda(&self.environment, needs))
+        self.locate("CUDA", "cuda-driver", headers, &|needs| locate::cuda(&self.environment, needs))
     }
 
     pub fn locate_hip(&self, platform: HipPlatform, headers: Vec<&str>) -> Result<Toolkit> {
         let name = saved::name_for("hip", Some(platform));
-        self.locate(&name, headers, &|needs| locate::hip(&self.environment, platform, needs))
+        self.locate("HIP", &name, headers, &|needs| locate::hip(&self.environment, platform, needs))
     }
 
     fn locate(
         &self,
+        product: &str,
         api: &str,
         headers: Vec<&str>,
         search: &dyn Fn(&Needs) -> Result<Search>,
     ) -> Result<Toolkit> {
-        let choice = match &self.saved_dir {
+        let choice = match saved::folder_for(product, &self.environment)? {
             None => search(&Needs { headers, major: None })?.required()?,
             Some(dir) => {
-                let version = Saved::read(dir, api)?.purpose.toolkit;
+                let version = Saved::read(&dir, api)?.purpose.toolkit;
                 let Some(mut choice) = search(&Needs { headers: vec![], major: Some(version.major) })?.choice
                 else {
                     return Ok(Toolkit::absent(version));
@@ -83,11 +82,8 @@ impl Build {
                 choice
             }
         };
-        // Folders, not files: an upgrade gives a header the date of its release, which may be long past.
-        choice.toolkit.include_dirs.iter().try_for_each(|dir| cargo::watch(dir))?;
-        if choice.folder.is_symlink() {
-            cargo::watch(&choice.folder)?;
-        }
+        watch(&choice)?;
+        cargo::warn(&locate::mixed_releases(product, &choice.toolkit).unwrap_or_default());
         Ok(choice.toolkit)
     }
 
@@ -99,6 +95,24 @@ impl Build {
         let dir = if link.is_file() { crate_dir.join(files::read(&link)?.trim()) } else { link };
         Ok(dir.join(name))
     }
+}
+
+/// Reruns the build script when the toolkit is upgraded, completed or swapped. A package manager gives a file the date of
+/// its release, which may be long past, so this watches what does change: folders, links, and names.
+fn watch(Choice { toolkit, folder, .. }: &Choice) -> Result<()> {
+    let mut watched = toolkit.include_dirs.clone();
+    watched.extend(files::link_chain(folder).into_iter().filter(|path| path.is_symlink()));
+    // A file with the whole version in its name goes missing when a link further up is pointed at another release.
+    for start in ["libcudart.so.", "libnvrtc-builtins.so.", "libamdhip64.so."] {
+        watched.extend(toolkit.library_dirs.iter().flat_map(|dir| files::starting_with(dir, start)).next());
+    }
+    // The compiler would arrive in `bin`. A toolkit with no such folder is made of wheels, which arrive in the root.
+    if let (Some(root), None) = (&toolkit.root, &toolkit.compiler) {
+        watched.push(Some(root.join("bin")).filter(|bin| bin.is_dir()).unwrap_or(root.clone()));
+    }
+    // A folder that holds this build would look changed every time.
+    let out_dir = cargo::out_dir()?;
+    watched.iter().filter(|path| !out_dir.starts_with(path)).try_for_each(|path| cargo::watch(path))
 }
 
 /// Adds to a fault which toolkit has it.

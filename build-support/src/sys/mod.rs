@@ -8,7 +8,7 @@ mod build;
 
 pub use crate::bindings::names::{Kind, Names, Upstream};
 pub use crate::bindings::{cannot_compile_over, quirks, saved};
-pub use crate::cargo::{export, feature, out_dir};
+pub use crate::cargo::{export, feature, out_dir, warn};
 #[cfg(feature = "check")]
 pub use crate::check::whole::{Observed, ObservedFunction, Whole};
 pub use crate::environment::Environment;

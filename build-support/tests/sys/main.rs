@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod cuda;
+mod doctor;
 mod hip;
 mod link_plans;
 mod machine;

@@ -72,3 +72,44 @@ fn bindings_for_another_build_are_refused() {
     assert_refused(open(&FORMAT_1.replace("bindings 1", "bindings 3"), LINUX, 99000, &[]), &["format 3"]);
     assert_refused(Saved::read("/nowhere".as_ref(), "nvrtc"), &["/nowhere/nvrtc.bindings", "No such file"]);
 }
+
+#[test]
+fn a_licence_on_top_is_no_damage_and_outlasts_saving() {
+    let (machine, licence) = (Machine::new(LINUX), "// SPDX-License-Identifier: MIT\n\n");
+    let contents = open(&format!("{licence}{FORMAT_1}"), LINUX, 99000, &[]).unwrap();
+    assert_eq!(contents, open(&format!("\n{FORMAT_1}"), LINUX, 99000, &[]).unwrap());
+    machine.write("saved/cuda-driver.bindings", format!("{licence}{FORMAT_1}"));
+    let file =
+        saved::write(&machine.at("saved"), "cuda-driver", &purpose(LINUX, 99000, &[]), &contents).unwrap();
+    assert!(std::fs::read_to_string(file).unwrap().starts_with(&format!("{licence}cuda-hip-bindings 2\n")));
+}
+
+#[test]
+fn a_file_under_another_name_is_refused() {
+    let machine = Machine::new(LINUX);
+    let contents = open(FORMAT_1, LINUX, 99000, &[]).unwrap();
+    let file =
+        saved::write(&machine.at("new"), "cuda-driver", &purpose(LINUX, 99000, &[]), &contents).unwrap();
+    for text in [FORMAT_1.into(), std::fs::read_to_string(file).unwrap()] {
+        machine.write("saved/cuda-runtime.bindings", text);
+        assert_refused(
+            Saved::read(&machine.at("saved"), "cuda-runtime"),
+            &["holds the bindings `cuda-driver`, not `cuda-runtime`"],
+        );
+    }
+}
+
+#[test]
+fn a_folder_of_one_products_files_serves_that_product_alone() {
+    let machine = Machine::new(LINUX);
+    let served = || {
+        let environment = machine.environment(&[("CUDA_HIP_BINDINGS", "@/saved")]);
+        ["CUDA", "HIP"].map(|product| saved::folder_for(product, &environment).unwrap().is_some())
+    };
+    // A wrong folder is then an error, and no reason to generate.
+    assert_eq!(served(), [true, true]);
+    machine.write("saved/hip-amd.bindings", "");
+    assert_eq!(served(), [false, true]);
+    std::fs::rename(machine.at("saved/hip-amd.bindings"), machine.at("saved/cuda-driver.bindings")).unwrap();
+    assert_eq!(served(), [true, false]);
+}

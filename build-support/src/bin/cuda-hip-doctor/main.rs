@@ -8,7 +8,13 @@ use cuda_hip_build::sys::saved::{self, Saved};
 use cuda_hip_build::sys::{Environment, Target};
 use cuda_hip_build::{HipPlatform, Result, Toolkit, Version};
 use std::env::consts;
+use std::io::Write;
 use std::process::ExitCode;
+
+/// `println!` would panic when a reader such as `head` has had enough.
+macro_rules! say {
+    ($($text:tt)*) => { drop(writeln!(std::io::stdout(), $($text)*)) };
+}
 
 const USAGE: &str = "usage: cuda-hip-doctor [--target TRIPLE] [--root cuda|hip]
 Reports the toolkits that a build would choose, and the installed driver. It fails if no toolkit is usable,
@@ -25,7 +31,7 @@ fn main() -> ExitCode {
             ["--target", triple] => target = triple.into(),
             ["--root", product @ ("cuda" | "hip")] => root_of = Some(product),
             ["--help" | "-h", ..] => {
-                println!("{USAGE}");
+                say!("{USAGE}");
                 return ExitCode::SUCCESS;
             }
             _ => {
@@ -43,18 +49,18 @@ fn main() -> ExitCode {
 }
 
 /// Saved bindings narrow the search to their major version.
-fn needs(environment: &Environment, api: &str) -> Result<Needs<'static>> {
-    let saved = environment.path("CUDA_HIP_BINDINGS")?.map(|dir| Saved::read(&dir, api)).transpose()?;
+fn needs(environment: &Environment, product: &str, api: &str) -> Result<Needs<'static>> {
+    let saved = saved::folder_for(product, environment)?.map(|dir| Saved::read(&dir, api)).transpose()?;
     Ok(Needs { major: saved.map(|saved| saved.purpose.toolkit.major), ..Needs::default() })
 }
 
 fn search_cuda(environment: &Environment) -> Result<Search> {
-    locate::cuda(environment, &needs(environment, "cuda-driver")?)
+    locate::cuda(environment, &needs(environment, "CUDA", "cuda-driver")?)
 }
 
 fn search_hip(environment: &Environment) -> Result<Search> {
     let platform = locate::hip_platform(environment)?;
-    locate::hip(environment, platform, &needs(environment, &format!("hip-{}", platform.name()))?)
+    locate::hip(environment, platform, &needs(environment, "HIP", &format!("hip-{}", platform.name()))?)
 }
 
 /// For scripts, which want a complete toolkit or none.
@@ -62,7 +68,7 @@ fn print_root(environment: &Environment, product: &str) -> bool {
     let search = if product == "cuda" { search_cuda(environment) } else { search_hip(environment) };
     match search.and_then(Search::required).map(|choice| (choice.shortcoming, choice.toolkit.root)) {
         Ok((None, Some(root))) => {
-            println!("{}", root.display());
+            say!("{}", root.display());
             return true;
         }
         Ok((shortcoming, _)) => eprintln!("{}", shortcoming.unwrap_or_default()),
@@ -73,9 +79,9 @@ fn print_root(environment: &Environment, product: &str) -> bool {
 
 fn report(environment: &Environment) -> bool {
     let target = &environment.target;
-    println!("cuda-hip-doctor {} for {}", env!("CARGO_PKG_VERSION"), target.0);
+    say!("cuda-hip-doctor {} for {}", env!("CARGO_PKG_VERSION"), target.0);
     if let Ok(Some(dir)) = environment.path("CUDA_HIP_BINDINGS") {
-        println!("Saved bindings: {}", dir.display());
+        say!("Saved bindings: {}", dir.display());
     }
 
     let cuda = describe("CUDA", "nvcc", search_cuda(environment));
@@ -110,17 +116,20 @@ fn report(environment: &Environment) -> bool {
 
 fn describe(product: &str, compiler: &str, search: Result<Search>) -> Option<Toolkit> {
     let outcome = search.and_then(|search| Ok((search.rejected.clone(), search.required()?)));
-    let (rejected, choice) = outcome.inspect_err(|error| println!("\n{product}: {error}")).ok()?;
-    println!("\n{product} {}, from {}", choice.toolkit, choice.source);
+    let (rejected, choice) = outcome.inspect_err(|error| say!("\n{product}: {error}")).ok()?;
+    say!("\n{product} {}, from {}", choice.toolkit, choice.source);
     for dir in &choice.toolkit.include_dirs {
-        println!("  headers: {}", dir.display());
+        say!("  headers: {}", dir.display());
     }
-    println!("  {compiler}: {}", choice.toolkit.compiler.as_deref().unwrap_or("none".as_ref()).display());
+    say!("  {compiler}: {}", choice.toolkit.compiler.as_deref().unwrap_or("none".as_ref()).display());
     if let Some(shortcoming) = &choice.shortcoming {
-        println!("  incomplete: {shortcoming}");
+        say!("  incomplete: {shortcoming}");
+    }
+    if let Some(warning) = locate::mixed_releases(product, &choice.toolkit) {
+        say!("  warning: {warning}");
     }
     for line in rejected {
-        println!("  also tried {line}");
+        say!("  also tried {line}");
     }
     Some(choice.toolkit)
 }
@@ -128,17 +137,14 @@ fn describe(product: &str, compiler: &str, search: Result<Search>) -> Option<Too
 /// A driver runs every older toolkit, and machine code from a newer one of its own major version.
 fn judge(toolkit: Version, driver: Version) -> bool {
     if toolkit.major > driver.major {
-        println!(
-            "They cannot work together: CUDA {toolkit} needs a driver for CUDA {} or later.",
-            toolkit.major
-        );
-        println!("Upgrade the driver, or set CUDA_PATH to a CUDA {} toolkit.", driver.major);
+        say!("They cannot work together: CUDA {toolkit} needs a driver for CUDA {} or later.", toolkit.major);
+        say!("Upgrade the driver, or set CUDA_PATH to a CUDA {} toolkit.", driver.major);
     } else if toolkit > driver {
-        println!(
+        say!(
             "They work together, except that this driver rejects CUDA {toolkit}'s PTX and lacks its newest functions."
         );
     } else {
-        println!("They work together.");
+        say!("They work together.");
     }
     toolkit.major <= driver.major
 }
