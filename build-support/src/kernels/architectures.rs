@@ -136,8 +136,7 @@ fn entries(list: &str) -> impl Iterator<Item = &str> {
     list.split([';', ',', ' ', '\t']).filter(|entry| !entry.is_empty())
 }
 
-/// AMD has no portable code and hipcc does not say which GPUs are current, so this is kept by hand: the data
-/// centre and workstation parts, each with the release that first supports it.
+/// No compiler says which of AMD's GPUs are current, so this is kept by hand, each with the release that first supports it.
 const CURRENT_AMD: [(&str, Version); 8] = [
     ("gfx906", Version::new(5, 2)),
     ("gfx908", Version::new(5, 2)),
@@ -149,15 +148,35 @@ const CURRENT_AMD: [(&str, Version); 8] = [
     ("gfx950", Version::new(7, 0)),
 ];
 
-pub fn amd_flags(list: Option<&str>, hip: Version) -> Result<Vec<String>> {
-    let names: Vec<_> = match list {
-        Some(list) => entries(list).map(str::to_lowercase).collect(),
-        None => {
-            CURRENT_AMD.iter().filter(|(_, since)| *since <= hip).map(|(name, _)| name.to_string()).collect()
-        }
+/// Each runs on a whole family. The GPUs above keep their own code, which is faster and has their macros.
+const GENERIC_AMD: [&str; 3] = ["gfx10-3-generic", "gfx11-generic", "gfx12-generic"];
+const FIRST_WITH_GENERIC: Version = Version::new(6, 4);
+
+/// What takes their place in earlier releases.
+const BEFORE_GENERIC: [(&str, Version); 4] = [
+    ("gfx1101", Version::new(5, 7)),
+    ("gfx1102", Version::new(5, 7)),
+    ("gfx1150", Version::new(6, 1)),
+    ("gfx1151", Version::new(6, 1)),
+];
+
+fn default_amd(hip: Version) -> Vec<&'static str> {
+    let supported = |list: &[(&'static str, Version)]| {
+        Vec::from_iter(list.iter().filter(|(_, since)| *since <= hip).map(|(name, _)| *name))
     };
-    let is_valid = |name: &String| {
-        name.starts_with("gfx") && name.chars().all(|c| c.is_alphanumeric() || ":+-".contains(c))
+    [
+        supported(&CURRENT_AMD),
+        if hip >= FIRST_WITH_GENERIC { GENERIC_AMD.into() } else { supported(&BEFORE_GENERIC) },
+    ]
+    .concat()
+}
+
+pub fn amd_flags(list: Option<&str>, hip: Version) -> Result<Vec<String>> {
+    let lowercase = list.map(str::to_lowercase);
+    let names = lowercase.as_deref().map_or(default_amd(hip), |list| entries(list).collect());
+    let is_valid = |name: &&str| {
+        ["amdgcnspirv", "native"].contains(name)
+            || (name.starts_with("gfx") && name.chars().all(|c| c.is_alphanumeric() || ":+-".contains(c)))
     };
     if names.is_empty() || !names.iter().all(is_valid) {
         bail!(
@@ -165,7 +184,9 @@ pub fn amd_flags(list: Option<&str>, hip: Version) -> Result<Vec<String>> {
             list.unwrap_or_default()
         );
     }
-    Ok(names.iter().map(|name| format!("--offload-arch={name}")).collect())
+    // Generic code needs this format, which not every clang that has it writes by default.
+    let format = names.iter().any(|name| name.contains("generic")).then(|| "-mcode-object-version=6".into());
+    Ok(names.iter().map(|name| format!("--offload-arch={name}")).chain(format).collect())
 }
 
 #[cfg(test)]
@@ -223,6 +244,14 @@ mod tests {
             amd_flags(Some("GFX90a:xnack-, gfx1100"), Version::new(6, 0)).unwrap(),
             ["--offload-arch=gfx90a:xnack-", "--offload-arch=gfx1100"]
         );
+        let has = |hip, flag: &str| amd_flags(None, hip).unwrap().iter().any(|found| found.ends_with(flag));
+        assert!(has(Version::new(6, 3), "=gfx1151") && !has(Version::new(6, 3), "generic"));
+        assert!(
+            ["=gfx1100", "=gfx11-generic", "=gfx12-generic", "version=6"]
+                .iter()
+                .all(|flag| has(Version::new(6, 4), flag))
+        );
+        assert_eq!(amd_flags(Some("AMDGCNSPIRV native"), Version::new(7, 0)).unwrap().len(), 2);
         assert!(amd_flags(Some("90"), Version::new(6, 0)).is_err());
     }
 }

@@ -81,12 +81,10 @@ pub fn build(kernels: &Kernels, products: &[Product]) -> Result<()> {
     build.run_all(&steps)?;
 
     if is_linked {
-        let extension = if build.compiler.is_amd {
-            "a"
-        } else if kernels.output == Output::Library {
-            "o"
-        } else {
-            "module"
+        let extension = match kernels.output {
+            _ if build.compiler.is_amd => "linked",
+            Output::Library => "o",
+            _ => "module",
         };
         let link = |(product, objects): (&Product, &Vec<_>)| {
             build.compiler.link(objects, kernels.output, product.scratch("".as_ref(), extension)?)
@@ -100,8 +98,8 @@ pub fn build(kernels: &Kernels, products: &[Product]) -> Result<()> {
     for (product, mut outputs) in products.iter().zip(parts) {
         match outputs.pop() {
             Some(module) if kernels.output != Output::Library => files::copy(&module, &product.path)?,
-            Some(archive) if is_linked && build.compiler.is_amd => {
-                archive_as(product.name, vec![as_one_object(&archive)?])?
+            Some(linked) if is_linked && build.compiler.is_amd => {
+                archive_as(product.name, vec![build.compiler.amd_linked_object(&linked)?])?
             }
             last => archive_as(product.name, outputs.into_iter().chain(last).collect())?,
         }
@@ -111,14 +109,6 @@ pub fn build(kernels: &Kernels, products: &[Product]) -> Result<()> {
 
 fn archive_as(name: &str, objects: Vec<PathBuf>) -> Result<()> {
     Ok(cc::Build::new().cpp(true).objects(objects).try_compile(&format!("lib{name}.a"))?)
-}
-
-/// From an archive, the linker would give this host code another library's kernels.
-fn as_one_object(archive: &Path) -> Result<PathBuf> {
-    let (mut command, object) =
-        (cc::Build::new().try_get_compiler()?.to_command(), archive.with_extension("o"));
-    command.args(["-r", "-nostdlib", "-Wl,-z,noexecstack,--whole-archive"]).arg(archive);
-    files::run(command.arg("-o").arg(&object)).map(|_| object)
 }
 
 impl Build<'_> {

@@ -5,7 +5,7 @@
 
 use crate::error::Result;
 use crate::{cargo, files};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -42,6 +42,19 @@ pub struct Step {
 impl Step {
     pub fn depfile(output: &Path) -> PathBuf {
         output.with_extension("d")
+    }
+
+    /// clang's other list, with one path on each line.
+    pub fn header_list(output: &Path) -> PathBuf {
+        output.with_extension("headers")
+    }
+
+    /// The headers in either list. It is an error if the compiler wrote neither.
+    fn listed_headers(&self) -> Result<Vec<PathBuf>> {
+        let in_rule = files::read(&Self::depfile(&self.output)).map(|rule| prerequisites(&rule));
+        let Ok(list) = files::read(&Self::header_list(&self.output)) else { return in_rule };
+        let paths: BTreeSet<_> = list.lines().map(|line| PathBuf::from(line.replace("\\\\", "\\"))).collect();
+        Ok(paths.into_iter().chain(in_rule.unwrap_or_default()).collect())
     }
 
     fn record(&self) -> PathBuf {
@@ -84,20 +97,18 @@ impl Cache {
             cargo::warn(&files::read(&warnings)?);
             return inputs.iter().try_for_each(|input| cargo::watch(input));
         }
-        let depfile = Step::depfile(&step.output);
-        for stale in [&step.record(), &step.output, &depfile] {
+        for stale in
+            [&step.record(), &step.output, &Step::depfile(&step.output), &Step::header_list(&step.output)]
+        {
             files::remove(stale)?;
         }
         files::write(&warnings, "")?;
         let start = SystemTime::now();
         let outcome = run(&step.command);
 
-        let listed = if step.has_depfile {
-            files::read(&depfile).map(|rule| prerequisites(&rule))
-        } else {
-            Ok(vec![])
-        };
-        if listed.is_err() {
+        let listed = if step.has_depfile { step.listed_headers() } else { Ok(vec![]) };
+        // clang keeps its list when it stops at a header that it cannot find.
+        if listed.is_err() || outcome.as_ref().is_err_and(|failure| failure.0.contains("file not found")) {
             // A header may be missing, and nothing tells where it will appear.
             cargo::rerun_every_time()?;
         }

@@ -1,4 +1,4 @@
-//! The command lines of nvcc and hipcc.
+//! The command lines of the GPU compilers. AMD's own options are in `amd.rs`.
 
 use super::arguments::{for_host, header, shell_safe};
 use super::cache::{self, Step};
@@ -8,10 +8,12 @@ use crate::environment::{Environment, program_in};
 use crate::error::{Result, bail};
 use crate::sources::Sources;
 use crate::target::Target;
+use crate::toolkit::locate;
 use crate::{HipPlatform, Toolkit, cargo, files};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Once;
 
 /// What the compilers and their stages read from the environment. No option lists these, so they are kept by hand.
 const VARIABLES: [&str; 22] = [
@@ -52,15 +54,15 @@ pub struct Compiler {
     pub launcher: Vec<OsString>,
     /// How many architectures nvcc could compile at once.
     pub architectures: usize,
-    program: PathBuf,
+    pub(super) program: PathBuf,
     /// The other programs whose change would change the output.
     stages: Vec<PathBuf>,
     /// Whether nvcc can be told what to make its symbols' names from.
     takes_seed: bool,
     /// For compiling and for linking device code.
-    common: Vec<OsString>,
+    pub(super) common: Vec<OsString>,
     /// For compiling only.
-    compiling: Vec<OsString>,
+    pub(super) compiling: Vec<OsString>,
     /// The user's, which come last in every stage.
     flags: Vec<OsString>,
 }
@@ -73,12 +75,21 @@ impl Compiler {
         let toolkit = kernels.sources.compiling_toolkit()?;
         let program = match &toolkit.compiler {
             Some(program) => program.clone(),
-            None if is_amd => bail!("HIP {toolkit} has no bin/hipcc: install hipcc, or set HIP_PATH to ROCm"),
+            None if is_amd => {
+                bail!("HIP {toolkit} has neither hipcc nor amdclang++: install one, or set HIP_PATH to ROCm")
+            }
             None => bail!(
                 "CUDA {toolkit} has no nvcc that runs on this machine, and another toolkit's would not match the \
                  bindings. Set CUDA_PATH to one that has: NVIDIA's installer, conda's cuda-nvcc, or wheels of 13 or later."
             ),
         };
+        // The -sys crates warn too, but Cargo hides the warnings of a dependency that comes by git.
+        static COMPARED: Once = Once::new();
+        COMPARED.call_once(|| {
+            cargo::warn(
+                &locate::mixed_releases(if is_amd { "HIP" } else { "CUDA" }, &toolkit).unwrap_or_default(),
+            )
+        });
         let (target, flags, (launcher, stages, common, compiling)) =
             (environment.target.clone(), kernels.flags.clone(), Default::default());
         let mut compiler = Self {
@@ -123,7 +134,7 @@ impl Compiler {
             None => host.wrapper.iter().cloned().collect(),
         };
         if self.is_amd {
-            self.configure_hipcc(kernels, environment)?;
+            self.configure_for_amd(kernels, environment)?;
         } else {
             self.configure_nvcc(kernels, environment, host)?;
         }
@@ -136,7 +147,7 @@ impl Compiler {
         self.define(&kernels.sources)
     }
 
-    fn add(&mut self, arguments: &[&str]) {
+    pub(super) fn add(&mut self, arguments: &[&str]) {
         self.compiling.extend(arguments.iter().map(OsString::from));
     }
 
@@ -163,8 +174,8 @@ impl Compiler {
         Ok(())
     }
 
-    fn has_flag(&self, starts: &[&str]) -> bool {
-        self.flags.iter().any(|flag| starts.iter().any(|start| flag.to_string_lossy().starts_with(start)))
+    pub(super) fn has_flag(&self, starts: &[&str]) -> bool {
+        has_flag(&self.flags, starts)
     }
 
     /// The host compiler that the user gives nvcc directly.
@@ -224,31 +235,6 @@ impl Compiler {
         Ok(())
     }
 
-    fn configure_hipcc(&mut self, kernels: &Kernels, environment: &Environment) -> Result<()> {
-        let is_relocatable = kernels.relocatable_device_code && kernels.output == Output::Library;
-        if is_relocatable && self.target.is_windows() {
-            bail!("a library of relocatable device code for AMD needs Linux: put the sources in one file");
-        }
-        if matches!(kernels.output, Output::Ptx | Output::Cubin) {
-            bail!("PTX and cubin are NVIDIA's formats; Output::Fatbin serves both platforms");
-        }
-        let list = kernels.architectures.as_deref().or(environment.setting("GPU_TARGETS")?);
-        self.common
-            .extend(architectures::amd_flags(list, self.toolkit.version)?.into_iter().map(OsString::from));
-        self.common.extend((!self.target.is_windows()).then(|| "-fPIC".into()));
-        self.add(if kernels.device_debug { &["-O0", "-g"] } else { &["-O3"] });
-        for (is_on, flag) in [
-            (!kernels.device_debug && has_debug_information(), "-gline-tables-only"),
-            (kernels.per_thread_default_stream, "-DHIP_API_PER_THREAD_DEFAULT_STREAM"),
-            // A module has one source, and with this flag it would be bitcode that no runtime loads.
-            (is_relocatable, "-fgpu-rdc"),
-        ] {
-            self.compiling.extend(is_on.then(|| flag.into()));
-        }
-        self.add(&["-x", "hip"]);
-        Ok(())
-    }
-
     fn variables() -> u64 {
         cache::digest(VARIABLES.map(std::env::var_os))
     }
@@ -292,7 +278,7 @@ impl Compiler {
             (Output::Ptx, _) => &["--ptx"],
             (Output::Cubin, _) => &["--cubin"],
             (Output::Fatbin, false) => &["--fatbin"],
-            (Output::Fatbin, true) => &["--genco"],
+            (Output::Fatbin, true) => &["--cuda-device-only", "-c"],
         });
         command.args(self.takes_seed.then(|| format!("--frandom-seed={}", cache::digest(&output) as u32)));
         // ccache does not know of the variables, and does compare the command.
@@ -307,9 +293,22 @@ impl Compiler {
             && self.launcher.is_empty()
             && !self.target.is_windows();
         command.args(&self.flags);
-        match is_one_pass {
-            true => command.arg(for_host(&list_headers)),
-            false => command.args(list_headers),
+        if self.is_amd {
+            // clang's own list has the host's pass alone, and under `--cuda-device-only` is not written. Each pass adds to this one.
+            let list = Step::header_list(&output);
+            command.args([
+                "-Xclang",
+                "-header-include-file",
+                "-Xclang",
+                shell_safe(&list)?,
+                "-Xclang",
+                "-sys-header-deps",
+            ]);
+        }
+        match (self.is_amd, stage) {
+            (true, Output::Fatbin) => &mut command,
+            _ if is_one_pass => command.arg(for_host(&list_headers)),
+            _ => command.args(list_headers),
         };
         command.args(["-o", shell_safe(&output)?, shell_safe(source)?]);
         Ok(Step {
@@ -320,11 +319,11 @@ impl Compiler {
         })
     }
 
-    /// Resolves the device calls between objects. On AMD the result is an archive that replaces them.
+    /// Resolves the device calls between objects. On AMD the result replaces them.
     pub fn link(&self, objects: &[PathBuf], stage: Output, output: PathBuf) -> Result<Step> {
         let mut command = self.command();
         command.args(match (stage, self.is_amd) {
-            (_, true) => &["-fgpu-rdc", "--hip-link", "--emit-static-lib"][..],
+            (_, true) => self.amd_link_flags(),
             (Output::Cubin, _) => &["--device-link", "--cubin"],
             (Output::Fatbin, _) => &["--device-link", "--fatbin"],
             _ => &["--device-link"],
@@ -355,9 +354,7 @@ impl Compiler {
     #[cfg(feature = "check")]
     pub fn for_host_code(sources: &Sources, flags: &[OsString]) -> Result<Command> {
         let is_amd = sources.platform()? == Some(HipPlatform::Amd);
-        let has = |starts: &[&str]| {
-            flags.iter().any(|flag| starts.iter().any(|start| flag.to_string_lossy().starts_with(start)))
-        };
+        let has = |starts: &[&str]| has_flag(flags, starts);
         let names_architecture =
             !is_amd && has(&["-arch", "--gpu-architecture", "-gencode", "--generate-code"]);
         let compiler = Self::new(&Kernels {
@@ -381,7 +378,11 @@ impl Compiler {
     }
 }
 
-fn has_debug_information() -> bool {
+fn has_flag(flags: &[OsString], starts: &[&str]) -> bool {
+    flags.iter().any(|flag| starts.iter().any(|start| flag.to_string_lossy().starts_with(start)))
+}
+
+pub fn has_debug_information() -> bool {
     std::env::var("DEBUG").is_ok_and(|level| level != "false")
 }
 

@@ -1,5 +1,6 @@
 //! Compiles device code with the toolkit that the bindings came from.
 
+mod amd;
 mod architectures;
 mod arguments;
 mod build;
@@ -70,7 +71,7 @@ impl Kernels {
         Self::default()
     }
 
-    /// HIP sources, through hipcc on AMD and nvcc on NVIDIA. It needs `hip-runtime-sys` as a direct dependency.
+    /// HIP sources, through hipcc or amdclang++ on AMD and nvcc on NVIDIA. It needs `hip-runtime-sys` as a direct dependency.
     pub fn hip() -> Self {
         Self { sources: Sources::hip(), ..Self::default() }
     }
@@ -106,7 +107,7 @@ impl Kernels {
 
     /// Fixes the architectures, for code that needs particular ones: `"90a"`, `"80;90"` or `"gfx90a"`.
     ///
-    /// Otherwise they come from `CUDAARCHS` (`GPU_TARGETS` on AMD), or else are the current ones.
+    /// Otherwise they come from `CUDAARCHS` (`GPU_TARGETS` or `AMDGPU_TARGETS` on AMD), or else are the current ones.
     pub fn architectures(&mut self, list: &str) -> &mut Self {
         self.architectures = Some(list.into());
         self

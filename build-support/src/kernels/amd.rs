@@ -1,0 +1,86 @@
+//! The options of AMD's compilers: hipcc, and amdclang++, which hipcc only passes them to.
+
+use super::arguments::shell_safe;
+use super::compiler::{Compiler, has_debug_information};
+use super::{Kernels, Output, architectures};
+use crate::environment::Environment;
+use crate::error::{Result, bail};
+use crate::{Version, files};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+const PER_THREAD_MACRO: &str = "HIP_API_PER_THREAD_DEFAULT_STREAM";
+
+impl Compiler {
+    pub(super) fn configure_for_amd(&mut self, kernels: &Kernels, environment: &Environment) -> Result<()> {
+        let is_relocatable = kernels.relocatable_device_code && kernels.output == Output::Library;
+        if is_relocatable && self.target.is_windows() {
+            bail!("a library of relocatable device code for AMD needs Linux: put the sources in one file");
+        }
+        if matches!(kernels.output, Output::Ptx | Output::Cubin) {
+            bail!("PTX and cubin are NVIDIA's formats; Output::Fatbin serves both platforms");
+        }
+        let variable = environment.setting("GPU_TARGETS")?.or(environment.setting("AMDGPU_TARGETS")?);
+        let list = kernels.architectures.as_deref().or(variable);
+        self.common
+            .extend(architectures::amd_flags(list, self.toolkit.version)?.into_iter().map(OsString::from));
+        self.common.extend((!self.target.is_windows()).then(|| "-fPIC".into()));
+        if let Some(root) =
+            self.toolkit.root.as_ref().filter(|_| files::name(&self.program).starts_with("amdclang"))
+        {
+            self.common.push(format!("--hip-path={}", shell_safe(root)?).into());
+        }
+        // clang would search /usr/include first, where another HIP may be.
+        for dir in self.toolkit.include_dirs.clone().iter().filter(|dir| !dir.starts_with("/usr/include")) {
+            self.add(&["-isystem", shell_safe(dir)?]);
+        }
+        self.add(if kernels.device_debug { &["-O0", "-g"] } else { &["-O3"] });
+        // The macro alone would move every call but the launches to the thread's stream.
+        let is_per_thread = kernels.per_thread_default_stream
+            || kernels.sources.defines()?.iter().any(|(name, _)| name == PER_THREAD_MACRO)
+            || self.has_flag(&[PER_THREAD_MACRO, &format!("-D{PER_THREAD_MACRO}")]);
+        for (is_on, flag) in [
+            (!kernels.device_debug && has_debug_information(), "-gline-tables-only"),
+            (is_per_thread, "-fgpu-default-stream=per-thread"),
+            // A module has one source, and with this flag it would be bitcode that no runtime loads.
+            (is_relocatable, "-fgpu-rdc"),
+        ] {
+            self.compiling.extend(is_on.then(|| flag.into()));
+        }
+        self.add(&["-x", "hip"]);
+        Ok(())
+    }
+
+    /// Older releases of hipcc add libraries to every link, so `-r` fails there and they must make an archive.
+    /// That in turn links no device code under clang's new offload driver.
+    fn links_to_an_object(&self) -> bool {
+        self.toolkit.version >= Version::new(7, 0) || self.has_flag(&["--offload-new-driver"])
+    }
+
+    pub(super) fn amd_link_flags(&self) -> &'static [&'static str] {
+        match self.links_to_an_object() {
+            true => &["-fgpu-rdc", "--hip-link", "-no-hip-rt", "-r"],
+            false => &["-fgpu-rdc", "--hip-link", "--emit-static-lib"],
+        }
+    }
+
+    /// The device link's output as one object. From an archive, the linker would give it another library's kernels.
+    pub(super) fn amd_linked_object(&self, linked: &Path) -> Result<PathBuf> {
+        let object = linked.with_extension("o");
+        if self.links_to_an_object() {
+            files::copy(linked, &object)?;
+        } else {
+            let mut command = cc::Build::new().try_get_compiler()?.to_command();
+            command.args(["-r", "-nostdlib", "-Wl,-z,noexecstack,--whole-archive"]).arg(linked);
+            files::run(command.arg("-o").arg(&object))?;
+        }
+        // The names of the sections for linked device code and for unlinked.
+        let contents = files::read(&object)?;
+        if !contents.contains(".hip_fatbin") && contents.contains(".llvm.offloading") {
+            bail!(
+                "the compiler linked no device code: add `.flag(\"--offload-new-driver\")`, which it seems to use"
+            );
+        }
+        Ok(object)
+    }
+}
