@@ -3,13 +3,16 @@
 // `cases!` calls each function as unsafe.
 #![allow(unused_unsafe)]
 
+mod amd;
 mod bindings;
 mod cache;
 mod check;
+mod loading;
 mod options;
 #[allow(dead_code)] // shared with the dependents
 #[path = "../dependents/project.rs"]
 mod project;
+mod staleness;
 
 use cuda_hip_tests::Need::{Nvcc, Probe};
 use project::why_no_hip_compiler;
@@ -45,5 +48,15 @@ fn main() {
         check::hip_source: [Probe(why_no_hip_compiler)];
         check::halves_are_the_vendors: [];
         check::nothing_is_built_without_the_feature: [];
+        amd::launches_and_waits_use_one_stream: [Probe(amd::why_not_for_amd)];
+        amd::a_header_of_the_device_pass_is_watched: [Probe(amd::why_not_for_amd)];
+        amd::architectures_of_today: [Probe(amd::why_not_hip_7)];
+        amd::relocatable_code_is_linked_by_either_offload_driver: [Probe(amd::why_not_hip_7)];
+        loading::a_copy_that_is_loaded_wins: [];
+        loading::a_linked_library_finds_its_neighbours_under_cargo_run: [];
+        staleness::any_link_on_the_way_is_followed: [];
+        staleness::bindings_that_are_saved_again_are_read_again: [];
+        staleness::installing_what_an_error_asks_for_clears_it: [Nvcc];
+        staleness::saved_bindings_of_one_product_and_of_a_newer_release: [];
     });
 }

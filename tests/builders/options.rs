@@ -139,7 +139,7 @@ pub fn hip_sources() {
         template <int line> __global__ void kernel(int *p) { static_assert(alignof(float4) == 16, ""); *p = elsewhere(); }
         extern "C" size_t number() { if (getenv("NEVER_SET")) kernel<sizeof __func__><<<1, 1>>>(nullptr); return alignof(float4); }"#,
     );
-    project.succeeds("cargo build; \"$built/dependent\"").with("alignments 16 16 16");
+    project.succeeds("cargo run").with("alignments 16 16 16");
     project.assert_up_to_date();
     if PLATFORM == "amd" {
         project.depend_on(&dependency("hip-runtime-sys", &[]), &dependency("cuda-hip-build", &[]));
