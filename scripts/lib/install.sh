@@ -13,6 +13,7 @@ need_packages() {
     ((${#missing[@]})) || return 0
     say "installing from the distribution: ${missing[*]}"
     ((EUID == 0)) || as_root=(sudo)
+    ((EUID == 0)) || command -v sudo >/dev/null || die "there is no sudo, so as root run: apt-get install ${missing[*]}"
     # Finishes an installation that was interrupted.
     "${as_root[@]}" dpkg --configure --pending >&2
     "${as_root[@]}" apt-get update >&2
@@ -70,36 +71,4 @@ cuda_conda() {
 # conda_rust VERSION [TARGET]
 conda_rust() {
     install_once "rust-$1${2:+-$2}" "conda-forge's Rust $1" conda_into "rust=$1" ${2:+"rust-std-$2=$1"}
-}
-
-# Unpacks HIP from a Debian suite with private package lists, which leaves the system alone.
-debian_hip_into() {
-    local suite=$1 destination=$2 mirror options packages
-    # shellcheck disable=SC2016 # apt expands it
-    mirror=${DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)}
-    [[ -n $mirror ]] || die "set DEBIAN_MIRROR to the address of a Debian archive"
-    need_packages debian-archive-keyring
-    mkdir -p "$destination/apt/lists/partial" "$destination/apt/debs"
-    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$destination/apt/sources.list"
-    options=(-o "Dir::Etc::SourceList=$destination/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null
-        -o "Dir::State::Lists=$destination/apt/lists" -o "Dir::Cache=$destination/apt"
-        -o Dir::State::Status=/dev/null -o APT::Sandbox::User=root)
-    apt-get "${options[@]}" update
-    mapfile -t packages < <(apt-cache "${options[@]}" depends libamdhip64-dev | grep -oE 'lib(amdhip64-|hiprtc)[0-9]+$')
-    (cd "$destination/apt/debs" && apt-get "${options[@]}" download libamdhip64-dev "${packages[@]}")
-    find "$destination/apt/debs" -name '*.deb' -exec dpkg -x {} "$destination" \;
-    rm -r "$destination/apt"
-}
-
-# debian_hip VERSION
-debian_hip() {
-    local suite folder
-    case $1 in
-    5.2) suite=bookworm ;;
-    5.7) suite=trixie ;;
-    6.4) suite=sid ;;
-    *) die "no Debian suite is known to carry HIP $1" ;;
-    esac
-    folder=$(install_once "hip-$1" "HIP $1 from Debian $suite" debian_hip_into "$suite")
-    echo "$folder/usr"
 }

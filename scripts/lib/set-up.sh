@@ -3,6 +3,8 @@
 
 # shellcheck source=scripts/lib/install.sh
 source "${root:?}/scripts/lib/install.sh"
+# shellcheck source=scripts/lib/debian-hip.sh
+source "$root/scripts/lib/debian-hip.sh"
 
 default_cuda=13.0
 # No HIP that Debian or Ubuntu ships compiles with CUDA 13.
