@@ -5,10 +5,14 @@
 mod arrays;
 mod callbacks;
 #[cfg(feature = "extras")]
+mod egl;
+#[cfg(feature = "extras")]
 mod extras;
 mod graphs;
 mod launches;
 mod memory;
+#[cfg(feature = "extras")]
+mod opengl;
 mod streams;
 mod stress;
 mod support;
@@ -69,6 +73,10 @@ fn main() {
         extras::module_from_nvrtc: [Cuda, Probe(|| nvrtc::load_error().map(String::from))];
         extras::profiler_range: [Cuda];
         extras::opengl_functions_reach_the_driver: [Cuda];
+        opengl::buffer_by_the_driver: [Cuda, Probe(egl::why_no_context)];
+        opengl::buffer_by_the_runtime: [Cuda, Probe(egl::why_no_context)];
+        opengl::texture_by_the_driver: [Cuda, Probe(egl::why_no_context)];
+        opengl::texture_by_the_runtime: [Cuda, Probe(egl::why_no_context)];
     });
     #[cfg(not(feature = "extras"))]
     all.push(cuda_hip_tests::Case::absent(
