@@ -163,6 +163,7 @@ impl<'a> Parser<'a> {
             .header(self.wrapper()?)
             .detect_include_paths(false)
             .use_core()
+            .record_matches(false)
             .formatter(bindgen::Formatter::None)
             .disable_header_comment()
             .parse_callbacks(Box::new(Callbacks))
@@ -214,11 +215,11 @@ impl<'a> Parser<'a> {
                 _ => {}
             }
         }
-        for file in bound {
-            builder = builder.allowlist_file(pattern_of(cargo::text(file)?));
+        // The three crates' headers include nothing of the system's, so unless one lies over another, all is wanted.
+        if !self.request.quirks.is_c || self.request.foundation.cuda_under_hip.is_some() {
+            builder = builder.allowlist_file(pattern_of_files(bound)?);
+            builder = builder.allowlist_type(format!("(.*::)?({})", Vec::from_iter(wanted).join("|")));
         }
-        // One pattern, because each costs bindgen a compiled expression. It also keeps the list from being empty.
-        builder = builder.allowlist_type(format!("(.*::)?({})", Vec::from_iter(wanted).join("|")));
         let text =
             builder.generate().map_err(|cause| self.request.cannot_compile(&cause.to_string()))?.to_string();
         Ok((syntax::read(&text)?, files::read(&wrappers_file)?))
@@ -232,6 +233,18 @@ fn extra_arguments(request: &Request) -> Vec<String> {
     let value =
         suffixes.iter().find_map(|suffix| std::env::var(format!("BINDGEN_EXTRA_CLANG_ARGS{suffix}")).ok());
     value.map_or(vec![], |value| shlex::split(&value).unwrap_or(vec![value]))
+}
+
+/// One expression, with each folder in it once. bindgen tries it on every item, and a build script is not optimised.
+fn pattern_of_files(files: BTreeSet<&PathBuf>) -> Result<String> {
+    let mut by_folder: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for file in files {
+        let (path, name) = (cargo::text(file)?, files::name(file));
+        by_folder.entry(&path[..path.len() - name.len()]).or_default().push(pattern_of(name));
+    }
+    let folders =
+        by_folder.iter().map(|(folder, names)| format!("{}({})", pattern_of(folder), names.join("|")));
+    Ok(folders.collect::<Vec<_>>().join("|"))
 }
 
 /// A regular expression in which the path is only text.
