@@ -16,29 +16,40 @@ pub fn generate(cuda: &Toolkit) -> Result {
     println!("cargo::rerun-if-changed=abi");
     #[cfg(feature = "faults")]
     seed::generate(cuda)?;
-    write_test("abi", subjects::all(cuda)?)
+    let mut subjects = subjects::all(cuda)?;
+    // Clippy does not read generated code, so under it the large APIs would only cost time.
+    subjects.retain(|subject| !cfg!(clippy) || ["sample", "nvrtc"].contains(&subject.name.as_str()));
+    write_test("abi", subjects)
 }
 
 fn write_test(test: &str, subjects: Vec<Subject>) -> Result {
-    let (mut modules, mut list) = (String::new(), String::new());
-    for subject in subjects {
-        let Subject { name, rust_path, .. } = &subject;
-        let observed = subject.check().observe(&format!("abi_{name}"))?;
-        let Calls { statements, stand_ins, native } = calls(&subject, &observed);
-        compile(&subject, &native)?;
-        // rustc is slow on one long function.
-        let parts: String = statements
-            .chunks(50)
-            .map(|part| format!("|running| unsafe {{\n{}\n}},\n", part.join("\n")))
-            .collect();
-        modules.extend(stand_ins.iter().map(|symbol| format!("stand_in!({symbol:?});\n")));
-        modules +=
-            &format!("subject! {{ {name}, {rust_path}, abi_{name}_agrees_with_c_plus_plus, [\n{parts}] }}\n");
-        list += &format!("({name:?}, {name}::check),");
-    }
+    // Much of a check is one thread's work, so they run side by side.
+    let modules = std::thread::scope(|scope| {
+        let start = |subject| scope.spawn(move || module(subject).map_err(|error| error.to_string()));
+        let threads: Vec<_> = subjects.iter().map(start).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect::<std::result::Result<String, _>>()
+    })?;
+    let list: String =
+        subjects.iter().map(|Subject { name, .. }| format!("({name:?}, {name}::check),")).collect();
     let source =
         format!("{modules}pub const SUBJECTS: &[(&str, fn() -> crate::running::Outcome)] = &[{list}];");
     Ok(fs::write(out_dir().join(format!("{test}.rs")), source)?)
+}
+
+fn module(subject: &Subject) -> Result<String> {
+    let Subject { name, rust_path, .. } = subject;
+    let observed = subject.check().observe(&format!("abi_{name}"))?;
+    let Calls { statements, stand_ins, native } = calls(subject, &observed);
+    compile(subject, &native)?;
+    // rustc is slow on one long function.
+    let parts: String = statements
+        .chunks(50)
+        .map(|part| format!("|running| unsafe {{\n{}\n}},\n", part.join("\n")))
+        .collect();
+    let stand_ins: String = stand_ins.iter().map(|symbol| format!("stand_in!({symbol:?});\n")).collect();
+    Ok(format!(
+        "{stand_ins}subject! {{ {name}, {rust_path}, abi_{name}_agrees_with_c_plus_plus, [\n{parts}] }}\n"
+    ))
 }
 
 #[derive(Default)]
