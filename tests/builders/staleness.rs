@@ -21,7 +21,10 @@ pub fn any_link_on_the_way_is_followed() {
     let mut project = with_two_toolkits(&[]);
     project.succeeds("mkdir alternatives; ln -s ../first alternatives/cuda; ln -s alternatives/cuda cuda");
     let root = project.at("cuda");
-    project.set("CUDA_PATH", root).succeeds("rm */lib/libcudart.so.99.*; cargo run").with("99000");
+    project
+        .set("CUDA_PATH", root)
+        .succeeds("rm first/lib/libcudart.so.99.* second/lib/libcudart.so.99.*; cargo run")
+        .with("99000");
     project.assert_up_to_date();
     project.succeeds("ln -sfn ../second alternatives/cuda; cargo run").with("99010");
 

@@ -11,20 +11,17 @@ pub fn library(library: &Linked, target: &Target, key: &str) -> Result<Option<Pa
     emit(library, "static")?;
     let Some(dir) = run_time_path(library, target) else { return Ok(None) };
     cargo::export_path(key, &dir)?;
-    offer_to_cargo_run(&dir, &library.name).map(|()| Some(dir))
+    // `cargo run` gives the loader each search folder that is inside the build's own. The linker gets none of this kind.
+    if cfg!(unix) {
+        println!("cargo::rustc-link-search=dependency={}", cargo::text(&link_to_folder(library)?)?);
+    }
+    Ok(Some(dir))
 }
 
-/// `cargo run` gives the loader each search folder that is inside the build's own. This one is a link to the whole
-/// folder, because a library that is opened through a link to its file seeks its own imports beside that link.
-fn offer_to_cargo_run(dir: &Path, name: &str) -> Result<()> {
-    let link = cargo::out_dir()?.join(format!("folder-of-{name}"));
-    // Other hosts make no links, and cannot run what is linked this way.
-    if cfg!(unix) {
-        place(dir, &link)?;
-        // The linker is not given a folder of this kind.
-        println!("cargo::rustc-link-search=dependency={}", cargo::text(&link)?);
-    }
-    Ok(())
+/// A library that is opened through a link to its file seeks its own imports beside that link, so its folder is linked.
+fn link_to_folder(library: &Linked) -> Result<PathBuf> {
+    let link = cargo::out_dir()?.join(format!("lib/folder-of-{}", library.name));
+    place(library.file.parent().unwrap_or(&library.file), &link).map(|()| link)
 }
 
 fn run_time_path(library: &Linked, target: &Target) -> Option<PathBuf> {
@@ -45,9 +42,19 @@ fn emit(library: &Linked, static_kind: &str) -> Result<()> {
     let dir = search_dir()?;
     cargo::watch(&library.file)?;
     let file_name = files::name(&library.file);
+    let is_versioned = file_name.contains(".so.");
     let for_linker =
-        if file_name.contains(".so.") { format!("lib{}.so", library.name) } else { file_name.into() };
-    place(&library.file, &dir.join(for_linker))?;
+        dir.join(if is_versioned { format!("lib{}.so", library.name) } else { file_name.into() });
+    if is_versioned && cfg!(unix) {
+        // A linker script, because GNU's linker seeks those imports as the loader does.
+        files::remove(&for_linker)?;
+        files::write(
+            &for_linker,
+            &format!("INPUT(\"{}/{file_name}\")\n", files::name(&link_to_folder(library)?)),
+        )?;
+    } else {
+        place(&library.file, &for_linker)?;
+    }
     let kind = if library.is_static { static_kind } else { "dylib" };
     println!("cargo::rustc-link-lib={kind}={}", library.name);
     library.needs.iter().for_each(|name| println!("cargo::rustc-link-lib=dylib={name}"));
