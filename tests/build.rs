@@ -4,6 +4,7 @@
 mod abi;
 
 use cuda_hip_build::{Bindings, HipPlatform, Kernels, Output, Toolkit};
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -84,10 +85,20 @@ fn out_dir() -> PathBuf {
     std::env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR").into()
 }
 
+fn is_for_windows() -> bool {
+    std::env::var_os("CARGO_CFG_WINDOWS").is_some()
+}
+
 /// Not called libcuda, because Cargo puts this folder on the loader's path. Its soname is.
 fn fake_driver() -> Result {
-    let mut compiler = cc::Build::new().try_get_compiler()?.to_command();
-    compiler.args(["-shared", "-Wl,-soname,libcuda.so.1", "native/fake_driver.c", "-o"]);
-    let status = compiler.arg(out_dir().join("fake_driver.so")).status()?;
-    if status.success() { Ok(()) } else { Err(format!("compiling the fake driver: {status}").into()) }
+    let library = |name: &str, arguments: &[&OsStr]| -> Result {
+        let mut compiler = cc::Build::new().try_get_compiler()?.to_command();
+        let status = compiler.arg("-shared").args(arguments).arg("-o").arg(out_dir().join(name)).status()?;
+        if status.success() { Ok(()) } else { Err(format!("compiling {name}: {status}").into()) }
+    };
+    library("fake_driver.so", &["-Wl,-soname,libcuda.so.1", "native/fake_driver.c"].map(OsStr::new))?;
+    if is_for_windows() {
+        library("importer.dll", &["windows/importer.c".as_ref(), out_dir().join("fake_driver.so").as_ref()])?;
+    }
+    Ok(())
 }

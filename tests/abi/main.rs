@@ -1,7 +1,9 @@
 //! Proves the bindings against the host's C++ compiler, and nvcc where there is one. It needs no GPU.
 
+#[cfg_attr(windows, allow(dead_code))]
 mod loader;
 #[macro_use]
+#[cfg_attr(windows, allow(dead_code))]
 mod running;
 #[path = "sample/faulty.rs"]
 mod sample;
@@ -34,7 +36,7 @@ fn is_faithful(name: &str, outcome: Outcome) {
     println!("\nABI {name}: {}", outcome.summary);
     assert!(outcome.mismatches.is_empty(), "{}", outcome.mismatches.join("\n"));
     assert!(outcome.missing.is_empty(), "missing from Rust: {}", outcome.missing.join(", "));
-    for kind in ["functions", "symbols"] {
+    for &kind in if cfg!(windows) { &["functions"][..] } else { &["functions", "symbols"] } {
         assert!(outcome.counts.get(kind) > Some(&5), "the header's {kind} were not read");
     }
 }

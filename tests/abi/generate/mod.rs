@@ -78,6 +78,8 @@ fn calls(subject: &Subject, observed: &Observed) -> Calls {
         }
         let symbol = match (symbol, subject.whole.wrapper_suffixes) {
             _ if subject.binding == Binding::Uncalled => continue,
+            // Only on Linux can the test stand in for the system's loader.
+            _ if subject.binding == Binding::Lazy && crate::is_for_windows() => continue,
             (Some(symbol), _) => symbol.clone(),
             (None, Some(suffixes)) => format!("{expansion}{}", suffixes[usize::from(is_per_thread)]),
             // `cuGetProcAddress` is inline in per-thread mode, and calls the usual symbol.
