@@ -42,6 +42,9 @@ include!(concat!(env!("OUT_DIR"), "/cuda-driver.rs"));
 #[cfg(feature = "nvrtc")]
 pub mod nvrtc;
 
+#[doc(inline)]
+pub use cuda_hip_support::Status;
+
 #[doc(hidden)]
 pub use cuda_hip_support as __support;
 

@@ -5,12 +5,15 @@
 
 #![no_std]
 
+mod enums;
 mod functions;
 mod halves;
 mod kernel;
 mod library;
 pub mod loader;
-mod types;
+mod occupancy;
+mod records;
 mod vectors;
 
+pub use enums::Status;
 pub use library::{Library, Missing, Slot, Variadic};
