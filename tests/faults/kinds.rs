@@ -95,7 +95,7 @@ pub const KINDS: [(&str, Seed); 31] = [
     ("enum's size", |line| enumeration(line, "(u64)", "size")),
     ("enum's sign", |line| enumeration(line, "(i32)", "integer")),
     ("enumerator's value", |line| {
-        let (name, value) = line.strip_prefix("    ")?.strip_suffix(',')?.split_once(" = ")?;
+        let (name, value) = line.strip_prefix("        ")?.strip_suffix(',')?.split_once(" = ")?;
         Some((format!("    {name} = {},", value.parse::<u16>().ok()? as u32 + 1), format!("{name}, value")))
     }),
     ("constant's value", |line| constant(line, "u32", &|value| format!("u32 = {value} ^ 1"), ", value")),

@@ -16,7 +16,8 @@ macro_rules! copy {
     ($name:ident) => {
         pub mod $name {
             use cuda_hip_support::{
-                accessors, enumeration, linked_function as function, status, union_debug, zeroed_default,
+                accessors, enumeration, linked_function as function, other_names, status, union_debug,
+                zeroed_default,
             };
 
             include!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".items.rs"));

@@ -35,7 +35,7 @@ pub fn generate(cuda: &Toolkit) -> Result {
     let (mut modules, mut expected, mut faulty) = (String::new(), vec![], vec![]);
     for mut subject in real {
         let name = format!("faulty_{}", subject.name);
-        let mut lines = without_docs_and_assertions(&fs::read_to_string(&subject.rust_file)?);
+        let mut lines = one_item_on_each_line(&fs::read_to_string(&subject.rust_file)?);
         expected.extend(
             seed(&mut lines, &mut random).into_iter().map(|(kind, report)| (name.clone(), kind, report)),
         );
@@ -57,16 +57,29 @@ pub fn generate(cuda: &Toolkit) -> Result {
     super::write_test("faults", faulty)
 }
 
-/// The layout assertions would stop the build at some faults, before the check could name them.
-fn without_docs_and_assertions(rust: &str) -> Vec<String> {
-    let without_docs = |line: &str| {
-        let mut line = line.replace("\\\\", "").replace("\\\"", "");
-        while let Some(text) = between(&line, "#[doc = \"", "\"] ") {
-            line = line.replacen(&format!("#[doc = \"{text}\"] "), "", 1);
+/// Each item or enumerator on a line of its own, with no documentation. The layout assertions go too: they would stop the
+/// build at some faults, before the check could name them.
+fn one_item_on_each_line(rust: &str) -> Vec<String> {
+    let mut parts = rust.split("#[doc = r#\"");
+    let mut without_docs = parts.next().unwrap_or_default().to_owned();
+    without_docs.extend(parts.filter_map(|part| Some(part.split_once("\"#]")?.1)));
+    let mut items: Vec<String> = vec![];
+    for line in without_docs.lines().filter(|line| !line.trim().is_empty() && !line.trim().starts_with("///"))
+    {
+        let is_enumerator = between(line, " = ", ",").is_some_and(|value| value.parse::<i128>().is_ok());
+        let stands_alone = is_enumerator
+            || (line == "    }" && items.last().is_some_and(|item| item.ends_with(',')))
+            || line.starts_with("    pub fn set_");
+        match items.last_mut() {
+            Some(item) if !stands_alone && (line.starts_with([' ', '}']) || item.ends_with(']')) => {
+                let is_bracket = item.ends_with('(') || line.trim().starts_with(')');
+                item.extend([if is_bracket { "" } else { " " }, line.trim()]);
+            }
+            _ => items.push(line.into()),
         }
-        line
-    };
-    rust.lines().filter(|line| !line.starts_with("const _")).map(without_docs).collect()
+    }
+    items.retain(|item| !item.starts_with("const _"));
+    items
 }
 
 /// The kind and the expected report of each fault that it has put in.
@@ -92,7 +105,7 @@ fn seed(lines: &mut [String], random: &mut u64) -> Vec<(&'static str, String)> {
     };
     // Generated code would not compile if these changed.
     let is_code = |line: &&String| {
-        ["pub const ", "accessors!", "#[inline]", "#[doc(inline)] pub use self"]
+        ["pub const ", "other_names!", "accessors!", "#[inline]", "#[doc(inline)] pub use self"]
             .iter()
             .any(|start| line.starts_with(start))
     };

@@ -1,8 +1,9 @@
 /* One of each construct that comes out right. constructs.txt is its Rust, for x86-64 Linux. */
 #pragma once
 
+/** The first flag of ::start(). */
 #define FLAG_A 1
-#define FLAG_B (1 << 4)
+#define FLAG_B (1 << 4) /**< The second. */
 #define BOTH (FLAG_A | FLAG_B)
 #define NEGATIVE (-1)
 #define HALF_OF_ALL ((size_t)-1 >> 1)
@@ -21,6 +22,8 @@ static const char LABEL[] = "label";
 
 typedef enum { STATUS_OK, STATUS_NO_LIBRARY, STATUS_NO_FUNCTION } Status;
 enum __attribute__((packed)) Tiny { TINY = 200 };
+enum Part { name, size };
+#define SMALL TINY
 enum class Mode : signed char { None = -1, Fast };
 enum class Shape { None, Round };
 enum { ANONYMOUS = 3 };
@@ -50,8 +53,16 @@ Status start(Handle *handle, Callback callback);
 int sum(int count, ...);
 int renamed(void) __asm__("renamed_v2");
 __attribute__((deprecated)) Shape old(void);
-int grow_v2(int COUNT);
 #define grow grow_v2
+/**
+ * \brief Grows. clang attaches no comment to a renamed function, or across a condition.
+ * \param COUNT - How much
+ */
+#if 0
+int grow(long);
+#else
+int grow(int COUNT);
+#endif
 
 __global__ void affine(float *values, Params params, char last);
 }

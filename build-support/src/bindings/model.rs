@@ -54,10 +54,13 @@ impl Signature {
     }
 }
 
+/// Stands on both sides of a word in documentation that may be an item's name.
+pub const NAME_MARK: &str = "\u{1}";
+
 #[derive(Clone, Debug)]
 pub struct Item {
     pub name: String,
-    /// Hover text, as Markdown.
+    /// Markdown, with [`NAME_MARK`]s.
     pub docs: String,
     pub definition: Definition,
 }
@@ -194,6 +197,7 @@ pub struct Omission {
 
 #[derive(Default)]
 pub struct Model {
+    /// In the order of their names.
     pub items: Vec<Item>,
     /// Generic types that records use, by name, as source.
     pub helpers: Vec<(String, String)>,

@@ -1,6 +1,6 @@
 //! Functions, kernels and variables, in forms that serve every link mode.
 
-use super::{Module, docs, spell};
+use super::{Module, docs, list, spell};
 use crate::bindings::model::{Definition, Function, Item, Linkage, Type};
 use crate::bindings::names::Kind;
 use crate::bindings::quirks::Inline;
@@ -17,13 +17,13 @@ pub fn emit(module: &mut Module, item: &Item, function: &Function) {
                 .parameters
                 .iter()
                 .map(|(name, of_type)| format!("{name}: {}", spell(of_type, "super::")));
-            let parameters = parameters.collect::<Vec<_>>().join(", ");
+            let parameters = list(parameters, "    ");
             module.define(
                 name,
                 Kind::Type,
                 &format!(
-                    "kernel! {{ {}{name}({parameters}) = c{symbol:?}, {symbol:?} }}",
-                    attributes(item, function)
+                    "kernel! {{\n{}{name}({parameters}) = c{symbol:?}, {symbol:?}\n}}",
+                    attributes(item, function, "    ")
                 ),
             );
         }
@@ -40,8 +40,11 @@ pub fn emit(module: &mut Module, item: &Item, function: &Function) {
     }
 }
 
-pub fn attributes(item: &Item, function: &Function) -> String {
-    docs(&item.docs) + if function.is_deprecated { "#[deprecated] " } else { "" }
+/// The lines above a function, and the start of its own.
+pub fn attributes(item: &Item, function: &Function, indentation: &str) -> String {
+    let deprecation =
+        if function.is_deprecated { format!("{indentation}#[deprecated]\n") } else { String::new() };
+    docs(&item.docs, indentation) + &deprecation + indentation
 }
 
 /// Rust refuses a parameter that has the name of a constant or an enum; C does not.
@@ -58,8 +61,8 @@ pub fn arguments(module: &Module, function: &Function) -> Vec<String> {
 pub fn signature(module: &Module, function: &Function, name: &str) -> String {
     let parameters = arguments(module, function).into_iter().zip(&function.signature.parameters);
     let parameters = parameters.map(|(name, (_, of_type))| format!("{name}: {}", spell(of_type, "")));
-    let parameters: Vec<_> = parameters.chain(function.signature.is_variadic.then(|| "...".into())).collect();
-    format!("fn {name}({}) -> {}", parameters.join(", "), spell(&function.signature.result, ""))
+    let parameters = list(parameters.chain(function.signature.is_variadic.then(|| "...".into())), "    ");
+    format!("fn {name}({parameters}) -> {}", spell(&function.signature.result, ""))
 }
 
 /// A symbol of the library, and what it returns if that is missing.
@@ -75,10 +78,10 @@ pub fn with_symbol(module: &Module, item: &Item, function: &Function, name: &str
         _ => "zeroed",
     };
     let (attributes, signature, abi) =
-        (attributes(item, function), signature(module, function, name), &function.signature.abi);
+        (attributes(item, function, "    "), signature(module, function, name), &function.signature.abi);
     match abi == "C" && symbol == name && !function.signature.is_variadic {
-        true => format!("function! {{ {attributes}{signature} = {fallback} }}"),
-        false => format!("function! {{ {attributes}extern {abi:?} {signature} = {fallback}, {symbol:?} }}"),
+        true => format!("function! {{\n{attributes}{signature} = {fallback}\n}}"),
+        false => format!("function! {{\n{attributes}extern {abi:?} {signature} = {fallback}, {symbol:?}\n}}"),
     }
 }
 
@@ -95,9 +98,9 @@ fn is_signed(module: &Module, of_type: &Type) -> bool {
 
 /// An inline function, through the C wrapper whose name ends with `suffix`.
 pub fn wrapped(module: &Module, item: &Item, function: &Function, suffix: &str) -> String {
-    let (name, attributes) = (&item.name, attributes(item, function));
+    let (name, attributes) = (&item.name, attributes(item, function, "    "));
     format!(
-        "unsafe extern \"C\" {{ {attributes}#[link_name = \"{name}{suffix}\"] pub {}; }}",
+        "unsafe extern \"C\" {{\n{attributes}#[link_name = \"{name}{suffix}\"]\n    pub {};\n}}",
         signature(module, function, name)
     )
 }
@@ -114,18 +117,18 @@ fn constructor(module: &Module, item: &Item, function: &Function) -> Option<Stri
     let (signature, result) =
         (signature(module, function, &item.name), spell(&function.signature.result, ""));
     Some(format!(
-        "{}#[inline] pub const {signature} {{ {result} {{ {values}}} }}",
-        attributes(item, function)
+        "{}#[inline]\npub const {signature} {{\n    {result} {{ {values}}}\n}}",
+        attributes(item, function, "")
     ))
 }
 
 pub fn emit_variable(module: &mut Module, item: &Item, of_type: &Type, is_const: bool, symbol: &str) {
-    let (name, docs, of_type) = (&item.name, docs(&item.docs), spell(of_type, ""));
+    let (name, docs, of_type) = (&item.name, docs(&item.docs, "    ") + "    ", spell(of_type, ""));
     let text = match (module.request.builder.library.is_some(), is_const) {
-        (true, true) => format!("variable! {{ {docs}{name}: *const {of_type} = {symbol:?} }}"),
-        (true, false) => format!("variable! {{ {docs}{name}: *mut {of_type} = {symbol:?} }}"),
+        (true, true) => format!("variable! {{\n{docs}{name}: *const {of_type} = {symbol:?}\n}}"),
+        (true, false) => format!("variable! {{\n{docs}{name}: *mut {of_type} = {symbol:?}\n}}"),
         (false, _) => format!(
-            "unsafe extern \"C\" {{ {docs}#[link_name = {symbol:?}] pub static {}{name}: {of_type}; }}",
+            "unsafe extern \"C\" {{\n{docs}#[link_name = {symbol:?}]\n    pub static {}{name}: {of_type};\n}}",
             if is_const { "" } else { "mut " }
         ),
     };

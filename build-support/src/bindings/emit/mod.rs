@@ -1,15 +1,18 @@
 //! Writes the model as Rust, in the macros of `cuda-hip-support`. It knows no vendor: quirks come in as data.
 
+mod docs;
+mod enums;
 mod functions;
 mod per_thread;
 mod records;
 mod statuses;
 
-use super::model::{Definition, Enum, Item, Model, Omission, Signature, Type, Value};
+use super::model::{Definition, Item, Model, Omission, Signature, Type, Value};
 use super::names::{Kind, Names};
 use super::request::Request;
 use super::saved::Contents;
 use crate::error::{Result, bail};
+use docs::docs;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// The Rust module being written.
@@ -53,6 +56,7 @@ pub fn emit(request: &Request, mut model: Model) -> Result<(Contents, Vec<Omissi
             "the header declares nothing that Rust can have. To bind a header that it includes, name that too.{reasons}"
         );
     }
+    enums::emit_other_names(&mut module, &model);
     if let Some(mode) = &request.quirks.per_thread {
         per_thread::emit(&mut module, mode, &model);
     }
@@ -60,12 +64,18 @@ pub fn emit(request: &Request, mut model: Model) -> Result<(Contents, Vec<Omissi
         module.rust.extend([source, "\n"]);
     }
     module.list_omissions();
+    module.link_names();
     let Module { rust, names, wrappers, omissions, .. } = module;
     Ok((Contents { rust, names, wrappers, ..Contents::default() }, omissions))
 }
 
-fn docs(text: &str) -> String {
-    if text.is_empty() { String::new() } else { format!("#[doc = {text:?}] ") }
+/// The inside of brackets: on one line, or if that would be long, one on each.
+fn list(parts: impl IntoIterator<Item = String>, indentation: &str) -> String {
+    let parts = Vec::from_iter(parts);
+    let separator = format!(",\n{indentation}    ");
+    Some(parts.join(", "))
+        .filter(|line| line.len() <= 60)
+        .unwrap_or_else(|| format!("{}{}\n{indentation}", &separator[1..], parts.join(&separator)))
 }
 
 /// `scope` goes before each name that the module defines.
@@ -84,13 +94,13 @@ fn spell(of_type: &Type, scope: &str) -> String {
             let Signature { abi, parameters, is_variadic, result } = &**signature;
             let parameters =
                 parameters.iter().map(|(name, of_type)| format!("{name}: {}", spell(of_type, scope)));
-            let parameters: Vec<_> = parameters.chain(is_variadic.then(|| "...".into())).collect();
+            let parameters = list(parameters.chain(is_variadic.then(|| "...".into())), "");
             let result = if *result == Type::Nothing("()") {
                 String::new()
             } else {
                 format!(" -> {}", spell(result, scope))
             };
-            format!("::core::option::Option<unsafe extern {abi:?} fn({}){result}>", parameters.join(", "))
+            format!("::core::option::Option<unsafe extern {abi:?} fn({parameters}){result}>")
         }
     }
 }
@@ -159,14 +169,14 @@ impl<'a> Module<'a> {
     }
 
     fn item(&mut self, item: &'a Item) {
-        let (name, docs) = (item.name.as_str(), docs(&item.docs));
+        let (name, docs) = (item.name.as_str(), docs(&item.docs, ""));
         match &item.definition {
-            Definition::Enum(enumeration) => self.enumeration(item, enumeration),
+            Definition::Enum(enumeration) => enums::emit(self, item, enumeration),
             Definition::Record(record) => records::emit(self, item, record),
             Definition::Opaque => self.define(
                 name,
                 Kind::Type,
-                &format!("{docs}#[repr(C)] #[derive(Debug)] pub struct {name} {{ _unused: [u8; 0] }}"),
+                &format!("{docs}#[repr(C)] #[derive(Debug)]\npub struct {name} {{ _unused: [u8; 0] }}"),
             ),
             // A `type` alias could not be called to build a value, as in `CUresult(7)`.
             Definition::Alias(Type::Named(target)) if self.is_enum(target) => {
@@ -182,7 +192,10 @@ impl<'a> Module<'a> {
             }
             Definition::Constant { of_type, value } => self.constant(item, of_type, value),
             Definition::Synonym(target) => match self.find(target) {
-                Some((path, kind)) => self.rename(&path, name, kind),
+                Some((path, kind)) => {
+                    self.rust += &docs;
+                    self.rename(&path, name, kind)
+                }
                 None => self.omit(name, &format!("it stands for `{target}`, which is left out")),
             },
             Definition::Upstream(known) => {
@@ -201,47 +214,6 @@ impl<'a> Module<'a> {
                 }
             }
         }
-    }
-
-    fn enumeration(&mut self, item: &Item, enumeration: &Enum) {
-        let Enum { bits, is_scoped, members, .. } = enumeration;
-        let name = item.name.as_str();
-        // MSVC makes every plain enum `int` and others make most `unsigned`, so at that width only the values decide.
-        let is_signed = if *bits == 32 {
-            members.iter().any(|member| (member.value as i32) < 0)
-        } else {
-            enumeration.is_signed
-        };
-        let integer = format!("{}{bits}", if is_signed { 'i' } else { 'u' });
-        let is_used = |other: &&Item| {
-            let mut is_used = false;
-            other.definition.clone().types().into_iter().for_each(|of_type| {
-                of_type.walk(false, &mut |part, _| is_used |= *part == Type::Named(name.into()))
-            });
-            is_used
-        };
-        let is_plain = enumeration.is_anonymous && !self.items.values().any(is_used);
-        let mut body = String::new();
-        for member in members {
-            let value = if integer == "i32" { member.value as i32 as i128 } else { member.value };
-            let (docs, name) = (docs(&member.docs), &member.name);
-            self.names.0.extend((!is_scoped).then(|| (name.clone(), Kind::Constant)));
-            body += &if is_plain {
-                format!("{docs}pub const {name}: {integer} = {value};\n")
-            } else {
-                format!("    {docs}{name} = {value},\n")
-            };
-        }
-        if is_plain {
-            return self.line(&body);
-        }
-        let form = if self.statuses.contains(name) { "status" } else { "enumeration" };
-        let scope = if *is_scoped { " scoped" } else { "" };
-        self.define(
-            name,
-            Kind::Enum,
-            &format!("{form}! {{ {}{name}({integer}){scope} {{\n{body}}} }}", docs(&item.docs)),
-        );
     }
 
     fn constant(&mut self, item: &Item, of_type: &Type, value: &Value) {
@@ -274,7 +246,7 @@ impl<'a> Module<'a> {
         self.define(
             &item.name,
             Kind::Constant,
-            &format!("{}pub const {}: {spelled} = {value};", docs(&item.docs), item.name),
+            &format!("{}pub const {}: {spelled} = {value};", docs(&item.docs, ""), item.name),
         );
     }
 
@@ -283,12 +255,14 @@ impl<'a> Module<'a> {
         for Omission { name, reason, .. } in &self.omissions {
             by_reason.entry(reason.replace('\n', " ")).or_default().push(format!("`{name}`"));
         }
-        let list: String =
-            by_reason.iter().map(|(reason, names)| format!("\n- {}: {reason}", names.join(", "))).collect();
+        let list: String = by_reason
+            .iter()
+            .map(|(reason, names)| format!("\n- {}: {reason}", names.join(",\n  ")))
+            .collect();
         let text = format!(
             "What the header has and these bindings lack, with the reasons.\n{}",
             if list.is_empty() { "\nNothing." } else { &list }
         );
-        self.line(&format!("{}#[allow(rustdoc::all)] pub mod left_out {{}}", docs(&text)));
+        self.line(&format!("{}#[allow(rustdoc::all)] pub mod left_out {{}}", docs(&text, "")));
     }
 }

@@ -73,12 +73,12 @@ fn define_variant(
     };
     let (signature, arguments) =
         (functions::signature(module, function, variant), functions::arguments(module, function).join(", "));
-    let body = format!("{statement} unsafe {{ {}({arguments}) }}", usual.name);
+    let body = format!("{statement}\n    unsafe {{ {}({arguments}) }}", usual.name);
     (
         Kind::Function,
         format!(
-            "{}#[inline] pub unsafe extern \"C\" {signature} {{ {body} }}",
-            functions::attributes(usual, function)
+            "{}#[inline]\npub unsafe extern \"C\" {signature} {{\n    {body}\n}}",
+            functions::attributes(usual, function, "")
         ),
     )
 }

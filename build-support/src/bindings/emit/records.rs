@@ -24,7 +24,7 @@ pub fn emit<'a>(module: &mut Module<'a>, item: &Item, record: &'a Record) {
     let derives: Vec<_> = derives.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| *name).collect();
     let mut fields = String::new();
     for Field { name, docs: text, of_type, .. } in &record.fields {
-        fields += &format!("{}pub {name}: {}, ", docs(text), spell(of_type, ""));
+        fields += &format!("{}    pub {name}: {},\n", docs(text, "    "), spell(of_type, ""));
         module.helpers.extend(if let Type::Helper { name, .. } = of_type {
             Some(name.clone())
         } else {
@@ -34,8 +34,8 @@ pub fn emit<'a>(module: &mut Module<'a>, item: &Item, record: &'a Record) {
     let keyword = if record.is_union { "union" } else { "struct" };
     let (repr, derives) = (repr.into_iter().flatten().collect::<String>(), derives.join(", "));
     module.line(&format!(
-        "{}#[repr(C{repr})] #[derive({derives})] pub {keyword} {name} {{ {fields}}}",
-        docs(&item.docs)
+        "{}#[repr(C{repr})] #[derive({derives})]\npub {keyword} {name} {{\n{fields}}}",
+        docs(&item.docs, "")
     ));
     // Other bindings cannot name a type that has no name in C.
     module.names.0.extend((!name.contains("__bindgen_ty_")).then(|| (name.into(), Kind::Type)));
@@ -62,17 +62,16 @@ pub fn emit<'a>(module: &mut Module<'a>, item: &Item, record: &'a Record) {
 /// Stops the build if rustc lays the record out otherwise than the C compiler did. A wrong figure is an index out of bounds.
 pub fn assertions(name: &str, record: &Record, alignment: Option<usize>, with_offsets: bool) -> String {
     let mut text = format!(
-        "const _: () = {{ [\"Size of {name}\"][::core::mem::size_of::<{name}>() - {}]; ",
+        "const _: () = {{\n    [\"Size of {name}\"][::core::mem::size_of::<{name}>() - {}];\n",
         record.size
     );
-    text.extend(
-        alignment
-            .map(|bytes| format!("[\"Alignment of {name}\"][::core::mem::align_of::<{name}>() - {bytes}]; ")),
-    );
+    text.extend(alignment.map(|bytes| {
+        format!("    [\"Alignment of {name}\"][::core::mem::align_of::<{name}>() - {bytes}];\n")
+    }));
     for field in record.fields.iter().filter(|_| with_offsets) {
         if let Field { name: member, role: Role::Member { offset }, .. } = field {
             text += &format!(
-                "[\"Offset of {name}.{member}\"][::core::mem::offset_of!({name}, {member}) - {offset}]; "
+                "    [\"Offset of {name}.{member}\"][::core::mem::offset_of!({name}, {member}) - {offset}];\n"
             );
         }
     }

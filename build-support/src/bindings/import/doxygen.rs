@@ -1,86 +1,337 @@
-//! Reduces a Doxygen comment to its summary, as Markdown that rustdoc takes literally.
+//! Turns a Doxygen comment into Markdown that rustdoc takes literally: no text becomes markup, or a test.
+
+use crate::bindings::model::NAME_MARK;
 
 /// Commands that begin a comment about a file or a group, not about the item that follows.
 const ABOUT_SOMETHING_ELSE: [&str; 5] = ["file", "defgroup", "addtogroup", "name", "mainpage"];
-/// Commands that only style or link the next word.
-const INLINE: [&str; 7] = ["p", "c", "e", "a", "b", "em", "ref"];
+/// The HTML and DocBook that vendors write. Any other word in angle brackets is text, as in `vector<T>`.
+const TAGS: &str = "a b br code colspec em entry h3 h4 i li ol p pre row small strong sub sup table tbody td tgroup th thead tr tt ul";
 
-fn command(word: &str) -> Option<&str> {
-    word.strip_prefix(['\\', '@'])
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Section {
+    #[default]
+    Description,
+    Deprecation,
+    Parameters,
+    Results,
+    Notes,
+    SeeAlso,
 }
 
-pub fn summary(comment: &str) -> String {
-    // Nothing after the first paragraph that follows `\brief` is needed, and it can run to pages.
-    let brief = comment.find("\\brief").or_else(|| comment.find("@brief"));
-    let (before, text) = brief.map_or(("", comment), |at| (&comment[..at], &comment[at + "@brief".len()..]));
-    if before.split_whitespace().filter_map(command).any(|name| ABOUT_SOMETHING_ELSE.contains(&name)) {
-        return String::new();
+/// What each [`Section`] starts with.
+const HEADINGS: [&str; 6] = [
+    "",
+    "**Deprecated.** ",
+    "# Parameters\n\n",
+    "# Returns\n\n",
+    "# Notes\n\nThe vendor's manual adds its standard notes, which the header only names: ",
+    "# See also\n\n",
+];
+
+#[derive(Default)]
+struct Page {
+    sections: [String; 6],
+    section: Section,
+    is_deprecated: bool,
+    is_in_code: bool,
+    /// Among the attributes of a tag.
+    is_in_tag: bool,
+    /// The indentation of the outermost list that is open.
+    list: Option<usize>,
+}
+
+fn command(word: &str) -> Option<(&str, &str)> {
+    let rest = word.strip_prefix(['\\', '@'])?;
+    let end = rest.find(|c: char| !c.is_ascii_alphabetic() && !"_{}".contains(c)).unwrap_or(rest.len());
+    (end > 0).then(|| rest.split_at(end))
+}
+
+/// `comment` is without its marks.
+pub fn markdown(comment: &str) -> String {
+    let mut page = Page::default();
+    for line in comment.trim_start_matches(['<', '!', '*']).lines() {
+        let first = line.split_whitespace().next().and_then(command);
+        if first.is_some_and(|(name, _)| ABOUT_SOMETHING_ELSE.contains(&name)) {
+            break;
+        }
+        page.add_line(line);
     }
-    let paragraph = text
-        .trim_start_matches(['<', '!', '*'])
-        .trim_start()
-        .lines()
-        .take_while(|line| !line.trim().is_empty());
-    let mut words = vec![];
-    for word in paragraph.flat_map(str::split_whitespace) {
-        match command(word) {
-            Some(name) if INLINE.contains(&name) => {}
-            Some("deprecated") if words.is_empty() => words.push("Deprecated:".into()),
-            Some(_) => break,
-            None => words.push(escape(word, words.is_empty())),
+    if page.is_in_code {
+        page.add_line("\\endcode");
+    }
+    let is_there = |index: &usize| {
+        !page.sections[*index].trim().is_empty()
+            || (*index == Section::Deprecation as usize && page.is_deprecated)
+    };
+    let section =
+        |index: usize| format!("{}{}", HEADINGS[index], page.sections[index].trim()).trim_end().to_owned();
+    (0..HEADINGS.len()).filter(is_there).map(section).collect::<Vec<_>>().join("\n\n")
+}
+
+/// The same, of a comment that still has its marks.
+pub fn markdown_of_raw(comment: &str) -> String {
+    let without_mark = |line| {
+        ["/**", "/*!", "/*", "///", "//!", "*"]
+            .iter()
+            .find_map(|mark| str::trim_start(line).strip_prefix(mark))
+            .unwrap_or(line)
+    };
+    markdown(&comment.trim_end_matches("*/").lines().map(without_mark).collect::<Vec<_>>().join("\n"))
+}
+
+impl Page {
+    fn text(&mut self) -> &mut String {
+        &mut self.sections[self.section as usize]
+    }
+
+    /// Goes on in `section`, after that many line breaks.
+    fn start(&mut self, section: Section, breaks: usize, prefix: &str) {
+        self.section = section;
+        let text = self.text();
+        let had = text.len() - text.trim_end_matches('\n').len();
+        text.truncate(text.trim_end().len());
+        text.extend(["\n\n".split_at(breaks.max(had).min(2)).0, prefix]);
+    }
+
+    fn add_line(&mut self, line: &str) {
+        if self.is_in_code {
+            let end = ["\\endcode", "@endcode", "\\endverbatim", "@endverbatim"]
+                .iter()
+                .find_map(|end| line.split_once(end));
+            let code = end.map_or(line, |(code, _)| code).trim_end().replace("```", "'''");
+            self.text().extend([code.as_str(), if code.is_empty() && end.is_some() { "" } else { "\n" }]);
+            self.is_in_code = end.is_none();
+            return self.text().extend(end.map(|_| "```\n\n"));
+        }
+        // A comparison such as `x <a` looks like the start of a tag, and must not swallow more than its line.
+        self.is_in_tag = false;
+        let mut words = line.split_whitespace().peekable();
+        if words.peek().is_none() {
+            self.list = None;
+            return self.start(Section::Description, 2, "");
+        }
+        if words.next_if(|word| ["-", "-#", "*", "+"].contains(word)).is_some() {
+            let indentation = line.len() - line.trim_start().len();
+            let is_nested =
+                indentation > *self.list.get_or_insert(indentation) || self.section == Section::Parameters;
+            self.start(self.section, 1, if is_nested { "  - " } else { "- " });
+        }
+        while let Some(word) = words.next() {
+            let Some((name, rest)) = command(word) else {
+                self.add_word(word);
+                continue;
+            };
+            match name {
+                "brief" | "short" | "details" | "par" => self.start(Section::Description, 2, ""),
+                "deprecated" => {
+                    self.is_deprecated = true;
+                    self.start(Section::Deprecation, 1, "");
+                }
+                "param" | "tparam" => {
+                    let direction = if rest.is_empty() {
+                        words.next_if(|word| word.starts_with('[')).unwrap_or("")
+                    } else {
+                        rest
+                    };
+                    let (name, direction) =
+                        (words.next().unwrap_or("").replace('`', ""), direction.trim_matches(['[', ']']));
+                    words.next_if(|word| ["-", ":"].contains(word));
+                    let direction =
+                        if direction.is_empty() { String::new() } else { format!(" ({direction})") };
+                    self.start(
+                        Section::Parameters,
+                        1,
+                        &format!("- `{}`{direction}: ", name.trim_end_matches([':', ','])),
+                    );
+                }
+                "return" | "returns" | "result" => self.start(Section::Results, 2, ""),
+                "retval" => self.start(Section::Results, 1, "- "),
+                "sa" | "see" => self.start(Section::SeeAlso, 1, ""),
+                "note" | "remark" | "remarks" => self.start(Section::Description, 2, "**Note:** "),
+                "warning" | "attention" | "bug" => self.start(Section::Description, 2, "**Warning:** "),
+                "code" | "verbatim" | "code{" => {
+                    self.start(self.section, 2, "```text\n");
+                    self.is_in_code = true;
+                    return Some(line.split_once(word).unwrap_or_default().1)
+                        .filter(|rest| !rest.trim().is_empty())
+                        .map_or((), |rest| self.add_line(rest));
+                }
+                "p" | "c" | "a" => {
+                    let word = words.next().unwrap_or("");
+                    let code = word.trim_end_matches(['.', ',', ';', ':', ')']);
+                    let code = if code.contains('(') && word[code.len()..].starts_with(')') {
+                        &word[..=code.len()]
+                    } else {
+                        code
+                    };
+                    if code.is_empty() || code.contains(['`', '<']) || code.starts_with([':', '#']) {
+                        self.add_word(word);
+                    } else {
+                        self.text().extend(["`", code, "`", &word[code.len()..], " "]);
+                    }
+                }
+                // `\ref name(parameters) "label"`, of which the name is enough.
+                "ref" => {
+                    let mut target = words.next().unwrap_or("");
+                    self.add_word(target.split('(').next().unwrap_or(""));
+                    let mut is_open = target.contains('(');
+                    while is_open && !target.contains(')') {
+                        (target, is_open) = words.next().map_or(("", false), |word| (word, true));
+                    }
+                    if words.peek().is_some_and(|word| word.starts_with('"')) {
+                        let mut quotes = 0;
+                        let last = words.find(|word| {
+                            quotes += word.matches('"').count();
+                            quotes > 1
+                        });
+                        self.attach(last.and_then(|word| word.rsplit('"').next()).unwrap_or(""));
+                    }
+                }
+                "link" => drop(words.next()),
+                "ingroup" | "enum" | "struct" | "typedef" | "def" | "fn" | "cond" | "anchor" => return,
+                "b" | "e" | "em" | "n" | "endlink" | "endcond" | "{" | "}" => self.attach(rest),
+                _ if name.starts_with("note") => {
+                    let notes = &mut self.sections[Section::Notes as usize];
+                    notes.extend([
+                        if notes.is_empty() { "" } else { ",\n" },
+                        "`",
+                        name["note".len()..].trim_start_matches('_'),
+                        "`",
+                    ]);
+                }
+                _ => self.add_word(&word[1..]),
+            }
+        }
+        let text = self.text();
+        text.truncate(text.trim_end_matches(' ').len());
+        // A list's mark stays with the words that follow it.
+        let is_open = text.ends_with(['\n', '|']) || text.ends_with("\n-");
+        text.push_str(if text.ends_with('\n') {
+            ""
+        } else if is_open {
+            " "
+        } else {
+            "\n"
+        });
+    }
+
+    /// Punctuation that belongs to the word before.
+    fn attach(&mut self, rest: &str) {
+        if !rest.is_empty() {
+            let text = self.text();
+            text.truncate(text.trim_end_matches(' ').len());
+            self.add_word(rest);
         }
     }
-    words.join(" ")
-}
 
-fn escape(word: &str, starts_line: bool) -> String {
-    if word.contains("://") {
-        return format!("`{}`", word.replace('`', ""));
-    }
-    let mut escaped = String::new();
-    let mut previous = ' ';
-    // A leading `::` is Doxygen's link.
-    for c in word.trim_start_matches("::").replace("(::", "(").chars() {
-        let is_markup = "\\`*[]<>#|~&".contains(c) || (c == '_' && !previous.is_alphanumeric());
-        if is_markup || (starts_line && matches!(c, '-' | '+')) {
-            escaped.push('\\');
+    fn add_word(&mut self, word: &str) {
+        if self.is_in_tag {
+            let after = word.split_once('>').map(|(_, after)| after);
+            self.is_in_tag = after.is_none();
+            return after.map_or((), |after| self.add_word(after));
         }
-        escaped.push(c);
-        previous = c;
+        // As in `(\p name`, where the command is no word of its own.
+        if let Some(start) = ["\\p", "\\c", "@p"].iter().find_map(|command| word.strip_suffix(command)) {
+            self.add_word(start);
+            let text = self.text();
+            return text.truncate(text.trim_end_matches(' ').len());
+        }
+        if word.contains("://") {
+            return self.text().extend(["`", &word.replace('`', ""), "` "]);
+        }
+        let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let (mut rest, mut follows_name) = (word, false);
+        while let Some(first) = rest.chars().next() {
+            // `::name` and `#name` are Doxygen's links.
+            let linked = rest
+                .strip_prefix("::")
+                .or(rest.strip_prefix('#'))
+                .filter(|name| !follows_name && name.starts_with(is_name));
+            let from = linked.unwrap_or(rest);
+            let (name, after) = from.split_at(from.find(|c| !is_name(c)).unwrap_or(from.len()));
+            if !name.is_empty() {
+                let is_camel_case =
+                    || name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase);
+                let is_marked = linked.is_some()
+                    || name.contains('_')
+                    || is_camel_case()
+                    || name.strip_prefix("CU").is_some_and(|rest| rest.contains(char::is_lowercase));
+                let mark = if is_marked { NAME_MARK } else { "" };
+                self.text().extend([mark, name, mark]);
+                (rest, follows_name) = (after, true);
+            } else if let Some(after) = self.add_tag(rest).or(rest.strip_prefix("\\n")) {
+                rest = after;
+            } else {
+                let text = self.text();
+                let is_markup = "\\`*[]<>#|~&!".contains(first)
+                    || ("-+=".contains(first) && (text.is_empty() || text.ends_with('\n')))
+                    || ("(:".contains(first) && text.ends_with(NAME_MARK))
+                    // "1." or "1)" would start a list, inside which the next lines are badly indented.
+                    || (".)".contains(first) && text.rsplit('\n').next().is_some_and(|line| line.parse::<u32>().is_ok()));
+                text.extend(is_markup.then_some('\\').into_iter().chain([first]));
+                rest = &rest[first.len_utf8()..];
+                follows_name &= first == ':';
+            }
+        }
+        let text = self.text();
+        text.extend((!text.ends_with([' ', '\n']) && !text.is_empty()).then_some(' '));
     }
-    escaped
-}
 
-/// The summary of a comment that still has its marks.
-pub fn of_raw(comment: &str) -> String {
-    let lines = comment
-        .trim_end_matches("*/")
-        .lines()
-        .map(|line| line.trim_start().trim_start_matches(['/', '*', '!']));
-    summary(&lines.collect::<Vec<_>>().join("\n"))
+    /// Rows and items become those of a list. It returns what follows the tag.
+    fn add_tag<'a>(&mut self, text: &'a str) -> Option<&'a str> {
+        let (tag, after) = text.strip_prefix('<')?.split_once('>').unwrap_or((&text[1..], ""));
+        let name = tag.trim_matches('/').to_lowercase();
+        TAGS.split(' ').find(|known| *known == name)?;
+        self.is_in_tag = !text.contains('>');
+        match (name.as_str(), tag.starts_with('/')) {
+            ("tr" | "row" | "li", false) => self.start(self.section, 1, "- "),
+            ("td" | "th" | "entry", false) if !self.text().ends_with("- ") => self.text().push_str("\\| "),
+            ("br", _) => self.text().push(' '),
+            _ => {}
+        }
+        Some(after)
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::summary;
+    use super::*;
 
-    #[test]
-    fn keeps_the_summary_alone() {
-        for (comment, expected) in [
-            (" \\brief Frees \\p ptr\n from ::allocate\n\n Details.\n", "Frees ptr from allocate"),
-            (" \\ingroup x\n \\brief   Compiles.\n \\param a the thing", "Compiles."),
-            ("@brief Copies. @param [in] n", "Copies."),
-            ("< Size in bytes", "Size in bytes"),
-            (" \\defgroup G Title\n \\brief Of the group", ""),
-            (" \\addtogroup G\n @{", ""),
-        ] {
-            assert_eq!(summary(comment), expected);
-        }
+    fn page(comment: &str) -> String {
+        markdown(comment).replace(NAME_MARK, "^")
     }
 
     #[test]
-    fn markup_stays_text() {
-        assert_eq!(summary("a[i] *p <T> __x__ a_b"), r"a\[i\] \*p \<T\> \_\_x_\_ a_b");
-        assert_eq!(summary("- see https://example.com/a_b"), r"\- see `https://example.com/a_b`");
+    fn a_function_gets_its_sections_in_order() {
+        let comment = " \\ingroup x\n \\brief Frees \\p ptr.\n\n From ::allocate():\n - one\n   - two\n\n \\param ptr - The\n memory\n \
+                       @param[out] n size\n \\return\n #OK\n \\notefnerr\n \\note_sync\n \\deprecated Old.\n\n \
+                       \\sa \\ref ::get(int*, T) \"get (C API)\", putIt";
+        let expected = "Frees `ptr`.\n\nFrom ^allocate^\\():\n- one\n  - two\n\n**Deprecated.** Old.\n\n# Parameters\n\n- `ptr`: The\nmemory\n\
+                        - `n` (out): size\n\n# Returns\n\n^OK^\n\n# Notes\n\nThe vendor's manual adds its standard notes, which the header \
+                        only names: `fnerr`,\n`sync`\n\n# See also\n\n^get^, ^putIt^";
+        assert_eq!(page(comment), expected);
+    }
+
+    #[test]
+    fn a_comment_on_a_group_is_no_items() {
+        assert_eq!(page(" \\defgroup G Title\n \\brief Of the group") + &page(" \\addtogroup G\n @{"), "");
+        assert_eq!(page("CUDA's CUstream (\\p s)"), "CUDA's ^CUstream^ (s)");
+        assert_eq!(page("< Size in bytes"), "Size in bytes");
+    }
+
+    #[test]
+    fn markup_stays_text_and_code_is_no_test() {
+        assert_eq!(
+            page("a[i] *p <T> __x__\n=== https://example.com/a_b"),
+            "a\\[i\\] \\*p \\<T\\> ^__x__^\n\\=== `https://example.com/a_b`"
+        );
+        assert_eq!(
+            page("So:\n\n        indented\n \\code\n  f(*p);\n \\endcode"),
+            "So:\n\nindented\n\n```text\n  f(*p);\n```"
+        );
+        assert_eq!(
+            page(" <table class=\"x\">\n<tr><td><b>A</b></td>\n<td>B</td></tr>\n</table>"),
+            "- A\n\\| B"
+        );
     }
 }

@@ -1,17 +1,19 @@
 //! Turns a header into the model. bindgen gives the types and signatures, and libclang is asked for the rest.
 
 mod clang;
+mod comments;
 mod constants;
 mod device_code;
-mod docs;
+mod doxygen;
 mod limits;
+mod lines;
 mod padding;
 mod select;
 mod stand_ins;
 mod survey;
 mod syntax;
 
-use super::model::{Definition, Model, Type};
+use super::model::{Definition, Item, Model, Type};
 use super::quirks::{INLINE_C_FLAGS, WRAPPER_MARK};
 use super::request::{Origin, Request};
 use crate::error::{Result, bail};
@@ -72,7 +74,22 @@ pub fn import(request: &Request) -> Result<(Model, BTreeSet<PathBuf>)> {
         select::Macros { expansions: &expansions, constants },
         &wrappers,
     );
-    Ok((Model { per_thread, ..model }, users))
+    let mut model = Model { per_thread, ..model };
+    share_docs_with_variants(&mut model, &expansions);
+    Ok((model, users))
+}
+
+/// A header that declares a per-thread variant beside the usual function describes only the usual one.
+fn share_docs_with_variants(model: &mut Model, expansions: &BTreeMap<String, String>) {
+    let position = |items: &[Item], name: &String| items.binary_search_by(|item| item.name.cmp(name)).ok();
+    for (name, variant) in &model.per_thread {
+        if let (Some(usual), Some(variant)) =
+            (position(&model.items, &expansions[name]), position(&model.items, variant))
+            && model.items[variant].docs.is_empty()
+        {
+            model.items[variant].docs = model.items[usual].docs.clone();
+        }
+    }
 }
 
 struct Parser<'a> {
@@ -211,7 +228,7 @@ impl<'a> Parser<'a> {
                 {
                     builder = builder.blocklist_function(&declaration.name)
                 }
-                Kind::Constant { definition, .. } => want(definition),
+                Kind::Constant(definition) => want(definition),
                 _ => {}
             }
         }
@@ -270,6 +287,6 @@ impl ParseCallbacks for Callbacks {
     }
 
     fn process_comment(&self, comment: &str) -> Option<String> {
-        Some(docs::summary(comment))
+        Some(doxygen::markdown(comment))
     }
 }

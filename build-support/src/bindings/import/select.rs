@@ -40,6 +40,12 @@ pub fn select(
         .lines()
         .filter_map(|line| Some((line.split_once(WRAPPER_MARK)?.0.rsplit([' ', '*']).next()?, line)))
         .collect();
+    // Any one of a function's declarations may have the comment.
+    let described = survey
+        .declarations
+        .iter()
+        .filter(|found| !found.docs.is_empty() && !matches!(found.kind, Kind::Macro));
+    let descriptions: HashMap<_, _> = described.rev().map(|found| (&found.name, &found.docs)).collect();
     let (mut omissions, mut synonyms) = (BTreeMap::new(), vec![]);
     let mut omit = |declaration: &Declaration, reason: String, is_asked_for: bool| {
         let is_news = declaration.origin == Origin::Users && !is_asked_for;
@@ -81,7 +87,7 @@ pub fn select(
                 synonyms.push(declaration);
                 continue;
             }
-            (Kind::Constant { definition, docs }, _) => selection.keep(item(docs, definition.clone())),
+            (Kind::Constant(definition), _) => selection.keep(item(&declaration.docs, definition.clone())),
             (Kind::Function { symbol, .. } | Kind::Variable { symbol }, _) => {
                 let is_wrapped = matches!(declaration.kind, Kind::Function { is_inline: true, .. });
                 match output.symbols.get(&if is_wrapped {
@@ -90,7 +96,7 @@ pub fn select(
                     symbol.clone()
                 }) {
                     Some(found) => selection.keep(item(
-                        &found.docs,
+                        descriptions.get(name).copied().unwrap_or(&found.docs),
                         with_attributes(
                             found.definition.clone(),
                             &declaration.kind,
@@ -119,8 +125,8 @@ pub fn select(
         let definition = target.map(Definition::Synonym).or(macros.constants.remove(&declaration.name));
         let outcome =
             definition.ok_or("a macro that is neither a constant nor a name that the bindings have".into());
-        if let Err(reason) =
-            outcome.and_then(|definition| selection.keep(Item { name, docs: String::new(), definition }))
+        if let Err(reason) = outcome
+            .and_then(|definition| selection.keep(Item { name, docs: declaration.docs.clone(), definition }))
         {
             omit(declaration, reason, false);
         }

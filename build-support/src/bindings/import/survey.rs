@@ -5,8 +5,9 @@
 #![allow(non_upper_case_globals)]
 
 use super::clang::{Cursor, Unit};
+use super::comments::Comments;
 use super::limits::{Limits, is_unnamed};
-use super::{constants, docs};
+use super::{constants, doxygen};
 use crate::bindings::model::Definition;
 use crate::bindings::request::{Origin, Request};
 use clang_sys::*;
@@ -20,6 +21,8 @@ pub struct Declaration {
     pub origin: Origin,
     pub file: PathBuf,
     pub kind: Kind,
+    /// What bindgen does not find, as Markdown.
+    pub docs: String,
     /// Why Rust cannot have it.
     pub problem: Option<String>,
 }
@@ -41,16 +44,14 @@ pub enum Kind {
     Variable {
         symbol: String,
     },
-    Constant {
-        definition: Definition,
-        docs: String,
-    },
+    Constant(Definition),
     Macro,
     Other,
 }
 
 pub struct Survey<'a> {
     request: &'a Request<'a>,
+    comments: Comments,
     pub origins: HashMap<PathBuf, Origin>,
     /// Types are listed from every file but the system's, and the rest from those that are bound.
     pub declarations: Vec<Declaration>,
@@ -60,8 +61,13 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub fn of(unit: &Unit, request: &'a Request) -> Self {
-        let mut survey =
-            Self { request, origins: HashMap::new(), declarations: vec![], unbound: BTreeMap::new() };
+        let mut survey = Self {
+            request,
+            comments: Comments::default(),
+            origins: HashMap::new(),
+            declarations: vec![],
+            unbound: BTreeMap::new(),
+        };
         survey.add_all(unit.children(), "", "");
         survey.refuse_shared_names();
         survey
@@ -147,7 +153,19 @@ impl<'a> Survey<'a> {
             // The rest declare no name of their own, or belong to their record.
             _ => return,
         };
+        let docs = match kind {
+            Kind::Constant(_) => doxygen::markdown_of_raw(&cursor.comment()),
+            // clang joins the comment to a heading above it, after which nothing is read.
+            Kind::Function { .. }
+                if Some(cursor.comment()).is_some_and(|text| !text.is_empty() && !text.contains("group")) =>
+            {
+                String::new()
+            }
+            Kind::Function { .. } | Kind::Macro => self.comments.of(cursor),
+            _ => String::new(),
+        };
         self.declarations.push(Declaration {
+            docs,
             name,
             namespace: namespace.into(),
             origin,
@@ -185,7 +203,7 @@ impl<'a> Survey<'a> {
         let problem = match constants::of_variable(cursor, self.request).filter(|_| is_constant) {
             _ if !marks(cursor).is_empty() => "it is in device memory".into(),
             Some(definition) => {
-                return (Kind::Constant { definition, docs: docs::of_raw(&cursor.comment()) }, None);
+                return (Kind::Constant(definition), None);
             }
             None if cursor.is_thread_local() => "it is thread-local".into(),
             None if !cursor.is_external() => {

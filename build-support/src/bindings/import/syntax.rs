@@ -1,5 +1,6 @@
 //! Reads bindgen's output into the model. No other file knows its shapes, and one that is new is an error.
 
+use super::lines::lines;
 use crate::bindings::model::{
     Definition, Enum, Enumerator, Field, Function, Item, Linkage, Record, Role, Signature, Type,
 };
@@ -94,7 +95,7 @@ impl Output {
             | syn::Item::Type(syn::ItemType { ident, generics, .. })
                 if !generics.params.is_empty() =>
             {
-                self.helpers.push((ident.to_string(), format!("#[doc(hidden)] {}", text(syntax))))
+                self.helpers.push((ident.to_string(), format!("#[doc(hidden)]\n{}", lines(syntax, 0))))
             }
             syn::Item::Struct(newtype) if matches!(newtype.fields, Fields::Unnamed(_)) => {
                 let definition = newtype.fields.iter().next().and_then(|field| enumeration(&text(&field.ty)));
@@ -160,7 +161,7 @@ impl Output {
         let syn::Type::Path(path) = &*block.self_ty else { return None };
         let name = path.path.segments.last()?.ident.to_string();
         if self.helpers.iter().any(|(helper, _)| *helper == name) {
-            self.helpers.push((name, text(block)));
+            self.helpers.push((name, lines(block, 0)));
             return Some(());
         }
         for member in block.items.iter().filter(|_| block.trait_.is_none()) {
@@ -174,7 +175,7 @@ impl Output {
                     else {
                         return None;
                     };
-                    record.bit_field_methods += &(text(method) + "\n");
+                    record.bit_field_methods += &(lines(method, 1) + "\n");
                     record.bit_field_types.extend(
                         Some(result(&method.sig.output)).filter(|result| matches!(result, Type::Named(_))),
                     );
