@@ -46,6 +46,9 @@ pub use halves::*;
 #[doc(hidden)]
 pub use {cuda_driver_sys as __driver, cuda_hip_support as __support};
 
+#[doc(inline)]
+pub use cuda_hip_support::Status;
+pub use occupancy::*;
 pub use vectors::ChannelElement;
 
 mod vectors {
@@ -53,6 +56,30 @@ mod vectors {
     use crate::{cudaChannelFormatKindSigned as SIGNED, cudaChannelFormatKindUnsigned as UNSIGNED, *};
 
     cuda_hip_support::vectors!();
+}
+
+#[allow(nonstandard_style)]
+mod occupancy {
+    use crate::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags as active_blocks;
+    use crate::{
+        cudaDevAttrMaxThreadsPerBlock as THREADS_PER_BLOCK,
+        cudaDevAttrMultiProcessorCount as MULTIPROCESSORS, cudaDevAttrWarpSize as WARP,
+    };
+    use crate::{
+        cudaDeviceGetAttribute as get_attribute, cudaFuncGetAttributes as get_function_attributes,
+        cudaGetDevice as get_device,
+    };
+    use crate::{
+        cudaError_t as Error, cudaErrorInvalidValue as INVALID_VALUE,
+        cudaFuncAttributes as FunctionAttributes, cudaSuccess as SUCCESS,
+    };
+
+    cuda_hip_support::occupancy!(
+        cudaOccupancyMaxPotentialBlockSize,
+        cudaOccupancyMaxPotentialBlockSizeWithFlags,
+        cudaOccupancyMaxPotentialBlockSizeVariableSMem,
+        cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags
+    );
 }
 
 mod assertions;

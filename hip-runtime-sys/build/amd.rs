@@ -26,9 +26,7 @@ pub fn bind(build: &Build, foundation: Foundation) -> Result<()> {
         ..on_amd.clone()
     };
     let names = crate::runtime(build, foundation.clone(), quirks)?.try_write("hip")?.contents.names;
-    Upstream::offer(&[
-        Upstream { path: "::hip_runtime_sys".into(), names: names.clone() }.with_types_of("src/halves.rs")?
-    ])?;
+    Upstream::offer(&[crate::offered(names.clone()).with_types_of("src/halves.rs")?])?;
 
     if feature("link") && hip.root.is_none() {
         link::impossible("HIP", hip)?;

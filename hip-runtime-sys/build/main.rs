@@ -5,7 +5,7 @@ mod amd;
 mod nvidia;
 
 use cuda_hip_build::sys::quirks::{Foundation, Quirks};
-use cuda_hip_build::sys::{Build, Parts, export, locate};
+use cuda_hip_build::sys::{Build, Kind, Names, Parts, Upstream, export, locate};
 use cuda_hip_build::{Bindings, HipPlatform, Result};
 
 const HIPRTC: Parts = Parts(&[("hiprtc", "hip/hiprtc.h")]);
@@ -53,6 +53,15 @@ fn quirks() -> Quirks {
         ],
         ..Quirks::default()
     }
+}
+
+/// This crate's own names, as siblings build on them.
+fn offered(mut names: Names) -> Upstream {
+    // Those of src/complex.rs.
+    names
+        .0
+        .extend(["hipComplex", "hipFloatComplex", "hipDoubleComplex"].map(|name| (name.into(), Kind::Type)));
+    Upstream { path: "::hip_runtime_sys".into(), names }
 }
 
 fn api(build: &Build, header: &str, foundation: Foundation, quirks: Quirks) -> Result<Bindings> {

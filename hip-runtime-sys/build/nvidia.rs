@@ -42,7 +42,7 @@ pub fn bind(build: &Build, foundation: Foundation) -> Result<()> {
         &cuda,
     )?;
 
-    let mut offered = vec![Upstream { path: "::hip_runtime_sys".into(), names: contents.names.clone() }];
+    let mut offered = vec![crate::offered(contents.names.clone())];
     for Upstream { path, names } in Upstream::offered_by("DEP_CUDA_RUNTIME_SYS_")? {
         offered.push(Upstream {
             path: path.replacen("::cuda_runtime_sys", "::hip_runtime_sys::__cuda_runtime", 1),

@@ -45,12 +45,24 @@ pub use cuda_hip_support as __support;
 pub use cuda_runtime_sys as __cuda_runtime;
 
 mod assertions;
+mod complex;
 #[cfg(hip_platform = "amd")]
 mod halves;
 #[cfg(feature = "hiprtc")]
 pub mod hiprtc;
 #[cfg(hip_platform = "nvidia")]
 mod imports;
+
+pub use complex::*;
+#[doc(inline)]
+pub use cuda_hip_support::Status;
+// AMD's header has this one as a C function too.
+#[cfg(hip_platform = "nvidia")]
+pub use occupancy::hipOccupancyMaxPotentialBlockSize;
+pub use occupancy::{
+    hipOccupancyMaxPotentialBlockSizeVariableSMem, hipOccupancyMaxPotentialBlockSizeVariableSMemWithFlags,
+    hipOccupancyMaxPotentialBlockSizeWithFlags,
+};
 
 #[cfg(hip_platform = "nvidia")]
 pub use {
@@ -66,4 +78,28 @@ mod vectors {
     use crate::{hipChannelFormatKindSigned as SIGNED, hipChannelFormatKindUnsigned as UNSIGNED, *};
 
     cuda_hip_support::vectors!();
+}
+
+#[allow(nonstandard_style, dead_code)]
+mod occupancy {
+    use crate::hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags as active_blocks;
+    use crate::{
+        hipDeviceAttributeMaxThreadsPerBlock as THREADS_PER_BLOCK,
+        hipDeviceAttributeMultiprocessorCount as MULTIPROCESSORS, hipDeviceAttributeWarpSize as WARP,
+    };
+    use crate::{
+        hipDeviceGetAttribute as get_attribute, hipFuncGetAttributes as get_function_attributes,
+        hipGetDevice as get_device,
+    };
+    use crate::{
+        hipError_t as Error, hipErrorInvalidValue as INVALID_VALUE, hipFuncAttributes as FunctionAttributes,
+        hipSuccess as SUCCESS,
+    };
+
+    cuda_hip_support::occupancy!(
+        hipOccupancyMaxPotentialBlockSize,
+        hipOccupancyMaxPotentialBlockSizeWithFlags,
+        hipOccupancyMaxPotentialBlockSizeVariableSMem,
+        hipOccupancyMaxPotentialBlockSizeVariableSMemWithFlags
+    );
 }

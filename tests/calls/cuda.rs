@@ -11,6 +11,8 @@ mod extras;
 mod graphs;
 mod launches;
 mod memory;
+#[cfg(has_nvcc)]
+mod occupancy;
 #[cfg(feature = "extras")]
 mod opengl;
 mod streams;
@@ -57,10 +59,10 @@ fn main() {
     };
     #[cfg(has_nvcc)]
     all.extend(
-        cases! { typed::by_the_runtime: [Cuda]; typed::in_a_graph: [Cuda]; typed::by_the_driver: [Cuda]; },
+        cases! { typed::by_the_runtime: [Cuda]; typed::in_a_graph: [Cuda]; typed::by_the_driver: [Cuda]; occupancy::same_answers_as_cpp: [Cuda]; },
     );
     #[cfg(not(has_nvcc))]
-    all.push(cuda_hip_tests::Case::absent("typed", Nvcc));
+    all.push(cuda_hip_tests::Case::absent("typed and occupancy", Nvcc));
     #[cfg(cuda_at_least = "12.0")]
     all.extend(cases! { launches::tensor_map_by_value: [Cuda, Nvcc, Probe(why_no_clusters)]; });
     #[cfg(not(cuda_at_least = "12.0"))]

@@ -75,7 +75,7 @@ unsafe fn mapped_by_runtime(
 pub unsafe fn buffer_by_the_driver() {
     with_buffer(|buffer| {
         let (mut resource, mut memory, mut size) = (null_mut(), 0, 0);
-        check!(cuGraphicsGLRegisterBuffer(&mut resource, buffer, CU_GRAPHICS_REGISTER_FLAGS_NONE.0));
+        check!(cuGraphicsGLRegisterBuffer(&mut resource, buffer, CU_GRAPHICS_REGISTER_FLAGS_NONE.into()));
         mapped_by_driver(resource, |seen, values| {
             check!(cuGraphicsResourceGetMappedPointer(&mut memory, &mut size, resource));
             assert_eq!(size, BYTES);
@@ -88,7 +88,7 @@ pub unsafe fn buffer_by_the_driver() {
 pub unsafe fn buffer_by_the_runtime() {
     with_buffer(|buffer| {
         let (mut resource, mut memory, mut size) = (null_mut(), null_mut(), 0);
-        check!(cudaGraphicsGLRegisterBuffer(&mut resource, buffer, cudaGraphicsRegisterFlagsNone.0));
+        check!(cudaGraphicsGLRegisterBuffer(&mut resource, buffer, cudaGraphicsRegisterFlagsNone.into()));
         mapped_by_runtime(resource, |seen, values| {
             check!(cudaGraphicsResourceGetMappedPointer(&mut memory, &mut size, resource));
             assert_eq!(size, BYTES);
@@ -105,7 +105,7 @@ pub unsafe fn texture_by_the_driver() {
             &mut resource,
             texture,
             TEXTURE_2D,
-            CU_GRAPHICS_REGISTER_FLAGS_NONE.0
+            CU_GRAPHICS_REGISTER_FLAGS_NONE.into()
         ));
         mapped_by_driver(resource, |seen, values| {
             check!(cuGraphicsSubResourceGetMappedArray(&mut array, resource, 0, 0));
@@ -142,7 +142,7 @@ pub unsafe fn texture_by_the_runtime() {
             &mut resource,
             texture,
             TEXTURE_2D,
-            cudaGraphicsRegisterFlagsNone.0
+            cudaGraphicsRegisterFlagsNone.into()
         ));
         mapped_by_runtime(resource, |seen, values| {
             check!(cudaGraphicsSubResourceGetMappedArray(&mut array, resource, 0, 0));
