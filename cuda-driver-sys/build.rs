@@ -4,7 +4,12 @@ use cuda_hip_build::sys::quirks::{Foundation, Loading, PerThread, Quirks};
 use cuda_hip_build::sys::{Build, Parts, Upstream, feature, libraries};
 use cuda_hip_build::{Bindings, Result};
 
-const PARTS: Parts = Parts(&[("gl", "cudaGL.h"), ("profiler", "cudaProfiler.h")]);
+const PARTS: Parts = Parts(&[
+    ("gl", "cudaGL.h"),
+    ("egl", "cudaEGL.h"),
+    ("profiler", "cudaProfiler.h"),
+    ("typedefs", "cudaTypedefs.h"),
+]);
 const NVRTC: Parts = Parts(&[("nvrtc", "nvrtc.h")]);
 
 fn main() {

@@ -4,7 +4,8 @@ use cuda_hip_build::sys::quirks::{Foundation, Inline, PerThread, Quirks};
 use cuda_hip_build::sys::{Build, Parts, Upstream, export, feature, libraries, link, locate, unusable, warn};
 use cuda_hip_build::{Bindings, Result, Toolkit};
 
-const PARTS: Parts = Parts(&[("gl", "cuda_gl_interop.h"), ("profiler", "cuda_profiler_api.h")]);
+const PARTS: Parts =
+    Parts(&[("gl", "cuda_gl_interop.h"), ("egl", "cuda_egl_interop.h"), ("profiler", "cuda_profiler_api.h")]);
 
 fn main() {
     Build::run(policy);

@@ -8,6 +8,9 @@
 #include <GL/gl.h>
 #include <cuda_gl_interop.h>
 #endif
+#ifdef FEATURE_EGL
+#include <cuda_egl_interop.h>
+#endif
 #ifdef FEATURE_PROFILER
 #include <cuda_profiler_api.h>
 #endif

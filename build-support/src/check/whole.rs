@@ -38,7 +38,9 @@ impl Whole {
             false => files::starts_with(file, start),
         };
         match () {
-            _ if file.ends_with("GL/gl.h") => Origin::System,
+            _ if ["GL/gl.h", "EGL/egl.h", "EGL/eglext.h"].iter().any(|header| file.ends_with(header)) => {
+                Origin::System
+            }
             _ if self.own.iter().any(is_below) => Origin::Own,
             _ if include_dirs.iter().any(is_below) => Origin::Other,
             _ => Origin::System,

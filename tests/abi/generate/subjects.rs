@@ -70,8 +70,10 @@ fn generated(links: &str, api: &str) -> Result<PathBuf> {
     Ok(PathBuf::from(std::env::var(format!("DEP_{links}_GENERATED"))?).join(format!("{api}.items.rs")))
 }
 
-fn with_extras(headers: &[&'static str], extras: &[&'static str]) -> Vec<&'static str> {
-    [headers, if feature("EXTRAS") { extras } else { &[] }].concat()
+/// The headers of every build, of the feature `extras`, and of `every-part`.
+fn by_feature(always: &[&'static str], extras: &[&'static str], rest: &[&'static str]) -> Vec<&'static str> {
+    [always, if feature("EXTRAS") { extras } else { &[] }, if feature("EVERY_PART") { rest } else { &[] }]
+        .concat()
 }
 
 pub fn all(cuda: &Toolkit) -> Result<Vec<Subject>> {
@@ -80,7 +82,17 @@ pub fn all(cuda: &Toolkit) -> Result<Vec<Subject>> {
         name: "driver".into(),
         rust_path: "cuda_driver_sys".into(),
         rust_file: generated("CUDA_DRIVER_SYS", "cuda-driver")?,
-        headers: with_extras(&["cuda.h"], &["cudaGL.h", "cudaProfiler.h"]),
+        headers: by_feature(
+            &["cuda.h"],
+            &["cudaGL.h", "cudaProfiler.h"],
+            &[
+                "cudaEGL.h",
+                "cudaTypedefs.h",
+                "cudaGLTypedefs.h",
+                "cudaEGLTypedefs.h",
+                "cudaProfilerTypedefs.h",
+            ],
+        ),
         include_dirs: [&[here.join("abi/include"), here.join("abi/sample")], &cuda.include_dirs[..]].concat(),
         is_hip: false,
         whole: Whole {
@@ -100,9 +112,10 @@ pub fn all(cuda: &Toolkit) -> Result<Vec<Subject>> {
         name: "runtime".into(),
         rust_path: "cuda_runtime_sys".into(),
         rust_file: generated("CUDA_RUNTIME_SYS", "cuda-runtime")?,
-        headers: with_extras(
+        headers: by_feature(
             &["cuda_runtime.h", "cuComplex.h"],
             &["GL/gl.h", "cuda_gl_interop.h", "cuda_profiler_api.h"],
+            &["cuda_egl_interop.h"],
         ),
         binding: Binding::Linked,
         ..driver.clone()
