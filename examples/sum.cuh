@@ -1,4 +1,4 @@
-// The kernel of all three vector sums. It is valid CUDA and valid HIP.
+// The kernel of every vector sum. It is valid CUDA and valid HIP.
 extern "C" __global__ void sum(float *total, const float *addend, int count) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < count) total[i] += addend[i];
