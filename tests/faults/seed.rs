@@ -60,6 +60,7 @@ pub fn generate(cuda: &Toolkit) -> Result {
 /// Each item or enumerator on a line of its own, with no documentation. The layout assertions go too: they would stop the
 /// build at some faults, before the check could name them.
 fn one_item_on_each_line(rust: &str) -> Vec<String> {
+    let rust = rust.replace("#[cfg_attr(doc, doc", "#[doc").replace("\"#)]", "\"#]");
     let mut parts = rust.split("#[doc = r#\"");
     let mut without_docs = parts.next().unwrap_or_default().to_owned();
     without_docs.extend(parts.filter_map(|part| Some(part.split_once("\"#]")?.1)));
@@ -78,7 +79,7 @@ fn one_item_on_each_line(rust: &str) -> Vec<String> {
             _ => items.push(line.into()),
         }
     }
-    items.retain(|item| !item.starts_with("const _"));
+    items.retain(|item| !item.starts_with("layout!"));
     items
 }
 

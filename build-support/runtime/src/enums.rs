@@ -2,6 +2,8 @@
 //!
 //! Paths are whole and names start with `__`, because a header may have its own `None` or `value`.
 
+use core::fmt;
+
 /// What a GPU library's functions return, for code that is generic over several libraries.
 ///
 /// Every status of the CUDA and HIP crates has it, and so has that of a crate made with `Bindings`.
@@ -11,6 +13,29 @@ pub trait Status: Copy + Eq + core::hash::Hash + core::error::Error + Send + Syn
 
     /// The header's first name for this value. A newer library may return values that have none.
     fn name(self) -> Option<&'static str>;
+}
+
+/// The word of `names` that stands where `value` first does in `values`. A `match` for each enum would slow every build.
+pub const fn name_of(value: i128, mut values: &[i128], mut names: &'static str) -> Option<&'static str> {
+    while let [first, others @ ..] = values {
+        let mut length = 0;
+        while names.as_bytes()[length] != b' ' {
+            length += 1;
+        }
+        if *first == value {
+            return Some(names.split_at(length).0);
+        }
+        (values, names) = (others, names.split_at(length + 1).1);
+    }
+    None
+}
+
+pub fn name_or_number(
+    name: Option<&str>,
+    number: &dyn fmt::Debug,
+    f: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
+    if let Some(name) = name { f.pad(name) } else { number.fmt(f) }
 }
 
 /// A newtype with its members under it and, unless it is `scoped`, beside it.
@@ -23,30 +48,25 @@ macro_rules! newtype {
     ($(#[$attribute:meta])* $name:ident($integer:ty) scoped { $($(#[$doc:meta])* $member:ident = $value:literal,)* }) => {
         $(#[$attribute])*
         #[repr(transparent)]
-        #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Default, PartialEq, Hash)]
         pub struct $name(pub $integer);
+
+        impl ::core::cmp::Eq for $name {}
 
         impl $name {
             $($(#[$doc])* pub const $member: Self = Self($value);)*
 
             /// The header's first name for this value. A newer library may return values that have none.
             #[inline]
-            #[allow(unreachable_patterns)]
             pub const fn name(self) -> ::core::option::Option<&'static str> {
-                ::core::option::Option::Some(match self.0 {
-                    $($value => stringify!($member),)*
-                    _ => return ::core::option::Option::None,
-                })
+                $crate::name_of(self.0 as _, &[$($value),*], concat!($(stringify!($member), " "),*))
             }
         }
 
         impl ::core::fmt::Debug for $name {
             #[inline]
             fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                match self.name() {
-                    ::core::option::Option::Some(__name) => __f.pad(__name),
-                    _ => ::core::fmt::Debug::fmt(&self.0, __f),
-                }
+                $crate::name_or_number(self.name(), &self.0, __f)
             }
         }
     };

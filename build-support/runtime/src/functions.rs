@@ -27,22 +27,22 @@ macro_rules! lazy_library {
 
         /// What a function returns when it cannot be called, by its return type.
         mod __fallback {
-            use $crate::Missing;
+            use super::__LIBRARY;
 
-            pub(super) fn status<T: super::__Status>(missing: Missing) -> T {
-                T::MISSING[missing as usize]
+            pub(super) fn status<T: super::__Status>() -> T {
+                T::MISSING[__LIBRARY.missing() as usize]
             }
 
-            pub fn text(missing: Missing) -> *const ::core::ffi::c_char {
-                missing.text().as_ptr()
+            pub fn text() -> *const ::core::ffi::c_char {
+                __LIBRARY.missing().text().as_ptr()
             }
 
-            pub fn number(_: Missing) -> ::core::ffi::c_int {
+            pub fn number() -> ::core::ffi::c_int {
                 -1
             }
 
             /// For another enum, in which zero may mean success.
-            pub fn ones<T: Copy>(_: Missing) -> T {
+            pub fn ones<T: Copy>() -> T {
                 let mut value = ::core::mem::MaybeUninit::<T>::uninit();
                 // SAFETY: private, and called only with integers and their newtypes.
                 unsafe {
@@ -52,11 +52,11 @@ macro_rules! lazy_library {
             }
 
             /// A function that never returns has no way to say that it is missing.
-            pub fn never(missing: Missing) -> ! {
-                panic!("{:?}", missing.text())
+            pub fn never() -> ! {
+                panic!("{:?}", __LIBRARY.missing().text())
             }
 
-            pub fn zeroed<T: Copy>(_: Missing) -> T {
+            pub fn zeroed<T: Copy>() -> T {
                 // SAFETY: private, and called only with what C functions return, which zero is valid for.
                 unsafe { ::core::mem::zeroed() }
             }
@@ -87,32 +87,32 @@ macro_rules! lazy_function {
         #[inline]
         pub unsafe extern $abi fn $name($($argument: $of_type),*) -> $returns {
             // It starts at `__bind`, so a call never has to check it.
-            static __SLOT: $crate::Slot = $crate::Slot::new(__bind as *mut _);
+            static __SLOT: $crate::Slot = $crate::Slot::new(__bind as _);
 
+            // Every build compiles one of these for each function, used or not. So it is kept small, and does not
+            // call the outer function, which would then be compiled too.
             unsafe extern $abi fn __bind($($argument: $of_type),*) -> $returns {
-                match __LIBRARY.bind(&__SLOT, concat!($symbol, "\0")) {
-                    // SAFETY: the caller of the outer function upholds its contract.
-                    ::core::option::Option::None => unsafe { $name($($argument),*) },
-                    ::core::option::Option::Some(__missing) => __fallback::$fallback(__missing),
+                let __address = __LIBRARY.bind(&__SLOT, concat!($symbol, "\0"));
+                if __address as usize == 0 {
+                    return __fallback::$fallback();
                 }
+                // SAFETY: the symbol has this signature, and the caller of the outer function upholds its contract.
+                ::core::mem::transmute::<_, unsafe extern $abi fn($($of_type),*) -> $returns>(__address)($($argument),*)
             }
 
             // SAFETY: the slot holds `__bind` or the library's function, and both have this signature.
-            unsafe {
-                let __address = __SLOT.load(::core::sync::atomic::Ordering::Acquire);
-                ::core::mem::transmute::<*mut _, unsafe extern $abi fn($($of_type),*) -> $returns>(__address)($($argument),*)
-            }
+            ::core::mem::transmute::<_, unsafe extern $abi fn($($of_type),*) -> $returns>(__SLOT.load(::core::sync::atomic::Ordering::Acquire))($($argument),*)
         }
     };
     ($(#[$attribute:meta])* extern $abi:literal fn $name:ident($($argument:ident: $of_type:ty,)* ...) -> $returns:ty = $fallback:ident, $symbol:expr) => {
         $(#[$attribute])*
         pub static $name: $crate::Variadic<unsafe extern $abi fn($($of_type,)* ...) -> $returns> = {
-            extern $abi fn __without<const IS_OPEN: bool>() -> $returns {
-                __fallback::$fallback(if IS_OPEN { $crate::Missing::Symbol } else { $crate::Missing::Library })
+            extern $abi fn __without() -> $returns {
+                __fallback::$fallback()
             }
             // SAFETY: the type is the symbol's. On every target with a toolkit the caller removes the arguments,
-            // so the stand-ins need not take any.
-            unsafe { $crate::Variadic::new(&__LIBRARY, concat!($symbol, "\0"), [__without::<false> as *mut _, __without::<true> as *mut _]) }
+            // so the stand-in need not take any.
+            unsafe { $crate::Variadic::new(&__LIBRARY, concat!($symbol, "\0"), __without as *mut _) }
         };
     };
 }
@@ -143,9 +143,7 @@ macro_rules! lazy_variable {
         ///
         /// The address of this variable, or null if the library is missing or lacks it.
         pub fn $name() -> $pointer {
-            let __slot = $crate::Slot::new(::core::ptr::null_mut());
-            __LIBRARY.bind(&__slot, concat!($symbol, "\0"));
-            __slot.into_inner() as $pointer
+            __LIBRARY.find(concat!($symbol, "\0")) as $pointer
         }
     };
 }

@@ -15,5 +15,6 @@ mod occupancy;
 mod records;
 mod vectors;
 
-pub use enums::Status;
+pub use enums::{Status, name_of, name_or_number};
 pub use library::{Library, Missing, Slot, Variadic};
+pub use records::assert_layout;

@@ -30,21 +30,17 @@ pub struct Variadic<F> {
     library: &'static Library,
     symbol: &'static str,
     slot: Slot,
-    /// Functions that stand in for it, in the order of [`Missing`].
-    stand_ins: [Slot; 2],
+    /// What is called if it is missing.
+    stand_in: Slot,
     of_type: PhantomData<F>,
 }
 
 impl<F> Variadic<F> {
     /// # Safety
-    /// `F` must be a function pointer through which the symbol, and each stand-in, can be called.
-    pub const unsafe fn new(
-        library: &'static Library,
-        symbol: &'static str,
-        stand_ins: [*mut c_void; 2],
-    ) -> Self {
-        let stand_ins = [Slot::new(stand_ins[0]), Slot::new(stand_ins[1])];
-        Self { library, symbol, slot: Slot::new(core::ptr::null_mut()), stand_ins, of_type: PhantomData }
+    /// `F` must be a function pointer through which the symbol, and the stand-in, can be called.
+    pub const unsafe fn new(library: &'static Library, symbol: &'static str, stand_in: *mut c_void) -> Self {
+        let stand_in = Slot::new(stand_in);
+        Self { library, symbol, slot: Slot::new(core::ptr::null_mut()), stand_in, of_type: PhantomData }
     }
 }
 
@@ -54,17 +50,11 @@ impl<F> core::ops::Deref for Variadic<F> {
     fn deref(&self) -> &F {
         let mut slot = &self.slot;
         if slot.load(Ordering::Acquire).is_null() {
-            let found = Slot::new(core::ptr::null_mut());
-            match self.library.bind(&found, self.symbol) {
-                Some(missing) => slot = &self.stand_ins[missing as usize],
-                None => {
-                    _ = slot.compare_exchange(
-                        core::ptr::null_mut(),
-                        found.into_inner(),
-                        Ordering::AcqRel,
-                        Ordering::Acquire,
-                    )
-                }
+            let found = self.library.find(self.symbol);
+            if found.is_null() {
+                slot = &self.stand_in;
+            } else {
+                _ = slot.compare_exchange(core::ptr::null_mut(), found, Ordering::AcqRel, Ordering::Acquire);
             }
         }
         // SAFETY: the slot holds an `F`, as `new` was promised, and one that is not null is never written again.
@@ -124,21 +114,27 @@ impl Library {
         }
     }
 
-    /// Points the slot at `symbol`, which ends with a zero byte, or says what is missing.
-    #[cold]
-    pub fn bind(&self, slot: &Slot, symbol: &str) -> Option<Missing> {
+    /// The address of `symbol`, which ends with a zero byte, or null.
+    pub fn find(&self, symbol: &str) -> *mut c_void {
         let handle = self.outcome().handle;
-        if handle.is_null() {
-            return Some(Missing::Library);
-        }
+        let name = CStr::from_bytes_until_nul(symbol.as_bytes()).ok().filter(|_| !handle.is_null());
         // SAFETY: the handle is open and is never closed.
-        let address =
-            CStr::from_bytes_until_nul(symbol.as_bytes()).map(|name| unsafe { loader::symbol(handle, name) });
-        match address {
-            Ok(address) if !address.is_null() => slot.store(address, Ordering::Release),
-            _ => return Some(Missing::Symbol),
+        name.map_or(core::ptr::null_mut(), |name| unsafe { loader::symbol(handle, name) })
+    }
+
+    /// The same, and it points the slot at what it finds.
+    #[cold]
+    pub fn bind(&self, slot: &Slot, symbol: &str) -> *mut c_void {
+        let address = self.find(symbol);
+        if !address.is_null() {
+            slot.store(address, Ordering::Release);
         }
-        None
+        address
+    }
+
+    /// Why a symbol was not found.
+    pub fn missing(&self) -> Missing {
+        if self.outcome().handle.is_null() { Missing::Library } else { Missing::Symbol }
     }
 
     pub fn error(&self) -> Option<&str> {

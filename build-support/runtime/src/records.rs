@@ -2,6 +2,31 @@
 //!
 //! Paths are whole and names start with `__`, because a header may have its own `Default` or `value`.
 
+pub const fn assert_layout<T>(size: usize, alignment: usize, has_its_offsets: bool) {
+    let has_its_alignment = alignment == 0 || alignment == align_of::<T>();
+    assert!(
+        size == size_of::<T>() && has_its_alignment && has_its_offsets,
+        "rustc and C lay this type out differently"
+    );
+}
+
+/// Stops the build unless the record has this size and alignment, and its fields these offsets.
+#[macro_export]
+macro_rules! layout {
+    ($name:ident: size = $size:literal $(, alignment = $alignment:literal)?; $($field:ident = $offset:literal,)*) => {
+        // `&` and not `&&`, whose branches take rustc longer.
+        const _: () = $crate::assert_layout::<$name>($size, 0 $(| $alignment)?, true $(& (::core::mem::offset_of!($name, $field) == $offset))*);
+    };
+}
+
+/// The same for saved bindings, without the offsets. They take long, and the build that saved them has asserted them.
+#[macro_export]
+macro_rules! saved_layout {
+    ($name:ident: size = $size:literal $(, alignment = $alignment:literal)?; $($offsets:tt)*) => {
+        const _: () = $crate::assert_layout::<$name>($size, 0 $(| $alignment)?, true);
+    };
+}
+
 #[macro_export]
 macro_rules! zeroed_default {
     ($name:ident) => {

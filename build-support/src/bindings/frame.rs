@@ -7,7 +7,7 @@ use crate::cargo;
 use crate::error::Result;
 use std::path::PathBuf;
 
-pub fn source(request: &Request, name: &str, loading: &Loading) -> Result<String> {
+pub fn source(request: &Request, name: &str, loading: &Loading, is_saved: bool) -> Result<String> {
     let support = &request.foundation.support;
     let literals = |paths: &[PathBuf]| {
         paths.iter().map(|path| Ok(format!("c{:?}, ", cargo::text(path)?))).collect::<Result<String>>()
@@ -31,6 +31,7 @@ pub fn source(request: &Request, name: &str, loading: &Loading) -> Result<String
             )
         }
     };
+    let layout = if is_saved { "saved_layout" } else { "layout" };
     let module = format!("__{}_bindings", name.replace(['-', '.'], "_"));
     Ok(format!(
         "// Two sets of bindings in one module both have `left_out`, which is an error only where it is used.
@@ -41,7 +42,7 @@ pub use self::{module}::*;
 #[allow(nonstandard_style, deprecated, missing_docs, unused, unsafe_code, unsafe_op_in_unsafe_fn, unnecessary_transmutes)]
 #[allow(clashing_extern_declarations, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 mod {module} {{
-    use {support}::{{accessors, enumeration, kernel, other_names, status, union_debug, zeroed_default}};
+    use {support}::{{accessors, enumeration, kernel, {layout} as layout, other_names, status, union_debug, zeroed_default}};
     use {support}::{{{mode}_function as function, {mode}_variable as variable}};
     {library}
     include!(concat!(env!(\"OUT_DIR\"), \"/{name}.items.rs\"));

@@ -5,10 +5,19 @@ use crate::bindings::model::NAME_MARK;
 
 /// Whole lines, to stand above an item. A `///` for each line of a long text would be a token for macros to match.
 pub fn docs(text: &str, indentation: &str) -> String {
-    match text {
+    // rustc resolves every link in every build, and most are in the last sections, which hover text can do without.
+    let (text, rest) =
+        text.split_at(text.find("\n\n# Returns").or(text.find("\n\n# See also")).unwrap_or(text.len()));
+    let literal = |text: &str| format!("r#\"{}\"#", text.replace("\"#", "\" #"));
+    let always = match text {
         "" => String::new(),
-        _ if text.contains('\n') => format!("{indentation}#[doc = r#\"{}\"#]\n", text.replace("\"#", "\" #")),
+        _ if text.contains('\n') => format!("{indentation}#[doc = {}]\n", literal(text)),
         _ => format!("{indentation}/// {text}\n"),
+    };
+    if rest.is_empty() {
+        always
+    } else {
+        format!("{always}{indentation}#[cfg_attr(doc, doc = {})]\n", literal(rest))
     }
 }
 

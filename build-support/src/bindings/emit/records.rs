@@ -59,23 +59,17 @@ pub fn emit<'a>(module: &mut Module<'a>, item: &Item, record: &'a Record) {
     }
 }
 
-/// Stops the build if rustc lays the record out otherwise than the C compiler did. A wrong figure is an index out of bounds.
+/// Stops the build if rustc lays the record out otherwise than the C compiler did.
 pub fn assertions(name: &str, record: &Record, alignment: Option<usize>, with_offsets: bool) -> String {
-    let mut text = format!(
-        "const _: () = {{\n    [\"Size of {name}\"][::core::mem::size_of::<{name}>() - {}];\n",
-        record.size
-    );
-    text.extend(alignment.map(|bytes| {
-        format!("    [\"Alignment of {name}\"][::core::mem::align_of::<{name}>() - {bytes}];\n")
-    }));
+    let mut text = format!("layout! {{ {name}: size = {}", record.size);
+    text.extend(alignment.map(|bytes| format!(", alignment = {bytes}")));
+    text += ";";
     for field in record.fields.iter().filter(|_| with_offsets) {
         if let Field { name: member, role: Role::Member { offset }, .. } = field {
-            text += &format!(
-                "    [\"Offset of {name}.{member}\"][::core::mem::offset_of!({name}, {member}) - {offset}];\n"
-            );
+            text += &format!("\n    {member} = {offset},");
         }
     }
-    text + "};"
+    text + "\n}"
 }
 
 /// A record that ends in an array of no fixed length is more than its own bytes.
