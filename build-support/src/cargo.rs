@@ -1,9 +1,7 @@
 //! Talking to Cargo from a build script.
 
 use crate::error::{Result, bail, error};
-use std::collections::BTreeSet;
 use std::env;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -26,7 +24,7 @@ pub fn output_file(what: &str, name: &str, extension: &str) -> Result<PathBuf> {
 
 /// Makes these outputs, unless this build script has made one already, which would be replaced. A failure may be retried.
 pub fn once<T>(outputs: &[PathBuf], make: impl FnOnce() -> Result<T>) -> Result<T> {
-    static MADE: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    static MADE: Mutex<Vec<PathBuf>> = Mutex::new(vec![]);
     let made = || MADE.lock().unwrap_or_else(PoisonError::into_inner);
     {
         let mut made = made();
@@ -36,7 +34,7 @@ pub fn once<T>(outputs: &[PathBuf], make: impl FnOnce() -> Result<T>) -> Result<
                 crate::files::name(output)
             );
         }
-        made.extend(outputs.iter().cloned());
+        made.extend_from_slice(outputs);
     }
     make().inspect_err(|_| made().retain(|output| !outputs.contains(output)))
 }
@@ -57,10 +55,14 @@ pub fn text(path: &Path) -> Result<&str> {
 /// What this build script writes is left out, because it would look changed at every build.
 pub fn watch(path: &Path) -> Result<()> {
     // Many sources include the same headers, and Cargo would look at each once for every line.
-    static WATCHED: Mutex<BTreeSet<OsString>> = Mutex::new(BTreeSet::new());
-    let is_new = WATCHED.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into());
-    if is_new && !out_dir().is_ok_and(|own| path.starts_with(own)) {
-        println!("cargo::rerun-if-changed={}", text(path)?);
+    static WATCHED: Mutex<Vec<String>> = Mutex::new(vec![]);
+    let (mut in_order, text) =
+        (WATCHED.lock().unwrap_or_else(PoisonError::into_inner), text(path)?.to_owned());
+    if let Err(place) = in_order.binary_search(&text) {
+        if !out_dir().is_ok_and(|own| path.starts_with(own)) {
+            println!("cargo::rerun-if-changed={text}");
+        }
+        in_order.insert(place, text);
     }
     Ok(())
 }

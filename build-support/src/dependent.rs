@@ -8,6 +8,7 @@ use crate::{HipPlatform, Toolkit, Version, cargo};
 /// `"nvidia"`, and declares them so that rustc does not warn.
 ///
 /// The gates of an API that is not a direct dependency are all false.
+#[inline]
 pub fn emit_cfgs() {
     for (cfg, toolkit) in [("cuda_at_least", Toolkit::cuda()), ("hip_at_least", Toolkit::hip())] {
         let version = toolkit.map_or(Version::new(0, 0), |toolkit| toolkit.version);
@@ -26,10 +27,15 @@ pub fn emit_cfgs() {
 }
 
 /// Every version that source code may name, including those that are newer than `installed`.
+#[inline]
 fn gates(installed: Version) -> Vec<Version> {
-    let minors = 0..=Version::MOST_MINORS.max(installed.minor);
-    let majors = 1..=installed.major.max(13) + 10;
-    majors.flat_map(|major| minors.clone().map(move |minor| Version::new(major, minor))).collect()
+    let mut gates = vec![];
+    for major in 1..=installed.major.max(13) + 10 {
+        for minor in 0..=Version::MOST_MINORS.max(installed.minor) {
+            gates.push(Version::new(major, minor));
+        }
+    }
+    gates
 }
 
 /// Lets this package's executables, tests and shared libraries find a shared cudart, `libamdhip64` or a
@@ -37,18 +43,23 @@ fn gates(installed: Version) -> Vec<Version> {
 ///
 /// Call it in the package that makes the final binary: Cargo does not pass it on. It does nothing when
 /// those libraries are static or lazily bound, or on Windows. It never adds the driver stub.
+#[inline]
 pub fn emit_rpath() {
     cargo::or_exit(try_emit_rpath());
 }
 
+#[inline]
 fn try_emit_rpath() -> Result<()> {
     let is_rpath = |name: &str| {
         [RUNTIME, HIP].iter().any(|prefix| name.strip_prefix(prefix) == Some("RPATH"))
             || (name.starts_with("DEP_") && name.contains("_CUDA_HIP_RPATH_"))
     };
-    let dirs = std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_rpath));
-    let dirs: std::collections::BTreeSet<_> = dirs.filter_map(|(_, dir)| dir.into_string().ok()).collect();
-    dirs.iter().try_for_each(|dir| add_rpath(dir))
+    for (name, dir) in std::env::vars_os() {
+        if name.to_str().is_some_and(is_rpath) {
+            add_rpath(cargo::text(dir.as_ref())?)?;
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn add_rpath(dir: &str) -> Result<()> {

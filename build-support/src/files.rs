@@ -44,6 +44,10 @@ pub fn name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
+pub fn list(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
+}
+
 /// Orders names by the numbers in them, so that `cuda-12.10` is after `cuda-12.9`.
 pub fn numbers_in(name: &str) -> Vec<u32> {
     name.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
@@ -51,14 +55,24 @@ pub fn numbers_in(name: &str) -> Vec<u32> {
 
 /// The entries of `dir` whose names start with `prefix`, highest version first.
 pub fn starting_with(dir: &Path, prefix: &str) -> Vec<PathBuf> {
-    let mut found = std::collections::BTreeSet::new();
-    for entry in fs::read_dir(dir).into_iter().flatten().flatten() {
-        let path = entry.path();
-        if name(&path).starts_with(prefix) {
-            found.insert((numbers_in(name(&path)), path));
+    let mut found = vec![];
+    let Ok(entries) = fs::read_dir(dir) else { return found };
+    for entry in entries {
+        match entry {
+            Ok(entry) if name(&entry.path()).starts_with(prefix) => {
+                insert_by_version(&mut found, entry.path())
+            }
+            _ => {}
         }
     }
-    found.into_iter().rev().map(|(_, path)| path).collect()
+    found
+}
+
+/// Keeps the highest version first. Every user's build compiles this crate, and a `sort` or a set takes rustc far longer.
+pub fn insert_by_version(paths: &mut Vec<PathBuf>, path: PathBuf) {
+    let version = numbers_in(name(&path));
+    let place = paths.partition_point(|other| (&numbers_in(name(other)), other) > (&version, &path));
+    paths.insert(place, path);
 }
 
 /// Runs a program to its end. A failure carries everything that it printed.

@@ -12,6 +12,8 @@
 //! cuda_hip_build::Bindings::cuda().header("src/scale.h").write("scale");
 //! ```
 
+// Every build of the -sys crates waits for this one. `#[inline]` marks the functions that most builds never call, which
+// are then compiled only by a build script that does.
 #![warn(missing_docs)]
 
 mod bindings;

@@ -44,10 +44,13 @@ impl Sources {
         if self.platform()? == Some(HipPlatform::Amd) { Toolkit::hip() } else { Toolkit::cuda() }
     }
 
+    pub fn own_include_dirs(&self) -> Result<Vec<PathBuf>> {
+        self.include_dirs.iter().map(|dir| files::absolute(dir)).collect()
+    }
+
     /// The user's, then the toolkits'. CUDA's come before HIP's, which may be `/usr/include` with another CUDA in it.
     pub fn all_include_dirs(&self) -> Result<Vec<PathBuf>> {
-        let mut dirs =
-            self.include_dirs.iter().map(|dir| files::absolute(dir)).collect::<Result<Vec<_>>>()?;
+        let mut dirs = self.own_include_dirs()?;
         dirs.extend(self.compiling_toolkit()?.include_dirs);
         if self.platform()? == Some(HipPlatform::Nvidia) {
             dirs.extend(Toolkit::hip()?.include_dirs);
@@ -92,12 +95,12 @@ impl Sources {
 
 /// The package's file of this name, or else the first in one of `dirs`.
 pub fn find(header: &Path, dirs: &[PathBuf]) -> Result<PathBuf> {
-    let mut places = [files::absolute(header)?].into_iter().chain(dirs.iter().map(|dir| dir.join(header)));
-    let Some(found) = places.find(|path| path.is_file()) else {
-        let dirs: Vec<_> = dirs.iter().map(|dir| dir.display().to_string()).collect();
-        bail!("{} is neither a file of this package nor in {}", header.display(), dirs.join(", "));
-    };
-    Ok(found)
+    let mut places = vec![files::absolute(header)?];
+    dirs.iter().for_each(|dir| places.push(dir.join(header)));
+    match places.into_iter().find(|path| path.is_file()) {
+        Some(found) => Ok(found),
+        None => bail!("{} is neither a file of this package nor in {}", header.display(), files::list(dirs)),
+    }
 }
 
 /// An `#include` has no way to escape a quote.

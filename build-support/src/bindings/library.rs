@@ -22,31 +22,18 @@ fn parts<'a>(request: &'a Request) -> Vec<&'a Toolkit> {
     request.parts.iter().find(has_header).map_or(request.parts.iter().collect(), |part| vec![part])
 }
 
-/// The file that the loader is asked for, which for a `saved` name is that one and no other.
-pub fn find(request: &Request, library: &str, saved: Option<&str>) -> Result<Option<PathBuf>> {
-    for part in parts(request) {
-        let found = match saved.or(Some(library).filter(|library| is_file_name(library))) {
-            Some(name) => part.library(name),
-            None => libraries::under_own_major(part, &request.target, library)?,
-        };
-        if found.is_some() {
-            return Ok(found);
-        }
-    }
-    Ok(None)
+fn by_file_name(request: &Request, name: &str) -> Option<PathBuf> {
+    parts(request).iter().find_map(|part| part.library(name))
 }
 
 fn missing<T>(request: &Request, library: &str) -> Result<T> {
-    let dirs: Vec<_> = parts(request)
-        .iter()
-        .flat_map(|part| &part.library_dirs)
-        .map(|dir| dir.display().to_string())
-        .collect();
+    let mut dirs = vec![];
+    parts(request).iter().for_each(|part| dirs.extend_from_slice(&part.library_dirs));
     bail!(
         "found no library `{library}` for {} beside its header, in: {}.\nInstall it there, or name its `folder`. For one that comes \
          with the driver, give `library` its whole file name.",
         request.target.0,
-        dirs.join(", ")
+        files::list(&dirs)
     )
 }
 
@@ -55,23 +42,25 @@ pub fn file_name(request: &Request, library: &str) -> Result<String> {
     if library.is_empty() || library.contains(['/', '\\', '\n', '\r', ':', '=', ',']) {
         bail!("{library:?} is not the name of a library, such as `cublas`; `folder` takes its place on disk");
     }
-    match find(request, library, None)? {
-        Some(file) => Ok(files::name(&file).into()),
-        None if is_file_name(library) => Ok(library.into()),
-        None if request.builder.is_linked && archive(request, library).is_some() => {
-            Ok(request.target.archive(library))
-        }
-        None => missing(request, library),
+    if is_file_name(library) {
+        return Ok(library.into());
     }
-}
-
-fn archive(request: &Request, library: &str) -> Option<PathBuf> {
-    parts(request).iter().find_map(|part| part.library(&request.target.archive(library)))
+    for part in parts(request) {
+        if let Some(file) = libraries::under_own_major(part, &request.target, library)? {
+            return Ok(files::name(&file).into());
+        }
+    }
+    let archive = request.target.archive(library);
+    if request.builder.is_linked && by_file_name(request, &archive).is_some() {
+        Ok(archive)
+    } else {
+        missing(request, library)
+    }
 }
 
 /// Chooses how calls reach the library, and tells Cargo if that is by linking.
 pub fn load(request: &Request, name: &str, library: &str, file_name: &str) -> Result<Loading> {
-    let file = find(request, library, Some(file_name))?;
+    let file = by_file_name(request, file_name);
     file.iter().try_for_each(|file| cargo::watch(file))?;
     if !request.builder.is_linked {
         let beside_header = file.filter(|file| !libraries::is_on_loader_path(file));
@@ -85,7 +74,11 @@ pub fn load(request: &Request, name: &str, library: &str, file_name: &str) -> Re
     } else {
         library
     };
-    match if request.target.is_windows() { archive(request, stem) } else { file } {
+    match if request.target.is_windows() {
+        by_file_name(request, &request.target.archive(stem))
+    } else {
+        file
+    } {
         Some(file) => {
             let is_static = files::name(&file).ends_with(".a");
             let linked = Linked { name: stem.into(), file, is_static, needs: &[] };

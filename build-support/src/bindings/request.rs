@@ -68,64 +68,35 @@ impl<'a> Request<'a> {
         for (path, name) in &builder.builds_on {
             foundation.upstream.push(Upstream::written_as(path, name)?);
         }
-        let mut parts = vec![];
-        for folder in &builder.folders {
-            match std::fs::read_dir(folder) {
-                Ok(_) => parts.push(locate::library_folder(
-                    &files::absolute(folder)?,
-                    &foundation.toolkit,
-                    &target,
-                )),
-                Err(cause) if needs_files => return Err(files::cannot("use the folder", folder, cause)),
+        let parts = parts(builder, &foundation, &target, needs_files)?;
+        let mut vendor_dirs = vec![];
+        parts.iter().for_each(|part| vendor_dirs.extend_from_slice(&part.include_dirs));
+        let include_dirs = [builder.sources.own_include_dirs()?, vendor_dirs.clone()].concat();
+
+        let mut headers = vec![];
+        for header in &builder.headers {
+            match crate::sources::find(header, &include_dirs) {
+                Ok(found) => headers.push(found),
+                Err(cause) if needs_files => {
+                    bail!("{cause}.\nInstall the library's development package, or name its `folder`.")
+                }
                 Err(_) => {}
             }
         }
-        // CUDA's come first, because HIP's may be `/usr/include`, with another CUDA in it.
-        for toolkit in foundation.cuda_under_hip.iter().chain([&foundation.toolkit]) {
-            parts.push(toolkit.clone());
-            parts.extend(
-                locate::library_folders(toolkit, &target).into_iter().filter(|_| !builder.quirks.is_c),
-            );
+        let mut bound = vec![];
+        if let Some(folder) = builder.quirks.bound_folder {
+            foundation.toolkit.include_dirs.iter().for_each(|dir| bound.push(dir.join(folder)));
+            vendor_dirs = foundation.cuda_under_hip.as_ref().map_or(vec![], |cuda| cuda.include_dirs.clone());
+            vendor_dirs.extend_from_slice(&bound);
+        } else {
+            bound = bound_prefixes(builder, &headers, &vendor_dirs);
         }
-        let mut vendor_dirs: Vec<_> = parts.iter().flat_map(|part| part.include_dirs.clone()).collect();
-        let mut include_dirs = builder
-            .sources
-            .include_dirs
-            .iter()
-            .map(|dir| files::absolute(dir))
-            .collect::<Result<Vec<_>>>()?;
-        include_dirs.extend(vendor_dirs.iter().cloned());
-
-        let found = builder.headers.iter().map(|header| crate::sources::find(header, &include_dirs));
-        let headers = match needs_files {
-            true => found.collect::<Result<Vec<_>>>().map_err(|cause| {
-                error!("{cause}.\nInstall the library's development package, or name its `folder`.")
-            })?,
-            false => found.flatten().collect(),
-        };
-        let bound = match builder.quirks.bound_folder {
-            Some(folder) => {
-                let bound: Vec<_> =
-                    foundation.toolkit.include_dirs.iter().map(|dir| dir.join(folder)).collect();
-                vendor_dirs = foundation
-                    .cuda_under_hip
-                    .iter()
-                    .flat_map(|cuda| cuda.include_dirs.clone())
-                    .chain(bound.clone())
-                    .collect();
-                bound
-            }
-            None => bound_prefixes(builder, &headers, &vendor_dirs),
-        };
-        let platform = foundation.platform.map(|platform| platform.define().to_owned());
-        let features =
-            builder.quirks.features.iter().map(|feature| format!("FEATURE_{}", feature.to_uppercase()));
-        let defines = platform
-            .into_iter()
-            .chain(features)
-            .map(|name| (name, "1".into()))
-            .chain(builder.sources.defines()?.iter().cloned())
-            .collect();
+        let mut defines =
+            Vec::from_iter(foundation.platform.map(|platform| (platform.define().into(), "1".into())));
+        for feature in &builder.quirks.features {
+            defines.push((format!("FEATURE_{}", feature.to_uppercase()), "1".into()));
+        }
+        defines.extend_from_slice(builder.sources.defines()?);
         let (quirks, prelude) = (&builder.quirks, String::new());
         let mut request = Self {
             builder,
@@ -213,11 +184,40 @@ impl<'a> Request<'a> {
     }
 }
 
+fn parts(
+    builder: &Bindings,
+    foundation: &Foundation,
+    target: &Target,
+    needs_files: bool,
+) -> Result<Vec<Toolkit>> {
+    let mut parts = vec![];
+    for folder in &builder.folders {
+        match std::fs::read_dir(folder) {
+            Ok(_) => {
+                parts.push(locate::library_folder(&files::absolute(folder)?, &foundation.toolkit, target))
+            }
+            Err(cause) if needs_files => return Err(files::cannot("use the folder", folder, cause)),
+            Err(_) => {}
+        }
+    }
+    // CUDA's come first, because HIP's may be `/usr/include`, with another CUDA in it.
+    for toolkit in [foundation.cuda_under_hip.as_slice(), std::slice::from_ref(&foundation.toolkit)].concat()
+    {
+        parts.push(toolkit.clone());
+        if !builder.quirks.is_c {
+            parts.append(&mut locate::library_folders(&toolkit, target));
+        }
+    }
+    Ok(parts)
+}
+
+#[inline]
 fn first_errors(diagnostics: &str) -> String {
     diagnostics.lines().filter(|line| line.contains("error")).take(5).collect::<Vec<_>>().join("\n  ")
 }
 
 /// The error for a HIP and a CUDA that do not go together.
+#[inline]
 pub fn cannot_compile_over(hip: &Toolkit, cuda: &Toolkit, diagnostics: &str) -> Error {
     let errors = first_errors(diagnostics);
     error!(

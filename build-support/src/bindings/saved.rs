@@ -100,7 +100,12 @@ pub fn write(dir: &Path, name: &str, purpose: &Purpose, contents: &Contents) -> 
 
 /// git and editors change the white space at the ends of lines.
 fn without_trailing_space(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+    text.trim_start_matches('\u{feff}')
+        .trim_end()
+        .lines()
+        .map(str::trim_ascii_end)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn from_signature(text: &str) -> &str {
@@ -124,9 +129,10 @@ fn name_in_format_1(names: &Names, purpose: &Purpose) -> String {
 }
 
 fn checksum(text: &str) -> String {
-    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
-    for &byte in text.as_bytes() {
-        hash = (hash ^ byte as u64).wrapping_mul(0x100_0000_01b3);
+    let (mut hash, mut rest) = (0xcbf2_9ce4_8422_2325_u64, text.as_bytes());
+    // A pattern, because an iterator is several times slower in a build script, which is not optimised.
+    while let [byte, others @ ..] = rest {
+        (hash, rest) = ((hash ^ *byte as u64).wrapping_mul(0x100_0000_01b3), others);
     }
     format!("{hash:016x}")
 }

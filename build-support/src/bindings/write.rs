@@ -3,7 +3,7 @@
 use super::names::metadata_key;
 use super::request::Request;
 use super::saved::{self, Contents, Purpose, Saved};
-use super::{Bindings, Generated, frame, library};
+use super::{Bindings, Generated, Status, frame, library};
 use crate::environment::Environment;
 use crate::error::{Result, bail};
 use crate::{cargo, files};
@@ -54,7 +54,7 @@ pub fn write(builder: &Bindings, name: &str) -> Result<Generated> {
         Some(library) => library::load(&request, name, library, &contents.library)?,
         None => builder.quirks.loading.clone(),
     };
-    files::write(&file(".rs")?, &frame::source(&request, name, &loading)?)?;
+    files::write(&file(".rs")?, &frame::source(&request, name, &loading, from.is_some())?)?;
     files::write(&file(".items.rs")?, &contents.rust)?;
     files::write(&file(".names")?, &contents.names.to_string())?;
     cargo::export_path(&metadata_key("BINDINGS", name), &file(".names")?)?;
@@ -75,25 +75,17 @@ pub fn write(builder: &Bindings, name: &str) -> Result<Generated> {
 fn purpose(request: &Request) -> Purpose {
     let Request { builder, foundation, .. } = request;
     // A header's folder differs between machines, and its contents are checked apart.
-    let mut settings: Vec<_> =
-        builder.headers.iter().map(|header| format!("header {}", files::name(header))).collect();
-    settings.extend(
-        builder
-            .sources
-            .defines()
-            .unwrap_or_default()
-            .iter()
-            .map(|(name, value)| format!("define {name}={value}")),
-    );
-    settings.extend(builder.library.iter().map(|name| format!("library {name}")));
-    settings.extend(
-        builder
-            .statuses
-            .iter()
-            .map(|status| format!("status {} {} {}", status.of_type, status.no_library, status.no_symbol)),
-    );
-    settings.extend(builder.builds_on.iter().map(|(path, _)| format!("builds_on {path}")));
-    settings.extend(builder.skips.iter().map(|(name, _)| format!("skip {name}")));
+    let mut settings = vec![];
+    builder.headers.iter().for_each(|header| settings.push(format!("header {}", files::name(header))));
+    for (name, value) in builder.sources.defines().unwrap_or_default() {
+        settings.push(format!("define {name}={value}"));
+    }
+    settings.extend(builder.library.as_ref().map(|name| format!("library {name}")));
+    for Status { of_type, no_library, no_symbol } in &builder.statuses {
+        settings.push(format!("status {of_type} {no_library} {no_symbol}"));
+    }
+    builder.builds_on.iter().for_each(|(path, _)| settings.push(format!("builds_on {path}")));
+    builder.skips.iter().for_each(|(name, _)| settings.push(format!("skip {name}")));
     Purpose {
         target: request.target.0.clone(),
         toolkit: foundation.toolkit.version,

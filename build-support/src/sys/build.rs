@@ -58,6 +58,7 @@ impl Build {
         self.locate("CUDA", "cuda-driver", headers, &|needs| locate::cuda(&self.environment, needs))
     }
 
+    #[inline]
     pub fn locate_hip(&self, platform: HipPlatform, headers: Vec<&str>) -> Result<Toolkit> {
         let name = saved::name_for("hip", Some(platform));
         self.locate("HIP", &name, headers, &|needs| locate::hip(&self.environment, platform, needs))
@@ -104,7 +105,7 @@ fn watch(Choice { toolkit, folder, .. }: &Choice) -> Result<()> {
     watched.extend(files::link_chain(folder).into_iter().filter(|path| path.is_symlink()));
     // A file with the whole version in its name goes missing when a link further up is pointed at another release.
     for start in ["libcudart.so.", "libnvrtc-builtins.so.", "libamdhip64.so."] {
-        watched.extend(toolkit.library_dirs.iter().flat_map(|dir| files::starting_with(dir, start)).next());
+        watched.extend(toolkit.libraries_starting_with(start).first().cloned());
     }
     // The compiler would arrive in `bin`. A toolkit with no such folder is made of wheels, which arrive in the root.
     if let (Some(root), None) = (&toolkit.root, &toolkit.compiler) {

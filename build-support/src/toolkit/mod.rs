@@ -8,7 +8,7 @@ pub mod link;
 pub mod locate;
 
 use crate::error::{Result, bail, error};
-use crate::{Version, cargo};
+use crate::{Version, cargo, files};
 use std::path::PathBuf;
 use std::{env, fmt};
 
@@ -60,6 +60,15 @@ impl Toolkit {
     /// Where the library with this file name is.
     pub fn library(&self, file_name: &str) -> Option<PathBuf> {
         self.library_dirs.iter().map(|dir| dir.join(file_name)).find(|path| path.is_file())
+    }
+
+    /// The files in its library folders whose names start so; in each folder, the highest version first.
+    pub(crate) fn libraries_starting_with(&self, start: &str) -> Vec<PathBuf> {
+        let mut found = vec![];
+        for dir in &self.library_dirs {
+            found.append(&mut files::starting_with(dir, start));
+        }
+        found
     }
 
     pub(crate) fn absent(version: Version) -> Self {

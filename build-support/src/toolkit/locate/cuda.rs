@@ -58,15 +58,19 @@ fn pkg_config_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
     }
     let ask = |arguments: &[&str]| files::stdout_of(environment.command(&program).args(arguments));
     let listing = ask(&["--list-all"])?;
-    let mut folders = std::collections::BTreeSet::new();
-    for module in listing.lines().filter_map(|line| line.split_whitespace().next()) {
+    let (mut modules, mut folders) = (vec![], vec![]);
+    for line in listing.lines() {
+        let module = line.split(' ').next().unwrap_or(line);
         if module == "cudart" || module.starts_with("cudart-") {
-            let include_dir = PathBuf::from(ask(&["--variable=includedir", module])?.replace("\\ ", " "));
-            folders
-                .extend(include_dir.parent().map(|folder| (files::numbers_in(module), folder.to_path_buf())));
+            files::insert_by_version(&mut modules, module.into());
         }
     }
-    Ok(folders.into_iter().rev().map(|(_, folder)| folder).collect())
+    for module in &modules {
+        let include_dir =
+            PathBuf::from(ask(&["--variable=includedir", files::name(module)])?.replace("\\ ", " "));
+        folders.extend(include_dir.parent().map(PathBuf::from));
+    }
+    Ok(folders)
 }
 
 fn system_folders(environment: &Environment) -> Result<Vec<PathBuf>> {

@@ -9,7 +9,7 @@ use crate::toolkit::libraries;
 use crate::{HipPlatform, Toolkit, Version, files};
 use std::path::{Path, PathBuf};
 
-static HIP: Product = Product {
+const HIP: Product = Product {
     name: "HIP installation",
     floor: Version::new(5, 2),
     variables: &["HIP_PATH", "ROCM_PATH"],
@@ -32,10 +32,12 @@ pub fn version_in(header: &str) -> Option<Version> {
     ))
 }
 
+#[inline]
 pub fn hip_platform(environment: &Environment) -> Result<HipPlatform> {
     environment.setting("HIP_PLATFORM")?.map_or(Ok(HipPlatform::Amd), HipPlatform::parse)
 }
 
+#[inline]
 pub fn hip(environment: &Environment, platform: HipPlatform, needs: &Needs) -> Result<Search> {
     let inspect = |toolkit: &Toolkit| {
         require_headers(toolkit, &["hip/hip_runtime_api.h"])?;
@@ -48,6 +50,7 @@ pub fn hip(environment: &Environment, platform: HipPlatform, needs: &Needs) -> R
     search(&HIP, environment, needs, &inspect)
 }
 
+#[inline]
 fn hipconfig_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
     let ask = |hipconfig: &PathBuf| {
         let answer = PathBuf::from(files::stdout_of(environment.command(hipconfig).arg("--path"))?);
@@ -58,6 +61,7 @@ fn hipconfig_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
     environment.programs("hipconfig").iter().take(1).map(ask).collect()
 }
 
+#[inline]
 fn amdclang_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
     let outside_llvm = |prefix: PathBuf| {
         prefix
@@ -68,6 +72,7 @@ fn amdclang_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
     Ok(prefixes_of(environment, "amdclang++").into_iter().filter_map(outside_llvm).collect())
 }
 
+#[inline]
 fn system_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
     if environment.target.is_windows() {
         return program_files(environment, "AMD/ROCm");

@@ -23,8 +23,13 @@ impl Layout {
             (false, _) => &[&multiarch, "lib64", "lib"],
         };
         let existing = |names: &[&str]| {
-            let dirs = parts.iter().flat_map(|part| names.iter().map(|name| part.join(name)));
-            dirs.filter(|dir| dir.is_dir()).collect()
+            let mut dirs = vec![];
+            for part in parts {
+                for name in names {
+                    dirs.extend(Some(part.join(name)).filter(|dir| dir.is_dir()));
+                }
+            }
+            dirs
         };
         Self {
             root: root.into(),
@@ -50,6 +55,7 @@ fn real_program(root: &Path, name: &str) -> Option<PathBuf> {
     if path.is_symlink() { path.canonicalize().ok() } else { Some(path) }
 }
 
+#[inline]
 pub fn hip(folder: &Path, target: &Target) -> Vec<Layout> {
     // It is a link to a program that acts by the name that it is started under, so the link is kept.
     let amdclang = ["bin", "lib/llvm/bin", "llvm/bin"]

@@ -209,16 +209,19 @@ fn defined_number(header: &str, name: &str) -> Option<u32> {
 /// `/x` for each `/x/bin/program` on `PATH`. For a link, the real file's comes first. The links' own follow, because a
 /// toolkit may be merged from several packages by links, as on Nix.
 fn prefixes_of(environment: &Environment, program: &str) -> Vec<PathBuf> {
-    let places = environment
-        .programs(program)
-        .into_iter()
-        .flat_map(|found| files::link_chain(&found).into_iter().rev());
-    let prefix = |place: PathBuf| {
-        let prefix = place.ancestors().nth(2)?;
-        // A relative link leaves `..` in the path.
-        if prefix.iter().any(|part| part == "..") { prefix.canonicalize().ok() } else { Some(prefix.into()) }
-    };
-    places.filter_map(prefix).collect()
+    let mut prefixes = vec![];
+    for found in environment.programs(program) {
+        for place in files::link_chain(&found).iter().rev() {
+            let Some(prefix) = place.ancestors().nth(2) else { continue };
+            // A relative link leaves `..` in the path.
+            prefixes.extend(if prefix.iter().any(|part| part == "..") {
+                prefix.canonicalize().ok()
+            } else {
+                Some(prefix.into())
+            });
+        }
+    }
+    prefixes
 }
 
 /// The versioned folders under `%ProgramFiles%`, newest first.

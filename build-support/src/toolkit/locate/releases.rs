@@ -48,15 +48,16 @@ fn parts(product: &str, toolkit: &Toolkit) -> Vec<Part> {
     let main = main_header(product, toolkit);
     // A name with fewer numbers than these is the loader's, whose minor version is not the release's.
     let library = |start: &str, numbers: usize| {
-        let found = toolkit.library_dirs.iter().flat_map(|dir| files::starting_with(dir, start));
-        let parts = found.filter_map(|file| match files::numbers_in(&files::name(&file)[start.len()..]) {
-            found if found.len() >= numbers => {
-                Some((files::name(&file).into(), Version::new(found[0], found[1])))
+        let mut part = None;
+        for file in toolkit.libraries_starting_with(start) {
+            let (name, found) = (files::name(&file), files::numbers_in(&files::name(&file)[start.len()..]));
+            // A system folder may hold other releases beside this one.
+            let is_settled = matches!((&part, &main), (Some((_, own)), Some((_, wanted))) if own == wanted);
+            if found.len() >= numbers && !is_settled {
+                part = Some((name.into(), Version::new(found[0], found[1])));
             }
-            _ => None,
-        });
-        // A system folder may hold other releases beside this one.
-        parts.min_by_key(|(_, version): &Part| Some(*version) != main.as_ref().map(|main| main.1))
+        }
+        part
     };
     let others = match product {
         "CUDA" => vec![
