@@ -192,6 +192,11 @@ impl Compiler {
         if !host.flags.is_empty() {
             self.common.push(for_host(&host.flags));
         }
+        // This takes a tenth off a small kernel's time, all in preprocessing. GCC can then no longer
+        // keep its warnings out of the system's macros, so it is not for those who ask for warnings.
+        if host.is_gcc && !self.flags.iter().any(|flag| flag.to_string_lossy().contains("-W")) {
+            self.compiling.push(for_host(&["-ftrack-macro-expansion=0"]));
+        }
         let folder = self.program.parent().unwrap_or(&self.program);
         let stages = NVCC_STAGES.iter().filter_map(|name| program_in(folder, name));
         self.stages =

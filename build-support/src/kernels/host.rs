@@ -13,6 +13,8 @@ pub struct Host {
     pub compiler: Option<PathBuf>,
     pub flags: Vec<String>,
     pub wrapper: Option<OsString>,
+    /// It is known to be GCC, and not only to take GCC's usual flags.
+    pub is_gcc: bool,
 }
 
 /// The compiler in nvcc's `-ccbin g++`, `-ccbin=g++` or their long forms.
@@ -36,6 +38,7 @@ impl Host {
         let mut host = Self {
             compiler: Some(tool.path().into()),
             flags: vec![],
+            is_gcc: false,
             wrapper: (started != tool.path()).then_some(started),
         };
         let flags: Vec<_> = tool.args().iter().map(|flag| flag.to_string_lossy().into_owned()).collect();
@@ -45,7 +48,10 @@ impl Host {
             setting => setting,
         };
         if setting.is_none() && !is_named {
-            return Ok(Self { flags: passed_on(&flags), ..host });
+            let name = crate::files::name(tool.path());
+            let is_gcc =
+                tool.is_like_gnu() && name.split('-').any(|word| ["c++", "g++", "gcc"].contains(&word));
+            return Ok(Self { flags: passed_on(&flags), is_gcc, ..host });
         }
         // cc's flags are for the compiler that it found, which may be of another family than a chosen one.
         host.flags =
