@@ -43,12 +43,15 @@ timed() {
     awk "BEGIN { print $EPOCHREALTIME - $start }" >>"$work/$1.seconds"
 }
 
-median_of() { sort -n "$work/$1.seconds" | awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)] }'; }
+median() { sort -g | awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)], all[1], all[NR] }'; }
 
-# row TEXT LABEL OTHER_LABEL
+# row TEXT LABEL OTHER_LABEL: each ratio is of two builds that ran one after the other.
 row() {
-    awk -v text="$1" -v ours="$(median_of "$2")" -v other="$(median_of "$3")" \
-        'BEGIN { printf "  %-52s %6.2f s %6.2f s  %5.2f\n", text, ours, other, ours / other }'
+    local ours other ratio lowest highest
+    read -r ours _ < <(median <"$work/$2.seconds")
+    read -r other _ < <(median <"$work/$3.seconds")
+    read -r ratio lowest highest < <(paste "$work"/{"$2","$3"}.seconds | awk '{ print $1 / $2 }' | median)
+    printf '  %-52s %6.2f s %6.2f s  %5.2f [%.2f, %.2f]\n' "$1" "$ours" "$other" "$ratio" "$lowest" "$highest"
 }
 
 # compiled_after TEXT COMMAND...: prints the sources that nvcc is run on after a change to the crate `logged`.
@@ -96,17 +99,18 @@ bench_kernels() {
     CMAKE_CUDA_COMPILER_LAUNCHER=ccache build cached
     for round in $(seq "${rounds:?}"); do
         say "round $round of $rounds"
-        for name in {,forge-}modules {,forge-}library; do
+        # The short builds run more often, because one run says little.
+        for name in {,}{,forge-}modules {,forge-}library; do
             clean "$name"
             timed "cold-$name" "$name"
         done
-        for name in {,forge-}modules {,forge-}library {,forge-}modules {,forge-}library; do
+        for name in {,,,,}{,forge-}modules {,,}{,forge-}library; do
             edit "$name" src/gelu.cu
             timed "edited-$name" "$name"
         done
-        for name in wide wide-released; do
-            edit $name src/softmax.cu
-            CUDAARCHS='' timed $name $name
+        for name in {,}wide{,-released}; do
+            edit "$name" src/softmax.cu
+            CUDAARCHS='' timed "$name" "$name"
         done
         clean cached
         CMAKE_CUDA_COMPILER_LAUNCHER=ccache timed cached cached
@@ -117,7 +121,7 @@ bench_kernels() {
         timed "same-$count" "many-$count"
     done
 
-    echo "Median wall time: ours, the other's, and the ratio"
+    echo "Median wall time: ours, the other's, and the median ratio [lowest, highest]"
     row "Cold, 12 modules, against cudaforge" cold-{,forge-}modules
     row "Cold, a library, against cudaforge" cold-{,forge-}library
     row "One source edited, modules, against cudaforge" edited-{,forge-}modules
