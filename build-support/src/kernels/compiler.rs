@@ -1,10 +1,10 @@
-//! The command lines of the GPU compilers. AMD's own options are in `amd.rs`.
+//! The command lines of the GPU compilers. Each vendor's own options are in `nvidia.rs` and `amd.rs`.
 
 use super::arguments::{for_host, header, shell_safe};
 use super::cache::{self, Step};
-use super::host::{self, Host};
-use super::{Kernels, Output, architectures};
-use crate::environment::{Environment, program_in};
+use super::host::Host;
+use super::{Kernels, Output};
+use crate::environment::Environment;
 use crate::error::{Result, bail};
 use crate::sources::Sources;
 use crate::target::Target;
@@ -41,10 +41,6 @@ const VARIABLES: [&str; 22] = [
     "CL",
 ];
 
-/// What nvcc runs, from its own folder.
-const NVCC_STAGES: [&str; 6] =
-    ["cudafe++", "ptxas", "fatbinary", "nvlink", "nvcc.profile", "../nvvm/bin/cicc"];
-
 pub struct Compiler {
     /// The one that the program belongs to.
     pub toolkit: Toolkit,
@@ -56,15 +52,15 @@ pub struct Compiler {
     pub architectures: usize,
     pub(super) program: PathBuf,
     /// The other programs whose change would change the output.
-    stages: Vec<PathBuf>,
+    pub(super) stages: Vec<PathBuf>,
     /// Whether nvcc can be told what to make its symbols' names from.
-    takes_seed: bool,
+    pub(super) takes_seed: bool,
     /// For compiling and for linking device code.
     pub(super) common: Vec<OsString>,
     /// For compiling only.
     pub(super) compiling: Vec<OsString>,
     /// The user's, which come last in every stage.
-    flags: Vec<OsString>,
+    pub(super) flags: Vec<OsString>,
 }
 
 impl Compiler {
@@ -106,7 +102,7 @@ impl Compiler {
             flags,
         };
         let configured = compiler.configure(kernels, &environment, platform);
-        // Also after a failure, which another setting may mend.
+        // The variables are watched after a failure too, which another setting may mend.
         environment.watch_consulted();
         VARIABLES.into_iter().for_each(cargo::watch_variable);
         configured.map(|()| compiler)
@@ -118,7 +114,7 @@ impl Compiler {
         environment: &Environment,
         platform: Option<HipPlatform>,
     ) -> Result<()> {
-        // Its folder where that is its own, because a package manager gives a new file the date of its release.
+        // An upgraded compiler has the date of its release, so its folder is watched, unless that is the system's.
         cargo::watch(
             self.program.parent().filter(|dir| *dir != Path::new("/usr/bin")).unwrap_or(&self.program),
         )?;
@@ -136,7 +132,7 @@ impl Compiler {
         if self.is_amd {
             self.configure_for_amd(kernels, environment)?;
         } else {
-            self.configure_nvcc(kernels, environment, host)?;
+            self.configure_for_nvidia(kernels, environment, host)?;
         }
         for dir in &kernels.sources.include_dirs {
             self.include(dir)?;
@@ -151,7 +147,7 @@ impl Compiler {
         self.compiling.extend(arguments.iter().map(OsString::from));
     }
 
-    fn include(&mut self, dir: &Path) -> Result<()> {
+    pub(super) fn include(&mut self, dir: &Path) -> Result<()> {
         self.add(&["-I", shell_safe(dir)?]);
         Ok(())
     }
@@ -176,68 +172,6 @@ impl Compiler {
 
     pub(super) fn has_flag(&self, starts: &[&str]) -> bool {
         has_flag(&self.flags, starts)
-    }
-
-    /// The host compiler that the user gives nvcc directly.
-    fn named_host_compiler(&self) -> Option<PathBuf> {
-        let in_variable =
-            |name| host::named_in(std::env::var(name).ok()?.split_whitespace()).map(PathBuf::from);
-        let in_flags = host::named_in(self.flags.iter().filter_map(|flag| flag.to_str())).map(PathBuf::from);
-        in_variable("NVCC_APPEND_FLAGS").or(in_flags).or_else(|| in_variable("NVCC_PREPEND_FLAGS"))
-    }
-
-    fn configure_nvcc(&mut self, kernels: &Kernels, environment: &Environment, host: Host) -> Result<()> {
-        let chosen = host.compiler.filter(|_| !self.has_flag(&["-ccbin", "--compiler-bindir"]));
-        self.common.extend(chosen.iter().flat_map(|compiler| ["-ccbin".into(), compiler.into()]));
-        if !host.flags.is_empty() {
-            self.common.push(for_host(&host.flags));
-        }
-        // This takes a tenth off a small kernel's time, all in preprocessing. GCC can then no longer
-        // keep its warnings out of the system's macros, so it is not for those who ask for warnings.
-        if host.is_gcc && !self.flags.iter().any(|flag| flag.to_string_lossy().contains("-W")) {
-            self.compiling.push(for_host(&["-ftrack-macro-expansion=0"]));
-        }
-        let folder = self.program.parent().unwrap_or(&self.program);
-        let stages = NVCC_STAGES.iter().filter_map(|name| program_in(folder, name));
-        self.stages =
-            stages.chain(chosen.into_iter().chain(self.named_host_compiler()).filter_map(on_path)).collect();
-
-        let list = kernels.architectures.as_deref().or(environment.setting("CUDAARCHS")?);
-        // `--list-gpu-code` leaves out `sm_90a` and its kind.
-        let help = files::stdout_of(Command::new(&self.program).arg("--help"))?;
-        self.takes_seed =
-            help.contains("--frandom-seed") && !self.has_flag(&["-frandom-seed", "--frandom-seed"]);
-        let nvcc = architectures::Nvcc::new(&self.program, &help, &self.target);
-        self.common.extend(nvcc.flags(list, kernels.output)?.into_iter().map(OsString::from));
-        let is_architecture = |flag: &&OsString| flag.to_string_lossy().contains("arch=compute_");
-        self.architectures =
-            match self.has_flag(&["-t=", "--threads"]) || self.flags.iter().any(|flag| flag == "-t") {
-                true => 1,
-                false => self.common.iter().chain(&self.flags).filter(is_architecture).count(),
-            };
-
-        self.add(&["-O3"]);
-        for (is_on, flag) in
-            [(kernels.device_debug, "-G"), (!kernels.device_debug && has_debug_information(), "-lineinfo")]
-        {
-            self.common.extend(is_on.then(|| flag.into()));
-        }
-        for (is_on, flag) in [
-            (kernels.per_thread_default_stream, "--default-stream=per-thread"),
-            (kernels.relocatable_device_code, "-rdc=true"),
-        ] {
-            self.compiling.extend(is_on.then(|| flag.into()));
-        }
-        // nvcc would otherwise take its own host's headers in a cross build.
-        self.toolkit.include_dirs.clone().iter().try_for_each(|dir| self.include(dir))
-    }
-
-    fn hip_on_nvidia(&mut self) -> Result<()> {
-        Toolkit::hip()?.include_dirs.iter().try_for_each(|dir| self.include(dir))?;
-        // The second is what HIP 5.2 tests for in some headers.
-        self.add(&["-x", "cu", "-D", HipPlatform::Nvidia.define(), "-D", "__HIP_PLATFORM_NVCC__"]);
-        self.add(&["-include", shell_safe(&header(&Sources::hip().hip_prelude()?)?)?]);
-        Ok(())
     }
 
     fn variables() -> u64 {
@@ -389,11 +323,4 @@ fn has_flag(flags: &[OsString], starts: &[&str]) -> bool {
 
 pub fn has_debug_information() -> bool {
     std::env::var("DEBUG").is_ok_and(|level| level != "false")
-}
-
-/// Looked up here and not through `Environment`, because another `PATH` alone is no reason to build again.
-fn on_path(program: PathBuf) -> Option<PathBuf> {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let found = || std::env::split_paths(&path).find_map(|dir| program_in(&dir, program.to_str()?));
-    if program.components().count() > 1 { Some(program).filter(|file| file.is_file()) } else { found() }
 }

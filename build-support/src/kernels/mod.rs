@@ -7,6 +7,7 @@ mod build;
 mod cache;
 mod compiler;
 mod host;
+mod nvidia;
 
 #[cfg(feature = "check")]
 pub use compiler::Compiler;

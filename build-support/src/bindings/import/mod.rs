@@ -252,7 +252,7 @@ fn extra_arguments(request: &Request) -> Vec<String> {
     value.map_or(vec![], |value| shlex::split(&value).unwrap_or(vec![value]))
 }
 
-/// One expression, with each folder in it once. bindgen tries it on every item, and a build script is not optimised.
+/// A regular expression for these files, with each folder in it once. bindgen tries it on every item, and a build script is not optimised.
 fn pattern_of_files(files: BTreeSet<&PathBuf>) -> Result<String> {
     let mut by_folder: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for file in files {

@@ -76,7 +76,7 @@ pub fn select(
             (Kind::Macro | Kind::Function { .. }, _)
                 if request.upstream_kind(name).is_some() && declaration.origin != Origin::Users =>
             {
-                // Its types are wanted here all the same.
+                // The function comes from upstream, but the types in its signature must be visible here too.
                 let known = output.symbols.remove(name).map(|function| Box::new(function.definition));
                 selection.keep(item("", Definition::Upstream(known)))
             }

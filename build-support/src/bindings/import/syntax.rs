@@ -262,7 +262,7 @@ fn record(
     let has =
         |wanted: &str| fields.iter().any(|field| field.ident.as_ref().is_some_and(|name| name == wanted));
     let size = figures.get(&format!("Size of {name}"));
-    // Only declared; or a template, of which bindgen makes one byte; or a type that it was told to keep closed.
+    // bindgen uses these fields for a type that is only declared, a template, and one that we marked opaque.
     if (size.is_none() && (has("_unused") || has("_address"))) || has("_bindgen_opaque_blob") {
         return Some(Definition::Opaque);
     }
