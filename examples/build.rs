@@ -7,7 +7,7 @@ fn main() -> Result<()> {
     Bindings::cuda().header("sum.cuh").write("sum");
     #[cfg(feature = "hip")]
     Bindings::hip().header("sum.cuh").write("hip_sum");
-    // Only `vector_sum` needs nvcc. A crate that always does needs just the `compile` line.
+    // Not every example needs nvcc. A crate that always does needs just the `compile` line.
     println!("cargo::rustc-check-cfg=cfg(has_nvcc)");
     if Toolkit::cuda()?.compiler.is_some() {
         println!("cargo::rustc-cfg=has_nvcc");

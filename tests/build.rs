@@ -71,7 +71,7 @@ fn typed_for_hip(cuda: &Toolkit) -> Result {
     Ok(())
 }
 
-/// So that the crates which the tests build use the same toolkits.
+/// Passes a toolkit's paths to the tests, so that the crates which they build use the same one.
 fn tell_tests_of(product: &str, toolkit: &Toolkit) {
     let first_include_dir = toolkit.include_dirs.first().cloned();
     for (part, path) in
@@ -89,7 +89,7 @@ fn is_for_windows() -> bool {
     std::env::var_os("CARGO_CFG_WINDOWS").is_some()
 }
 
-/// Not called libcuda, because Cargo puts this folder on the loader's path. Its soname is.
+/// The file is not called libcuda, because Cargo puts its folder on the loader's path. Only its soname is.
 fn fake_driver() -> Result {
     let library = |name: &str, arguments: &[&OsStr]| -> Result {
         let mut compiler = cc::Build::new().try_get_compiler()?.to_command();

@@ -32,7 +32,7 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
     write(to, &fs::read(from).map_err(|cause| cannot("read", from, cause))?)
 }
 
-/// It need not exist.
+/// Removes a file, which need not exist.
 pub fn remove(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cannot("remove", path, cause)),

@@ -57,7 +57,7 @@ fn quirks() -> Quirks {
 
 /// This crate's own names, as siblings build on them.
 fn offered(mut names: Names) -> Upstream {
-    // Those of src/complex.rs.
+    // src/complex.rs defines these, and siblings would otherwise define their own.
     names
         .0
         .extend(["hipComplex", "hipFloatComplex", "hipDoubleComplex"].map(|name| (name.into(), Kind::Type)));

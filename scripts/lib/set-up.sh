@@ -81,7 +81,7 @@ on_platform() (
     platform=$1
     shift
     if [[ $platform == nvidia ]]; then
-        # Its own folder, or each platform would rebuild what the other built.
+        # This platform builds in a folder of its own, or each platform would rebuild what the other built.
         export "${nvidia_settings[@]}" "CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}/hip-nvidia"
     else
         export "HIP_PLATFORM=amd"

@@ -8,7 +8,7 @@ mod loader;
 #[allow(dead_code)]
 mod running;
 
-// It carries the C++ that the constructors are compared with.
+// That crate carries the C++ that the constructors are compared with.
 use cuda_hip_tests as _;
 use std::collections::BTreeSet;
 
@@ -40,7 +40,7 @@ fn prefer_per_thread(flags: u64) -> u64 {
     flags
 }
 
-/// With no test harness, which would also run each copy's own check, and those are meant to fail.
+/// There is no test harness, which would also run each copy's own check, and those are meant to fail.
 fn main() {
     let mut escaped = vec![];
     for (subject, check) in generated::SUBJECTS {

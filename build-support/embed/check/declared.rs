@@ -41,7 +41,7 @@ pub struct Item {
 #[derive(Clone, Copy)]
 pub enum Symbol {
     Named(&'static str),
-    /// It stands for an inline function, with a body in Rust or a compiled wrapper.
+    /// The function is inline in C++, so it has no symbol: Rust has its body, or a compiled wrapper.
     Inline,
     /// Another crate's function, whose type's name ends with its symbol.
     Of(Rust),

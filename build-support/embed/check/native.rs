@@ -8,18 +8,18 @@ pub enum Kind {
         is_signed: bool,
     },
     Float,
-    /// Its part is its integer.
+    /// An enum, whose one part is its underlying integer.
     Enum,
     Pointer {
         is_const: bool,
     },
     Array,
-    /// Its parts are the result and the parameters.
+    /// A function, whose parts are its result and then its parameters.
     Function {
         abi: &'static str,
         is_variadic: bool,
     },
-    /// It has a part if it is made of that one scalar. C++ passes it by a hidden pointer unless it is trivial.
+    /// A struct or union, which has a part only if it is made of one scalar. C++ passes it by a hidden pointer unless it is trivial.
     Record {
         is_trivial: bool,
     },
@@ -53,7 +53,7 @@ pub struct Answer {
     pub symbol: Option<&'static str>,
 }
 
-/// One compilation.
+/// The answers of one compilation of the C++.
 pub struct Unit {
     /// What a fault calls this side.
     pub side: &'static str,

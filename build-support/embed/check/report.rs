@@ -104,7 +104,7 @@ impl Report {
     }
 
     /// # Panics
-    /// With every fault, if there is one, or if nothing was checked.
+    /// Panics with a list of the faults if there are any, and also if nothing was checked.
     #[track_caller]
     pub fn assert_sound(&self) {
         let missing = self.missing.iter().map(|name| format!("{name}: in C++, but not in Rust"));

@@ -41,7 +41,7 @@ macro_rules! lazy_library {
                 -1
             }
 
-            /// For another enum, in which zero may mean success.
+            /// All bits set, for an enum or integer that is no known status but in which zero may mean success.
             pub fn ones<T: Copy>() -> T {
                 let mut value = ::core::mem::MaybeUninit::<T>::uninit();
                 // SAFETY: private, and called only with integers and their newtypes.
@@ -86,7 +86,7 @@ macro_rules! lazy_function {
         $(#[$attribute])*
         #[inline]
         pub unsafe extern $abi fn $name($($argument: $of_type),*) -> $returns {
-            // It starts at `__bind`, so a call never has to check it.
+            // The slot starts out pointing at `__bind`, so a call never has to check it.
             static __SLOT: $crate::Slot = $crate::Slot::new(__bind as _);
 
             // Every build compiles one of these for each function, used or not. So it is kept small, and does not

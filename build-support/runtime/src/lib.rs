@@ -1,7 +1,7 @@
 //! What generated bindings use at run time: the lazy loader, and the macros that they are written in.
 //!
-//! The -sys crates re-export it, hidden, for generated code. It is released in step with them and is no part of the
-//! stable interface, but saved bindings use the macros, so each keeps every syntax that it has had.
+//! The -sys crates re-export it, hidden, for generated code. It is released in step with them and, apart from
+//! `Status`, is no part of the stable interface. But saved bindings use the macros, so each keeps every syntax that it has had.
 
 #![no_std]
 

@@ -79,7 +79,7 @@ pub struct Generated {
     pub contents: saved::Contents,
     /// The file of generated items.
     pub(crate) items: PathBuf,
-    /// With the vendors' folders among its include folders.
+    /// The builder's settings, with the vendors' folders added to the include folders.
     pub(crate) sources: Sources,
     pub(crate) headers: Vec<PathBuf>,
     /// The paths of the bound files start with one of these. It is empty if a header is the user's.

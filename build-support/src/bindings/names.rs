@@ -96,7 +96,7 @@ impl Upstream {
         Ok(Self { path: path.into(), names: Names::parse(&files::read(&file)?)? })
     }
 
-    /// With the types that a file of this package lists in `bit_patterns!`.
+    /// Adds the types that a file of this package lists in `bit_patterns!`.
     pub fn with_types_of(mut self, file: &str) -> Result<Self> {
         cargo::watch(file.as_ref())?;
         let text = files::read(file.as_ref())?;

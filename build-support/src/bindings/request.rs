@@ -31,7 +31,7 @@ pub struct Request<'a> {
     pub vendor_dirs: Vec<PathBuf>,
     pub include_dirs: Vec<PathBuf>,
     pub defines: Vec<(String, String)>,
-    /// Those that were found. With saved bindings that need not be all.
+    /// The headers that were found. With saved bindings, some may be missing.
     pub headers: Vec<PathBuf>,
     /// The paths of the vendors' files that are bound start with one of these.
     pub bound: Vec<PathBuf>,
@@ -233,7 +233,7 @@ fn bound_prefixes(builder: &Bindings, headers: &[PathBuf], vendor_dirs: &[PathBu
         bound.extend(builder.library.iter().map(|name| dir.join(name)));
         for header in headers.iter().filter(|header| header.starts_with(dir)) {
             bound.push(header.clone());
-            // With no library to go by, the header's name up to its first mark stands for it. The toolkit's own all start alike.
+            // With no library, `cudnn` is taken from `cudnn_ops.h`. `cuda` and `hip` would take in the whole toolkit.
             let stem = files::name(header)
                 .split(['_', '-', '.'])
                 .next()

@@ -47,7 +47,7 @@ pub fn write(builder: &Bindings, name: &str) -> Result<Generated> {
         None => generate(&request)?,
     };
     if let Some(dir) = &to {
-        // So that it is saved again if it is deleted, or replaced by a build with other features.
+        // Watched, so that the file is saved again if it is deleted or a build with other features replaces it.
         cargo::watch(&saved::write(dir, &saved_name, &purpose, &contents)?)?;
     }
     let loading = match &builder.library {

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub enum Declaration {
-    /// With the paths of its members, if this name is the one that defines a struct or union.
+    /// A type, with the paths of its members if this name is the one that defines a struct or union.
     Type(Vec<Member>),
     Enumerator,
     Variable,

@@ -190,7 +190,7 @@ impl Check {
             self.whole.as_ref().map(|whole| Header::new(whole, in_c.as_ref(), &units[0], per_thread));
         let mut questions =
             Questions { header: header.as_ref(), is_generated: self.is_generated, ..Questions::default() };
-        // So that an item with no question of its own has a number.
+        // Question 0 is empty. Items that ask C++ nothing point at it.
         questions.list.push(Default::default());
         let mut mirrors = String::new();
         for (index, (module, (_, path))) in modules.iter().zip(&self.rust).enumerate() {

@@ -13,7 +13,7 @@ use std::process::Command;
 const QUESTIONS_FILE: &str = "cuda-hip-questions";
 
 pub struct Compiler {
-    /// With its options, and no file.
+    /// The compiler with its options, and no input file yet.
     pub command: Command,
     /// What a fault calls this side.
     pub side: &'static str,

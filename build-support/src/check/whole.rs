@@ -1,4 +1,4 @@
-//! For generated bindings, which must have all of their header and nothing else: the header's names.
+//! Lists a header's names, because generated bindings must have all of them and no others.
 
 use super::inventory::{Declaration, Inventory, Origin};
 use super::tokens::{Token, tokenize, words};
@@ -151,7 +151,7 @@ impl<'a> Header<'a> {
         (is_symbol && unit.inventory.own.contains(variant) && !self.has(variant)).then_some(variant)
     }
 
-    /// Not guards, attributes, or aliases of what this toolkit lacks: C code cannot use those as values either.
+    /// Whether C code can use the name. It cannot use a guard, an attribute, or an alias of what this toolkit lacks.
     fn is_usable(&self, name: &str) -> bool {
         let tokens = tokenize(self.usual.expansion(name));
         let is_declared = |word: &&str| self.inventory.declarations.contains_key(*word);

@@ -63,7 +63,7 @@ fn search_hip(environment: &Environment) -> Result<Search> {
     locate::hip(environment, platform, &needs(environment, "HIP", &format!("hip-{}", platform.name()))?)
 }
 
-/// For scripts, which want a complete toolkit or none.
+/// Prints a toolkit's folder for a script, and only if the toolkit is complete.
 fn print_root(environment: &Environment, product: &str) -> bool {
     let search = if product == "cuda" { search_cuda(environment) } else { search_hip(environment) };
     match search.and_then(Search::required).map(|choice| (choice.shortcoming, choice.toolkit.root)) {

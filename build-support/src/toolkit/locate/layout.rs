@@ -57,7 +57,7 @@ fn real_program(root: &Path, name: &str) -> Option<PathBuf> {
 
 #[inline]
 pub fn hip(folder: &Path, target: &Target) -> Vec<Layout> {
-    // It is a link to a program that acts by the name that it is started under, so the link is kept.
+    // amdclang++ is a link to a program that acts by the name it is started under, so that link is not followed.
     let amdclang = ["bin", "lib/llvm/bin", "llvm/bin"]
         .iter()
         .find_map(|dir| program_in(&folder.join(dir), "amdclang++"));

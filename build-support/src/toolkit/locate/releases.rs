@@ -71,7 +71,7 @@ fn parts(product: &str, toolkit: &Toolkit) -> Vec<Part> {
     main.into_iter().chain(others.into_iter().flatten()).collect()
 }
 
-/// It prints "Cuda compilation tools, release 13.0, V13.0.88".
+/// nvcc prints "Cuda compilation tools, release 13.0, V13.0.88".
 fn nvcc(toolkit: &Toolkit) -> Option<Part> {
     let printed = files::stdout_of(Command::new(toolkit.compiler.as_ref()?).arg("--version")).ok()?;
     Some(("nvcc".into(), printed.split_once("release ")?.1.split(',').next()?.parse().ok()?))
