@@ -19,9 +19,10 @@
 //! }
 //! ```
 //!
-//! - **Names** are those of NVIDIA's manual, which is also each function's safety contract. `cuMemAlloc`
-//!   reaches the same symbol as it does in C.
-//! - **Enums** are newtypes with their constants at the root, so a value from a newer driver is safe.
+//! - **Names** are those of NVIDIA's manual. Each function's page has its text, which is its safety contract.
+//!   `cuMemAlloc` reaches the same symbol as it does in C.
+//! - **Enums** are newtypes, so a value from a newer driver is safe. Their values stand at the root and under
+//!   the type. Flags combine with `|`, and `.into()` gives the integer that a function takes.
 //! - **The driver is opened at the first call.** Without it every function returns
 //!   [`CUDA_ERROR_NOT_INITIALIZED`], and [`load_error`] says why. A function that the driver lacks returns
 //!   [`CUDA_ERROR_NOT_FOUND`].
@@ -33,7 +34,8 @@
 //! | `bindgen` (default) | Generates from headers. Without it, `CUDA_HIP_BINDINGS` names saved bindings. |
 //! | `link` | Links the driver in the ordinary way; the program then cannot start without it. |
 //! | `nvrtc` | Adds the module `nvrtc`, the run-time compiler. |
-//! | `gl`, `profiler` | Add `cudaGL.h` and `cudaProfiler.h`. |
+//! | `gl`, `egl`, `profiler` | Add `cudaGL.h`, `cudaEGL.h` and `cudaProfiler.h`. None needs an OpenGL or EGL package. |
+//! | `typedefs` | Adds the `PFN_*` types, for `cuGetProcAddress`. |
 
 #![no_std]
 

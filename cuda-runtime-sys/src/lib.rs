@@ -21,20 +21,21 @@
 //! }
 //! ```
 //!
-//! - **Names** are those of NVIDIA's manual, which is also each function's safety contract.
-//! - **Enums** are newtypes with their constants at the root, so a value from a newer driver is safe.
+//! - **Names** are those of NVIDIA's manual. Each function's page has its text, which is its safety contract.
+//! - **Enums** are newtypes, so a value from a newer driver is safe. Their values stand at the root and under
+//!   the type. Flags combine with `|`, and `.into()` gives the integer that a function takes.
 //! - **Types that the driver API shares** are the same Rust types: a [`cudaStream_t`] is a `CUstream`.
 //! - **With no driver** the program starts, and calls return [`cudaErrorInsufficientDriver`].
 //! - **[`per_thread`]** is the same API with the per-thread default stream.
 //! - **Members of anonymous unions** have methods: `location.id()`, `set_id(0)` and `id_mut()`.
-//! - **From C++**: [`dim3::new`], `dim3::from(256)` and [`cudaChannelFormatDesc::of`]; and [`__half`],
-//!   [`__nv_bfloat16`] and their kin, as bits.
+//! - **From C++**: [`dim3::new`], `dim3::from(256)`, [`cudaChannelFormatDesc::of`] and
+//!   [`cudaOccupancyMaxPotentialBlockSize`]; and [`__half`], [`__nv_bfloat16`] and their kin, as bits.
 //!
 //! | Feature | Effect |
 //! |---|---|
 //! | `bindgen` (default) | Generates from headers. Without it, `CUDA_HIP_BINDINGS` names saved bindings. |
 //! | `shared` | Links the shared cudart, not the static one. |
-//! | `gl`, `profiler` | Add `cuda_gl_interop.h` and `cuda_profiler_api.h`. |
+//! | `gl`, `egl`, `profiler` | Add `cuda_gl_interop.h`, `cuda_egl_interop.h` and `cuda_profiler_api.h`. None needs an OpenGL or EGL package. |
 
 #![no_std]
 

@@ -22,8 +22,9 @@
 //!   [`hipStream_t`] is a `cudaStream_t`. [`hipDeviceptr_t`] is an integer there and a pointer on AMD, so
 //!   portable code converts with `as`.
 //!
-//! Names are those of AMD's manual, which is also each function's safety contract. Enums are newtypes with
-//! their constants at the root. [`per_thread`] is the same API with the per-thread default stream. Members
+//! Names are those of AMD's manual, which is also each function's safety contract. Enums are newtypes, with
+//! their values at the root and under the type. Flags combine with `|`, and `.into()` gives their integer.
+//! [`per_thread`] is the same API with the per-thread default stream. Members
 //! of anonymous unions have methods: `member()`, `set_member(..)` and `member_mut()`. C++'s
 //! `hipCreateChannelDesc<T>()` is `hipChannelFormatDesc::of::<T>()`.
 //!

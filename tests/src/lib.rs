@@ -20,6 +20,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../../docs/bindings.md")]
     struct Bindings;
+    #[doc = include_str!("../../docs/from-c.md")]
+    struct FromC;
     #[doc = include_str!("../../docs/kernels.md")]
     struct Kernels;
     #[doc = include_str!("../../docs/linking.md")]
