@@ -66,21 +66,30 @@ impl Compiler {
 
     /// The device link's output as one object. From an archive, the linker would give it another library's kernels.
     pub(super) fn amd_linked_object(&self, linked: &Path) -> Result<PathBuf> {
-        let object = linked.with_extension("o");
-        if self.links_to_an_object() {
-            files::copy(linked, &object)?;
-        } else {
-            let mut command = cc::Build::new().try_get_compiler()?.to_command();
-            command.args(["-r", "-nostdlib", "-Wl,-z,noexecstack,--whole-archive"]).arg(linked);
-            files::run(command.arg("-o").arg(&object))?;
-        }
+        let contents = files::read(linked)?;
         // The names of the sections for linked device code and for unlinked.
-        let contents = files::read(&object)?;
         if !contents.contains(".hip_fatbin") && contents.contains(".llvm.offloading") {
             bail!(
                 "the compiler linked no device code: add `.flag(\"--offload-new-driver\")`, which it seems to use"
             );
         }
+        let (object, script) = (linked.with_extension("o"), linked.with_extension("ld"));
+        let mut command = cc::Build::new().try_get_compiler()?.to_command();
+        command.args(["-r", "-nostdlib", "-Wl,-z,noexecstack,--whole-archive"]).arg(linked);
+        if let Some(text) = bounds_of_kernel_table(&contents) {
+            files::write(&script, &text)?;
+            command.arg("-T").arg(script);
+        }
+        files::run(command.arg("-o").arg(&object))?;
         Ok(object)
     }
+}
+
+/// A linker script that defines both ends of the new offload driver's table of kernels. The object refers to the table only
+/// by those names, and unless they are defined already, lld, which rustc uses, discards it.
+fn bounds_of_kernel_table(object: &str) -> Option<String> {
+    let is_table =
+        |name: &&str| name.contains("offload") && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let table = object.split('\0').filter_map(|symbol| symbol.strip_prefix("__start_")).find(is_table)?;
+    Some(format!("SECTIONS {{ {table} 0 : {{ __start_{table} = .; *({table}) __stop_{table} = .; }} }}\n"))
 }
