@@ -67,7 +67,9 @@ fn one_item_on_each_line(rust: &str) -> Vec<String> {
     let mut items: Vec<String> = vec![];
     for line in without_docs.lines().filter(|line| !line.trim().is_empty() && !line.trim().starts_with("///"))
     {
-        let is_enumerator = between(line, " = ", ",").is_some_and(|value| value.parse::<i128>().is_ok());
+        // An offset in `layout!` has the same form, and is indented less.
+        let value = line.strip_prefix("        ").and_then(|member| between(member, " = ", ","));
+        let is_enumerator = value.is_some_and(|value| value.parse::<i128>().is_ok());
         let stands_alone = is_enumerator
             || (line == "    }" && items.last().is_some_and(|item| item.ends_with(',')))
             || line.starts_with("    pub fn set_");
