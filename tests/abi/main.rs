@@ -46,5 +46,7 @@ fn faults_are_named(outcome: Outcome) {
         outcome.missing,
         ["SAMPLE_FORGOTTEN", "SampleShort.spare", "per_thread::sampleCopy_ptds", "sampleForgotten"]
     );
-    assert_eq!(outcome.mismatches.join("\n"), include_str!("sample/faults.txt").trim_end());
+    // Windows passes a pair of floats as it does a pair of integers, so there running cannot tell them apart.
+    let is_seen = |fault: &&str| !(cfg!(windows) && fault.contains(" by value"));
+    assert_eq!(outcome.mismatches, Vec::from_iter(include_str!("sample/faults.txt").lines().filter(is_seen)));
 }

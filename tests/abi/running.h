@@ -16,8 +16,15 @@ struct Argument {
     template <class T> operator T() const { return (T)value; }
 };
 
-#define CONSTRUCTOR(api, name, ...)                                 \
+/* A vector's members come first. What follows is padding, as in long4_32a where long has 32 bits. */
+template <class T, class... Members> auto used_bytes(const T *vector, Members...) -> decltype(sizeof vector->x) {
+    return sizeof...(Members) * sizeof vector->x;
+}
+inline size_t used_bytes(const void *, ...) { return ~size_t(0); }
+
+#define CONSTRUCTOR(api, name, ...)                                        \
     extern "C" bool abi_##api##_##name(const void *in_rust, size_t size) { \
-        auto value = name(__VA_ARGS__);                             \
-        return size == sizeof value && memcmp(in_rust, &value, size) == 0; \
+        auto value = name(__VA_ARGS__);                                    \
+        size_t used = used_bytes(&value, __VA_ARGS__);                     \
+        return size == sizeof value && memcmp(in_rust, &value, used < size ? used : size) == 0; \
     }

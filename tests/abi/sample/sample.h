@@ -42,7 +42,7 @@ int sampleResult(void);
 int sampleConst(const int *values);
 int sampleLog(const char *format, ...);
 int sampleConvention(void);
-int sampleNotify(void (*callback)(size_t bytes));
+int sampleNotify(void (*callback)(unsigned long long bytes));
 #ifdef __cplusplus
 }
 #endif
