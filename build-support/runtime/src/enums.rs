@@ -19,13 +19,13 @@ pub trait Status: Copy + Eq + core::hash::Hash + core::error::Error + Send + Syn
 pub const fn name_of(value: i128, mut values: &[i128], mut names: &'static str) -> Option<&'static str> {
     while let [first, others @ ..] = values {
         let mut length = 0;
-        while names.as_bytes()[length] != b' ' {
+        while length < names.len() && !names.as_bytes()[length].is_ascii_whitespace() {
             length += 1;
         }
         if *first == value {
             return Some(names.split_at(length).0);
         }
-        (values, names) = (others, names.split_at(length + 1).1);
+        (values, names) = (others, names.split_at(length).1.trim_ascii_start());
     }
     None
 }
@@ -41,25 +41,41 @@ pub fn name_or_number(
 /// A newtype with its members under it and, unless it is `scoped`, beside it.
 #[macro_export]
 macro_rules! newtype {
-    ($(#[$attribute:meta])* $name:ident($integer:ty) { $($(#[$doc:meta])* $member:ident = $value:literal,)* }) => {
-        $crate::newtype! { $(#[$attribute])* $name($integer) scoped { $($(#[$doc])* $member = $value,)* } }
-        $($(#[$doc])* pub const $member: $name = $name($value);)*
+    ($(#$attribute:tt)* $name:ident($integer:ty) { $($(#$doc:tt)* $member:ident = $value:literal,)* }) => {
+        $crate::newtype! { $(#$attribute)* $name($integer) scoped { $($(#$doc)* $member = $value,)* } }
+        $($(#$doc)* pub const $member: $name = $name($value);)*
     };
-    ($(#[$attribute:meta])* $name:ident($integer:ty) scoped { $($(#[$doc:meta])* $member:ident = $value:literal,)* }) => {
-        $(#[$attribute])*
+    ($(#$attribute:tt)* $name:ident($integer:ty) scoped { $($(#$doc:tt)* $member:ident = $value:literal,)* }) => {
+        $(#$attribute)*
         #[repr(transparent)]
-        #[derive(Clone, Copy, Default, PartialEq, Hash)]
+        #[derive(PartialEq, Hash)]
         pub struct $name(pub $integer);
 
+        // Derived, these would take rustc longer.
         impl ::core::cmp::Eq for $name {}
+        impl ::core::marker::Copy for $name {}
+
+        impl ::core::clone::Clone for $name {
+            #[inline]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl ::core::default::Default for $name {
+            #[inline]
+            fn default() -> Self {
+                Self(0)
+            }
+        }
 
         impl $name {
-            $($(#[$doc])* pub const $member: Self = Self($value);)*
+            $($(#$doc)* pub const $member: Self = Self($value);)*
 
             /// The header's first name for this value. A newer library may return values that have none.
             #[inline]
             pub const fn name(self) -> ::core::option::Option<&'static str> {
-                $crate::name_of(self.0 as _, &[$($value),*], concat!($(stringify!($member), " "),*))
+                $crate::name_of(self.0 as _, &[$($value),*], stringify!($($member)*))
             }
         }
 
@@ -75,8 +91,8 @@ macro_rules! newtype {
 /// A header does not say which of its enums are flags, so as in C any can be combined.
 #[macro_export]
 macro_rules! enumeration {
-    ($(#[$attribute:meta])* $name:ident($integer:ident) $($members:tt)+) => {
-        $crate::newtype! { $(#[$attribute])* $name($integer) $($members)+ }
+    ($(#$attribute:tt)* $name:ident($integer:ident) $($members:tt)+) => {
+        $crate::newtype! { $(#$attribute)* $name($integer) $($members)+ }
         $crate::into_integers! { $name($integer) }
 
         impl $name {
@@ -143,8 +159,8 @@ macro_rules! into_integers {
 /// An enum in which zero is success.
 #[macro_export]
 macro_rules! status {
-    ($(#[$attribute:meta])* $name:ident($integer:ty) $($members:tt)+) => {
-        $crate::newtype! { $(#[$attribute])* #[must_use] $name($integer) $($members)+ }
+    ($(#$attribute:tt)* $name:ident($integer:ty) $($members:tt)+) => {
+        $crate::newtype! { $(#$attribute)* #[must_use] $name($integer) $($members)+ }
 
         impl $name {
             /// `Ok` for success, and otherwise `Err` with this status.

@@ -9,6 +9,12 @@ macro_rules! lazy_library {
     ($library:expr; $($status:ident, $no_library:expr, $no_symbol:expr;)*) => {
         static __LIBRARY: $crate::Library = $library;
 
+        /// This and `status` are `extern "C"`, which cannot unwind, so that their hundreds of callers need no code for that.
+        #[allow(improper_ctypes_definitions)]
+        extern "C" fn __find(__slot: &$crate::Slot, __symbol: &str) -> ::core::option::Option<::core::ptr::NonNull<::core::ffi::c_void>> {
+            ::core::ptr::NonNull::new(__LIBRARY.bind(__slot, __symbol))
+        }
+
         /// Why the library could not be opened, in the system loader's words, or `None` if it is open.
         ///
         /// It opens the library if no call has yet.
@@ -29,7 +35,7 @@ macro_rules! lazy_library {
         mod __fallback {
             use super::__LIBRARY;
 
-            pub(super) fn status<T: super::__Status>() -> T {
+            pub(super) extern "C" fn status<T: super::__Status>() -> T {
                 T::MISSING[__LIBRARY.missing() as usize]
             }
 
@@ -79,11 +85,11 @@ macro_rules! linked_library {
 /// `[extern "ABI"] fn name(parameters) -> Type = fallback [, "symbol"]`, bound at its first call.
 #[macro_export]
 macro_rules! lazy_function {
-    ($(#[$attribute:meta])* fn $name:ident($($argument:ident: $of_type:ty),*) -> $returns:ty = $fallback:ident) => {
-        $crate::lazy_function! { $(#[$attribute])* extern "C" fn $name($($argument: $of_type),*) -> $returns = $fallback, stringify!($name) }
+    ($(#$attribute:tt)* fn $name:ident $parameters:tt -> $returns:ty = $fallback:ident) => {
+        $crate::lazy_function! { $(#$attribute)* extern "C" fn $name $parameters -> $returns = $fallback, stringify!($name) }
     };
-    ($(#[$attribute:meta])* extern $abi:literal fn $name:ident($($argument:ident: $of_type:ty),*) -> $returns:ty = $fallback:ident, $symbol:expr) => {
-        $(#[$attribute])*
+    ($(#$attribute:tt)* extern $abi:literal fn $name:ident($($argument:ident: $of_type:ty),*) -> $returns:ty = $fallback:ident, $symbol:expr) => {
+        $(#$attribute)*
         #[inline]
         pub unsafe extern $abi fn $name($($argument: $of_type),*) -> $returns {
             // The slot starts out pointing at `__bind`, so a call never has to check it.
@@ -92,20 +98,19 @@ macro_rules! lazy_function {
             // Every build compiles one of these for each function, used or not. So it is kept small, and does not
             // call the outer function, which would then be compiled too.
             unsafe extern $abi fn __bind($($argument: $of_type),*) -> $returns {
-                let __address = __LIBRARY.bind(&__SLOT, concat!($symbol, "\0"));
-                if __address as usize == 0 {
-                    return __fallback::$fallback();
+                match __find(&__SLOT, concat!($symbol, "\0")) {
+                    ::core::option::Option::None => __fallback::$fallback(),
+                    // SAFETY: the symbol has this signature, and the caller of the outer function upholds its contract.
+                    __address => ::core::mem::transmute::<_, unsafe extern $abi fn($($of_type),*) -> $returns>(__address)($($argument),*),
                 }
-                // SAFETY: the symbol has this signature, and the caller of the outer function upholds its contract.
-                ::core::mem::transmute::<_, unsafe extern $abi fn($($of_type),*) -> $returns>(__address)($($argument),*)
             }
 
             // SAFETY: the slot holds `__bind` or the library's function, and both have this signature.
             ::core::mem::transmute::<_, unsafe extern $abi fn($($of_type),*) -> $returns>(__SLOT.load(::core::sync::atomic::Ordering::Acquire))($($argument),*)
         }
     };
-    ($(#[$attribute:meta])* extern $abi:literal fn $name:ident($($argument:ident: $of_type:ty,)* ...) -> $returns:ty = $fallback:ident, $symbol:expr) => {
-        $(#[$attribute])*
+    ($(#$attribute:tt)* extern $abi:literal fn $name:ident($($argument:ident: $of_type:ty,)* ...) -> $returns:ty = $fallback:ident, $symbol:expr) => {
+        $(#$attribute)*
         pub static $name: $crate::Variadic<unsafe extern $abi fn($($of_type,)* ...) -> $returns> = {
             extern $abi fn __without() -> $returns {
                 __fallback::$fallback()
@@ -120,15 +125,15 @@ macro_rules! lazy_function {
 /// The same forms, linked.
 #[macro_export]
 macro_rules! linked_function {
-    ($(#[$attribute:meta])* fn $name:ident $parameters:tt -> $returns:ty = $fallback:ident) => {
+    ($(#$attribute:tt)* fn $name:ident $parameters:tt -> $returns:ty = $fallback:ident) => {
         unsafe extern "C" {
-            $(#[$attribute])*
+            $(#$attribute)*
             pub fn $name $parameters -> $returns;
         }
     };
-    ($(#[$attribute:meta])* extern $abi:literal fn $name:ident $parameters:tt -> $returns:ty = $fallback:ident, $symbol:expr) => {
+    ($(#$attribute:tt)* extern $abi:literal fn $name:ident $parameters:tt -> $returns:ty = $fallback:ident, $symbol:expr) => {
         unsafe extern $abi {
-            $(#[$attribute])*
+            $(#$attribute)*
             #[link_name = $symbol]
             pub fn $name $parameters -> $returns;
         }
@@ -138,8 +143,8 @@ macro_rules! linked_function {
 /// `name: *mut Type = "symbol"`, a library's variable. A `static` cannot be bound late, so this gives its address.
 #[macro_export]
 macro_rules! lazy_variable {
-    ($(#[$attribute:meta])* $name:ident: $pointer:ty = $symbol:literal) => {
-        $(#[$attribute])*
+    ($(#$attribute:tt)* $name:ident: $pointer:ty = $symbol:literal) => {
+        $(#$attribute)*
         ///
         /// The address of this variable, or null if the library is missing or lacks it.
         pub fn $name() -> $pointer {
@@ -151,8 +156,8 @@ macro_rules! lazy_variable {
 /// The same form, linked.
 #[macro_export]
 macro_rules! linked_variable {
-    ($(#[$attribute:meta])* $name:ident: $pointer:ty = $symbol:literal) => {
-        $(#[$attribute])*
+    ($(#$attribute:tt)* $name:ident: $pointer:ty = $symbol:literal) => {
+        $(#$attribute)*
         ///
         /// The address of this variable.
         #[inline]
