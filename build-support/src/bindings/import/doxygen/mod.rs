@@ -38,7 +38,8 @@ struct Page {
 }
 
 fn command(word: &str) -> Option<(&str, &str)> {
-    let rest = word.strip_prefix(['\\', '@'])?;
+    let [b'\\' | b'@', ..] = word.as_bytes() else { return None };
+    let rest = &word[1..];
     let end = rest.find(|c: char| !c.is_ascii_alphabetic() && !"_{}".contains(c)).unwrap_or(rest.len());
     (end > 0).then(|| rest.split_at(end))
 }
@@ -47,7 +48,7 @@ fn command(word: &str) -> Option<(&str, &str)> {
 pub fn markdown(comment: &str) -> String {
     let mut page = Page::default();
     for line in comment.trim_start_matches(['<', '!', '*']).lines() {
-        let first = line.split_whitespace().next().and_then(command);
+        let first = line.split_ascii_whitespace().next().and_then(command);
         if first.is_some_and(|(name, _)| ABOUT_SOMETHING_ELSE.contains(&name)) {
             break;
         }
@@ -102,7 +103,7 @@ impl Page {
         }
         // A comparison such as `x <a` looks like the start of a tag, and must not swallow more than its line.
         self.is_in_tag = false;
-        let mut words = line.split_whitespace().peekable();
+        let mut words = line.split_ascii_whitespace().peekable();
         if words.peek().is_none() {
             self.list = None;
             return self.start(Section::Description, 2, "");

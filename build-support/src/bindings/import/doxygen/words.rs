@@ -6,7 +6,40 @@ use crate::bindings::model::NAME_MARK;
 /// The HTML and DocBook that vendors write. Any other word in angle brackets is text, as in `vector<T>`.
 const TAGS: &str = "a b br code colspec em entry h3 h4 i li ol p pre row small strong sub sup table tbody td tgroup th thead tr tt ul";
 
+/// The name that `text` starts with, and the rest. A pattern, because an iterator is slow in a build script, which is not optimised.
+fn split_name(text: &str) -> (&str, &str) {
+    let mut rest = text.as_bytes();
+    while let [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_', others @ ..] = rest {
+        rest = others;
+    }
+    text.split_at(text.len() - rest.len())
+}
+
+/// Whether a word is spelt as no English one is: `with_underscore`, `camelCase` or `CUname`.
+fn looks_like_code(name: &str) -> bool {
+    let (mut rest, mut has_upper, mut has_lower) = (name.as_bytes(), false, false);
+    while let [byte, others @ ..] = rest {
+        match byte {
+            b'_' => return true,
+            b'a'..=b'z' => has_lower = true,
+            b'A'..=b'Z' => has_upper = true,
+            _ => {}
+        }
+        rest = others;
+    }
+    has_upper && has_lower && matches!(name.as_bytes(), [b'a'..=b'z', ..] | [b'C', b'U', ..])
+}
+
 impl Page {
+    fn add_name(&mut self, name: &str, is_link: bool) {
+        let text = self.text();
+        if is_link || looks_like_code(name) {
+            text.extend([NAME_MARK, name, NAME_MARK])
+        } else {
+            *text += name
+        }
+    }
+
     /// Punctuation that belongs to the word before.
     pub(super) fn attach(&mut self, rest: &str) {
         if !rest.is_empty() {
@@ -22,6 +55,13 @@ impl Page {
             self.is_in_tag = after.is_none();
             return after.map_or((), |after| self.add_word(after));
         }
+        // Most words are one name, and need none of the tests below.
+        let is_link = matches!(word.as_bytes(), [b':', b':', ..]);
+        let (name, after) = split_name(if is_link { &word[2..] } else { word });
+        if !name.is_empty() && matches!(after.as_bytes(), [] | [b',']) {
+            self.add_name(name, is_link);
+            return self.text().push_str(if after.is_empty() { " " } else { ", " });
+        }
         // As in `(\p name`, where the command is no word of its own.
         if let Some(start) = ["\\p", "\\c", "@p"].iter().find_map(|command| word.strip_suffix(command)) {
             self.add_word(start);
@@ -31,25 +71,16 @@ impl Page {
         if word.contains("://") {
             return self.text().extend(["`", &word.replace('`', ""), "` "]);
         }
-        let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
         let (mut rest, mut follows_name) = (word, false);
         while let Some(first) = rest.chars().next() {
             // `::name` and `#name` are Doxygen's links.
             let linked = rest
                 .strip_prefix("::")
                 .or(rest.strip_prefix('#'))
-                .filter(|name| !follows_name && name.starts_with(is_name));
-            let from = linked.unwrap_or(rest);
-            let (name, after) = from.split_at(from.find(|c| !is_name(c)).unwrap_or(from.len()));
+                .filter(|name| !follows_name && !split_name(name).0.is_empty());
+            let (name, after) = split_name(linked.unwrap_or(rest));
             if !name.is_empty() {
-                let is_camel_case =
-                    || name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase);
-                let is_marked = linked.is_some()
-                    || name.contains('_')
-                    || is_camel_case()
-                    || name.strip_prefix("CU").is_some_and(|rest| rest.contains(char::is_lowercase));
-                let mark = if is_marked { NAME_MARK } else { "" };
-                self.text().extend([mark, name, mark]);
+                self.add_name(name, linked.is_some());
                 (rest, follows_name) = (after, true);
             } else if let Some(after) = self.add_tag(rest).or(rest.strip_prefix("\\n")) {
                 rest = after;
