@@ -1,6 +1,7 @@
 //! Talking to Cargo from a build script.
 
 use crate::error::{Result, bail, error};
+use crate::sorted::Set;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -55,14 +56,11 @@ pub fn text(path: &Path) -> Result<&str> {
 /// What this build script writes is left out, because it would look changed at every build.
 pub fn watch(path: &Path) -> Result<()> {
     // Many sources include the same headers, and Cargo would look at each once for every line.
-    static WATCHED: Mutex<Vec<String>> = Mutex::new(vec![]);
-    let (mut in_order, text) =
-        (WATCHED.lock().unwrap_or_else(PoisonError::into_inner), text(path)?.to_owned());
-    if let Err(place) = in_order.binary_search(&text) {
-        if !out_dir().is_ok_and(|own| path.starts_with(own)) {
-            println!("cargo::rerun-if-changed={text}");
-        }
-        in_order.insert(place, text);
+    static WATCHED: Mutex<Set<String>> = Mutex::new(Set::new());
+    let text = text(path)?;
+    let is_new = WATCHED.lock().unwrap_or_else(PoisonError::into_inner).insert(text.into());
+    if is_new && !out_dir().is_ok_and(|own| path.starts_with(own)) {
+        println!("cargo::rerun-if-changed={text}");
     }
     Ok(())
 }

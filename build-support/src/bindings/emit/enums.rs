@@ -3,7 +3,8 @@
 use super::{Module, docs};
 use crate::bindings::model::{Definition, Enum, Item, Model, Type};
 use crate::bindings::names::Kind;
-use std::collections::{BTreeMap, HashMap};
+use crate::sorted::Map;
+use std::collections::HashMap;
 
 /// What `enumeration!` and `status!` define under the type, where no value can then stand.
 const METHODS: [&str; 3] = ["name", "result", "contains"];
@@ -49,7 +50,7 @@ pub fn emit(module: &mut Module, item: &Item, enumeration: &Enum) {
         }
     }
     if !is_plain {
-        let form = if module.statuses.contains(name) { "status" } else { "enumeration" };
+        let form = if module.statuses.contains(&name) { "status" } else { "enumeration" };
         let (scope, docs) = (if *is_scoped { " scoped" } else { "" }, docs(&item.docs, "    "));
         module.define(
             name,
@@ -69,17 +70,17 @@ pub fn emit_other_names(module: &mut Module, model: &Model) {
             owners.extend(enumeration.members.iter().map(|member| (&member.name, name)));
         }
     }
-    let mut by_owner: BTreeMap<_, String> = BTreeMap::new();
+    let mut by_owner = Map::default();
     for Item { name, definition, .. } in
         model.items.iter().filter(|item| module.names.kind(&item.name) == Some(Kind::Constant))
     {
         if let Definition::Synonym(target) = definition
             && let Some(owner) = owners.get(target)
         {
-            by_owner.entry(*owner).or_default().extend(["    ", name, ",\n"]);
+            by_owner.get_or_insert(*owner, String::new()).extend(["    ", name, ",\n"]);
         }
     }
-    for (owner, names) in by_owner {
+    for (owner, names) in by_owner.iter() {
         module.line(&format!("other_names! {{ {owner} in __other_names_of_{owner}:\n{names}}}"));
     }
 }

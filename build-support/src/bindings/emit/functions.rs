@@ -69,7 +69,7 @@ pub fn signature(module: &Module, function: &Function, name: &str) -> String {
 pub fn with_symbol(module: &Module, item: &Item, function: &Function, name: &str, symbol: &str) -> String {
     let result = &function.signature.result;
     let fallback = match (module.resolve_type(result), spell(result, "").as_str()) {
-        (Some((name, _)), _) if module.statuses.contains(name) => "status",
+        (Some((name, _)), _) if module.statuses.contains(&name) => "status",
         (_, "*const ::core::ffi::c_char") => "text",
         (_, "::core::ffi::c_int") => "number",
         (_, "!") => "never",

@@ -12,19 +12,20 @@ use super::names::{Kind, Names};
 use super::request::Request;
 use super::saved::Contents;
 use crate::error::{Result, bail};
+use crate::sorted::{Map, Set};
 use docs::docs;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 
 /// The Rust module being written.
 struct Module<'a> {
     request: &'a Request<'a>,
     items: HashMap<&'a str, &'a Item>,
     /// The enums that are statuses.
-    statuses: BTreeSet<&'a str>,
+    statuses: Set<&'a str>,
     rust: String,
     names: Names,
     wrappers: String,
-    helpers: BTreeSet<String>,
+    helpers: Set<String>,
     omissions: Vec<Omission>,
 }
 
@@ -38,13 +39,14 @@ pub fn emit(request: &Request, mut model: Model) -> Result<(Contents, Vec<Omissi
     module.statuses = statuses::check(&module)?;
 
     // Functions avoid the constants' names for their parameters, and a synonym takes its target's kind.
-    let mut in_order: Vec<_> = model.items.iter().collect();
-    in_order.sort_by_key(|item| match item.definition {
+    let turn = |item: &Item| match item.definition {
         Definition::Function(_) => 1,
         Definition::Synonym(_) => 2,
         _ => 0,
-    });
-    in_order.into_iter().for_each(|item| module.item(item));
+    };
+    for now in 0..=2 {
+        model.items.iter().filter(|item| turn(item) == now).for_each(|item| module.item(item));
+    }
     request.quirks.reexported.iter().for_each(|name| module.import(name));
     if module.names.0.is_empty() {
         let reasons: String = module
@@ -251,9 +253,9 @@ impl<'a> Module<'a> {
     }
 
     fn list_omissions(&mut self) {
-        let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut by_reason = Map::default();
         for Omission { name, reason, .. } in &self.omissions {
-            by_reason.entry(reason.replace('\n', " ")).or_default().push(format!("`{name}`"));
+            by_reason.get_or_insert(reason.replace('\n', " "), vec![]).push(format!("`{name}`"));
         }
         let list: String = by_reason
             .iter()

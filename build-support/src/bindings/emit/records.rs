@@ -25,11 +25,9 @@ pub fn emit<'a>(module: &mut Module<'a>, item: &Item, record: &'a Record) {
     let mut fields = String::new();
     for Field { name, docs: text, of_type, .. } in &record.fields {
         fields += &format!("{}    pub {name}: {},\n", docs(text, "    "), spell(of_type, ""));
-        module.helpers.extend(if let Type::Helper { name, .. } = of_type {
-            Some(name.clone())
-        } else {
-            None
-        });
+        if let Type::Helper { name, .. } = of_type {
+            module.helpers.insert(name.clone());
+        }
     }
     let keyword = if record.is_union { "union" } else { "struct" };
     let (repr, derives) = (repr.into_iter().flatten().collect::<String>(), derives.join(", "));

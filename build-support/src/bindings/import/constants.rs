@@ -8,15 +8,11 @@ use super::limits::is_unnamed;
 use crate::bindings::model::{Definition, Type, Value};
 use crate::bindings::request::{Origin, Request};
 use crate::error::{Result, bail};
+use crate::sorted::{Map, Set};
 use clang_sys::*;
-use std::collections::{BTreeMap, BTreeSet};
 
 /// What each name becomes in code that includes the header, with `define` in force.
-pub fn expand(
-    parser: &Parser,
-    names: &BTreeSet<&str>,
-    define: Option<&str>,
-) -> Result<BTreeMap<String, String>> {
+pub fn expand(parser: &Parser, names: &Set<&str>, define: Option<&str>) -> Result<Map<String, String>> {
     let lines: String = names.iter().map(|name| format!("CUDA_HIP_TEXT({name}) \"\\n\"\n")).collect();
     let source = format!(
         "#define CUDA_HIP_QUOTE(...) #__VA_ARGS__\n#define CUDA_HIP_TEXT(...) CUDA_HIP_QUOTE(__VA_ARGS__)\n\
@@ -36,7 +32,7 @@ pub fn expand(
 }
 
 /// The constants among these macros, each given with its expansion.
-pub fn evaluate(parser: &Parser, macros: &[(&str, &str)]) -> Result<BTreeMap<String, Definition>> {
+pub fn evaluate(parser: &Parser, macros: &[(&str, &str)]) -> Result<Map<String, Definition>> {
     // Braces or a semicolon would upset the probes after them, and are in no constant.
     let macros: Vec<_> = macros
         .iter()
@@ -57,14 +53,14 @@ pub fn evaluate(parser: &Parser, macros: &[(&str, &str)]) -> Result<BTreeMap<Str
         };
     }
     let unit = parser.parse_with("probes", &source, &[], CXTranslationUnit_SkipFunctionBodies)?;
-    let refused: BTreeSet<_> = unit
+    let refused: Set<_> = unit
         .errors()
         .iter()
         .filter(|(place, _)| place.file == parser.file("probes"))
         .map(|(place, _)| place.line)
         .collect();
     let variables = unit.children().into_iter().filter(|cursor| cursor.kind() == CXCursor_VarDecl);
-    let variables: BTreeMap<_, _> = variables.map(|cursor| (cursor.name(), cursor)).collect();
+    let variables: Map<_, _> = variables.map(|cursor| (cursor.name(), cursor)).collect();
 
     let constant = |index: usize, expansion: &str| {
         let probe =

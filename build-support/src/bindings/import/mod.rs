@@ -17,20 +17,21 @@ use super::model::{Definition, Item, Model, Type};
 use super::quirks::{INLINE_C_FLAGS, WRAPPER_MARK};
 use super::request::{Origin, Request};
 use crate::error::{Result, bail};
+use crate::sorted::{Map, Set};
 use crate::{cargo, files, sources};
 use bindgen::callbacks::{MacroParsingBehavior, ParseCallbacks};
 use clang::Unit;
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::RefCell;
 use std::path::PathBuf;
+use std::rc::Rc;
 use survey::{Kind, Survey};
 
 /// The model, and the files of the user's own that it was made from.
-pub fn import(request: &Request) -> Result<(Model, BTreeSet<PathBuf>)> {
+pub fn import(request: &Request) -> Result<(Model, Set<PathBuf>)> {
     let parser = Parser::new(request)?;
     let options = clang_sys::CXTranslationUnit_DetailedPreprocessingRecord;
     let unit = parser.parse_with("survey", &format!("#include \"{}\"\n", parser.wrapper()?), &[], options)?;
-    let files: BTreeSet<_> =
-        unit.files().into_iter().filter(|file| !file.starts_with(&request.scratch)).collect();
+    let files: Set<_> = unit.files().into_iter().filter(|file| !file.starts_with(&request.scratch)).collect();
     files.iter().filter(|_| !request.quirks.is_c).try_for_each(|file| cargo::watch(file))?;
     let errors: Vec<_> = unit.errors().into_iter().map(|(_, message)| message).collect();
     if !errors.is_empty() {
@@ -62,9 +63,10 @@ pub fn import(request: &Request) -> Result<(Model, BTreeSet<PathBuf>)> {
     let constants = constants::evaluate(&parser, &macros)?;
 
     let define = request.quirks.per_thread.as_ref().map(|mode| mode.define);
-    let mut per_thread =
-        define.map_or(Ok(BTreeMap::new()), |define| constants::expand(&parser, &names, Some(define)))?;
-    per_thread.retain(|name, variant| expansions[name] != *variant);
+    let in_mode =
+        define.map_or(Ok(Map::default()), |define| constants::expand(&parser, &names, Some(define)))?;
+    let variants = in_mode.into_pairs().into_iter();
+    let per_thread = variants.filter(|(name, variant)| expansions[name] != *variant).collect();
 
     let (output, wrappers) = parser.run_bindgen(&survey, &constants)?;
     let model = select::select(
@@ -80,9 +82,9 @@ pub fn import(request: &Request) -> Result<(Model, BTreeSet<PathBuf>)> {
 }
 
 /// A header that declares a per-thread variant beside the usual function describes only the usual one.
-fn share_docs_with_variants(model: &mut Model, expansions: &BTreeMap<String, String>) {
+fn share_docs_with_variants(model: &mut Model, expansions: &Map<String, String>) {
     let position = |items: &[Item], name: &String| items.binary_search_by(|item| item.name.cmp(name)).ok();
-    for (name, variant) in &model.per_thread {
+    for (name, variant) in model.per_thread.iter() {
         if let (Some(usual), Some(variant)) =
             (position(&model.items, &expansions[name]), position(&model.items, variant))
             && model.items[variant].docs.is_empty()
@@ -151,7 +153,7 @@ impl<'a> Parser<'a> {
     }
 
     /// With stand-ins for the C library, a file from anywhere else means that the toolkit lacks one.
-    fn refuse_foreign_headers(&self, included: &BTreeSet<PathBuf>) -> Result<()> {
+    fn refuse_foreign_headers(&self, included: &Set<PathBuf>) -> Result<()> {
         let Request { quirks, headers, vendor_dirs, .. } = self.request;
         let is_expected =
             |file: &&PathBuf| headers.contains(file) || vendor_dirs.iter().any(|dir| file.starts_with(dir));
@@ -170,11 +172,12 @@ impl<'a> Parser<'a> {
     fn run_bindgen(
         &self,
         survey: &Survey,
-        constants: &BTreeMap<String, Definition>,
+        constants: &Map<String, Definition>,
     ) -> Result<(syntax::Output, String)> {
         let wrappers_file = self.request.scratch.join("wrappers.c");
         // bindgen writes it only if there are inline functions.
         files::write(&wrappers_file, "")?;
+        let comments = Rc::new(RefCell::new(vec![]));
         let mut builder = bindgen::builder()
             .clang_args(&self.arguments)
             .header(self.wrapper()?)
@@ -183,7 +186,7 @@ impl<'a> Parser<'a> {
             .record_matches(false)
             .formatter(bindgen::Formatter::None)
             .disable_header_comment()
-            .parse_callbacks(Box::new(Callbacks))
+            .parse_callbacks(Box::new(Callbacks(comments.clone())))
             .with_codegen_config(
                 bindgen::CodegenConfig::TYPES
                     | bindgen::CodegenConfig::FUNCTIONS
@@ -195,15 +198,16 @@ impl<'a> Parser<'a> {
             .prepend_enum_name(false)
             .disable_name_namespacing()
             .derive_debug(false)
-            .opaque_type("std::.*")
             .wrap_static_fns(self.request.quirks.is_c)
             .wrap_static_fns_path(&wrappers_file)
             .wrap_static_fns_suffix(WRAPPER_MARK);
-        if self.request.quirks.is_c {
-            builder = builder.blocklist_function("_.*");
-        }
+        builder = if self.request.quirks.is_c {
+            builder.blocklist_function("_.*")
+        } else {
+            builder.opaque_type("std::.*")
+        };
         let any_namespace = |name: &str| format!("(.*::)?{}", name.replace('_', "(_|::)"));
-        let (mut bound, mut wanted) = (BTreeSet::new(), BTreeSet::new());
+        let (mut bound, mut wanted) = (Set::new(), Set::new());
         let mut want = |definition: &Definition| {
             for of_type in definition.clone().types() {
                 of_type.walk(false, &mut |part, _| {
@@ -213,9 +217,11 @@ impl<'a> Parser<'a> {
                 });
             }
         };
-        constants.values().for_each(&mut want);
+        constants.iter().for_each(|(_, definition)| want(definition));
         for declaration in &survey.declarations {
-            bound.extend((declaration.origin != Origin::Vendor).then_some(&declaration.file));
+            if declaration.origin != Origin::Vendor {
+                bound.insert(&declaration.file);
+            }
             match &declaration.kind {
                 Kind::Type { is_scoped_enum: true, .. } => {
                     builder = builder.newtype_enum(any_namespace(&declaration.name))
@@ -235,11 +241,11 @@ impl<'a> Parser<'a> {
         // The three crates' headers include nothing of the system's, so unless one lies over another, all is wanted.
         if !self.request.quirks.is_c || self.request.foundation.cuda_under_hip.is_some() {
             builder = builder.allowlist_file(pattern_of_files(bound)?);
-            builder = builder.allowlist_type(format!("(.*::)?({})", Vec::from_iter(wanted).join("|")));
+            builder = builder.allowlist_type(format!("(.*::)?({})", wanted.join("|")));
         }
         let text =
             builder.generate().map_err(|cause| self.request.cannot_compile(&cause.to_string()))?.to_string();
-        Ok((syntax::read(&text)?, files::read(&wrappers_file)?))
+        Ok((syntax::read(&text, &comments.take())?, files::read(&wrappers_file)?))
     }
 }
 
@@ -253,11 +259,11 @@ fn extra_arguments(request: &Request) -> Vec<String> {
 }
 
 /// A regular expression for these files, with each folder in it once. bindgen tries it on every item, and a build script is not optimised.
-fn pattern_of_files(files: BTreeSet<&PathBuf>) -> Result<String> {
-    let mut by_folder: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for file in files {
+fn pattern_of_files(files: Set<&PathBuf>) -> Result<String> {
+    let mut by_folder = Map::default();
+    for file in files.iter() {
         let (path, name) = (cargo::text(file)?, files::name(file));
-        by_folder.entry(&path[..path.len() - name.len()]).or_default().push(pattern_of(name));
+        by_folder.get_or_insert(&path[..path.len() - name.len()], vec![]).push(pattern_of(name));
     }
     let folders =
         by_folder.iter().map(|(folder, names)| format!("{}({})", pattern_of(folder), names.join("|")));
@@ -274,8 +280,9 @@ fn pattern_of(path: &str) -> String {
     path.chars().map(escape).collect()
 }
 
+/// Keeps the comments and gives bindgen their indexes, because long strings are slow to print as Rust and parse again.
 #[derive(Debug)]
-struct Callbacks;
+struct Callbacks(Rc<RefCell<Vec<String>>>);
 
 impl ParseCallbacks for Callbacks {
     fn will_parse_macro(&self, _: &str) -> MacroParsingBehavior {
@@ -287,6 +294,8 @@ impl ParseCallbacks for Callbacks {
     }
 
     fn process_comment(&self, comment: &str) -> Option<String> {
-        Some(doxygen::markdown(comment))
+        let mut comments = self.0.borrow_mut();
+        comments.push(doxygen::markdown(comment));
+        Some((comments.len() - 1).to_string())
     }
 }

@@ -7,11 +7,12 @@ use crate::bindings::model::{Definition, Item, Linkage, Model, Omission, Type};
 use crate::bindings::quirks::WRAPPER_MARK;
 use crate::bindings::request::{Origin, Request};
 use crate::files;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use crate::sorted::{Map, Set};
+use std::collections::HashMap;
 
 pub struct Macros<'a> {
-    pub expansions: &'a BTreeMap<String, String>,
-    pub constants: BTreeMap<String, Definition>,
+    pub expansions: &'a Map<String, String>,
+    pub constants: Map<String, Definition>,
 }
 
 struct Selection<'a> {
@@ -25,7 +26,7 @@ struct Selection<'a> {
     enums: HashMap<String, String>,
     /// What `problem` has found. A type under examination has none, which ends a cycle.
     verdicts: HashMap<String, Option<String>>,
-    kept: BTreeMap<String, Item>,
+    kept: Map<String, Item>,
 }
 
 pub fn select(
@@ -46,14 +47,13 @@ pub fn select(
         .iter()
         .filter(|found| !found.docs.is_empty() && !matches!(found.kind, Kind::Macro));
     let descriptions: HashMap<_, _> = described.rev().map(|found| (&found.name, &found.docs)).collect();
-    let (mut omissions, mut synonyms) = (BTreeMap::new(), vec![]);
+    let (mut omissions, mut synonyms) = (Map::default(), vec![]);
     let mut omit = |declaration: &Declaration, reason: String, is_asked_for: bool| {
         let is_news = declaration.origin == Origin::Users && !is_asked_for;
-        omissions.entry(declaration.name.clone()).or_insert(Omission {
-            name: declaration.name.clone(),
-            reason,
-            is_news,
-        });
+        omissions.get_or_insert(
+            declaration.name.clone(),
+            Omission { name: declaration.name.clone(), reason, is_news },
+        );
     };
     for declaration in survey.declarations.iter().filter(|declaration| declaration.origin != Origin::Vendor) {
         let name = &declaration.name;
@@ -136,8 +136,12 @@ pub fn select(
     let is_there = |name: &String| {
         selection.kept.get(name).is_some_and(|item| !matches!(item.definition, Definition::Opaque))
     };
-    let mut omissions: Vec<_> =
-        omissions.into_values().filter(|omission| !is_there(&rust_name(&omission.name))).collect();
+    let mut omissions: Vec<_> = omissions
+        .into_pairs()
+        .into_iter()
+        .map(|(_, omission)| omission)
+        .filter(|omission| !is_there(&rust_name(&omission.name)))
+        .collect();
     omissions.extend(
         survey.unbound.iter().filter(|_| !request.has_users_header() && !request.quirks.is_c).map(
             |(file, count)| Omission {
@@ -148,7 +152,7 @@ pub fn select(
         ),
     );
     Model {
-        items: selection.kept.into_values().collect(),
+        items: selection.kept.into_pairs().into_iter().map(|(_, item)| item).collect(),
         helpers: output.helpers,
         omissions,
         ..Model::default()
@@ -203,7 +207,7 @@ impl<'a> Selection<'a> {
             }
         }
         let types = types.into_iter().map(|item| (item.name.clone(), item)).collect();
-        Self { request, types, surveyed, alignments, enums, verdicts: HashMap::new(), kept: BTreeMap::new() }
+        Self { request, types, surveyed, alignments, enums, verdicts: HashMap::new(), kept: Map::default() }
     }
 
     /// A type with no name in C goes with the one that it is in.
@@ -315,7 +319,7 @@ impl<'a> Selection<'a> {
     }
 
     fn add_named(&mut self, name: &str, has_problem: bool) {
-        if self.kept.contains_key(name) || (has_problem && !self.can_be_opaque(name)) {
+        if self.kept.get(name).is_some() || (has_problem && !self.can_be_opaque(name)) {
             return;
         }
         let known = self.types.get(name).cloned();
@@ -342,7 +346,7 @@ impl<'a> Selection<'a> {
         {
             padding::drop_idle(&mut record.fields, &self.alignments);
         }
-        let mut used = BTreeSet::new();
+        let mut used = Set::new();
         for of_type in item.definition.types() {
             of_type.walk(false, &mut |part, _| {
                 if let Type::Named(name) = part {
@@ -351,10 +355,10 @@ impl<'a> Selection<'a> {
             });
         }
         self.kept.insert(item.name.clone(), item);
-        for name in used {
-            if !self.is_systems(&name) {
-                let has_problem = self.problem(&name).is_some();
-                self.add_named(&name, has_problem);
+        for name in used.iter() {
+            if !self.is_systems(name) {
+                let has_problem = self.problem(name).is_some();
+                self.add_named(name, has_problem);
             }
         }
     }

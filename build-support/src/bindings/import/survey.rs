@@ -10,8 +10,9 @@ use super::limits::{Limits, is_unnamed};
 use super::{constants, doxygen};
 use crate::bindings::model::Definition;
 use crate::bindings::request::{Origin, Request};
+use crate::sorted::Map;
 use clang_sys::*;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub struct Declaration {
@@ -56,7 +57,7 @@ pub struct Survey<'a> {
     /// Types are listed from every file but the system's, and the rest from those that are bound.
     pub declarations: Vec<Declaration>,
     /// How many functions each of the other vendor headers declares that no upstream bindings have.
-    pub unbound: BTreeMap<PathBuf, usize>,
+    pub unbound: Map<PathBuf, usize>,
 }
 
 impl<'a> Survey<'a> {
@@ -66,7 +67,7 @@ impl<'a> Survey<'a> {
             comments: Comments::default(),
             origins: HashMap::new(),
             declarations: vec![],
-            unbound: BTreeMap::new(),
+            unbound: Map::default(),
         };
         survey.add_all(unit.children(), "", "");
         survey.refuse_shared_names();
@@ -135,7 +136,7 @@ impl<'a> Survey<'a> {
                     && !own_name.starts_with('_')
                     && self.request.upstream_kind(&own_name).is_none();
                 return if is_unbound {
-                    *self.unbound.entry(file).or_default() += 1
+                    *self.unbound.get_or_insert(file, 0) += 1
                 };
             }
             _ if origin == Origin::Vendor => return,

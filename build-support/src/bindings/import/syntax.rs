@@ -5,8 +5,8 @@ use crate::bindings::model::{
     Definition, Enum, Enumerator, Field, Function, Item, Linkage, Record, Role, Signature, Type,
 };
 use crate::error::{Error, Result, error};
+use crate::sorted::Map;
 use quote::ToTokens;
-use std::collections::BTreeMap;
 use syn::{Attribute, Expr, Fields, ForeignItem, GenericArgument, Lit, Meta, PathArguments, ReturnType};
 
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub struct Output {
     /// In the header's order.
     pub types: Vec<Item>,
     /// Functions and variables, by symbol.
-    pub symbols: BTreeMap<String, Item>,
+    pub symbols: Map<String, Item>,
     pub helpers: Vec<(String, String)>,
     /// Each with its enum's name and whether it is scoped. bindgen writes them before the enum or after it.
     enumerators: Vec<(String, bool, Enumerator)>,
@@ -47,6 +47,19 @@ fn item(name: &syn::Ident, attributes: &[Attribute], definition: Definition) -> 
     Item { name: name.to_string(), docs: strings(attributes, "doc").collect(), definition }
 }
 
+/// Replaces each index that stands for a comment with that comment.
+fn restore_comments(item: &mut Item, comments: &[String]) {
+    let restore = |docs: &mut String| {
+        *docs = docs.parse().ok().and_then(|index: usize| comments.get(index)).cloned().unwrap_or_default()
+    };
+    restore(&mut item.docs);
+    match &mut item.definition {
+        Definition::Record(record) => record.fields.iter_mut().for_each(|field| restore(&mut field.docs)),
+        Definition::Enum(of) => of.members.iter_mut().for_each(|member| restore(&mut member.docs)),
+        _ => {}
+    }
+}
+
 fn integer(expression: &Expr) -> Option<i128> {
     match expression {
         Expr::Lit(syn::ExprLit { lit: Lit::Int(number), .. }) => number.base10_parse().ok(),
@@ -58,9 +71,10 @@ fn integer(expression: &Expr) -> Option<i128> {
     }
 }
 
-pub fn read(source: &str) -> Result<Output> {
+/// Each `#[doc]` in `source` holds an index into `comments`.
+pub fn read(source: &str, comments: &[String]) -> Result<Output> {
     let file = syn::parse_file(source).map_err(|cause| error!("bindgen wrote invalid Rust: {cause}"))?;
-    let mut figures = BTreeMap::new();
+    let mut figures = Map::default();
     for item in &file.items {
         if let syn::Item::Const(constant) = item
             && constant.ident == "_"
@@ -70,7 +84,13 @@ pub fn read(source: &str) -> Result<Output> {
     }
     let mut output = Output::default();
     file.items.iter().try_for_each(|item| output.add(item, &figures))?;
-    Ok(output.finish())
+    let mut output = output.finish();
+    output
+        .types
+        .iter_mut()
+        .chain(output.symbols.values_mut())
+        .for_each(|item| restore_comments(item, comments));
+    Ok(output)
 }
 
 /// Reads `{ ["Size of T"][size_of::<T>() - 16usize]; … }` as labels and numbers.
@@ -88,7 +108,7 @@ fn layout_figures(assertions: &Expr) -> Option<Vec<(String, usize)>> {
 }
 
 impl Output {
-    fn add(&mut self, syntax: &syn::Item, figures: &BTreeMap<String, usize>) -> Result<()> {
+    fn add(&mut self, syntax: &syn::Item, figures: &Map<String, usize>) -> Result<()> {
         match syntax {
             syn::Item::Struct(syn::ItemStruct { ident, generics, .. })
             | syn::Item::Union(syn::ItemUnion { ident, generics, .. })
@@ -225,7 +245,7 @@ impl Output {
 
     /// Gives each enum its members.
     fn finish(mut self) -> Self {
-        let indexes: BTreeMap<_, _> =
+        let indexes: Map<_, _> =
             self.types.iter().enumerate().map(|(index, item)| (item.name.clone(), index)).collect();
         for (owner, is_scoped, member) in std::mem::take(&mut self.enumerators) {
             if let Some(Definition::Enum(enumeration)) =
@@ -257,7 +277,7 @@ fn record(
     attributes: &[Attribute],
     fields: Vec<&syn::Field>,
     is_union: bool,
-    figures: &BTreeMap<String, usize>,
+    figures: &Map<String, usize>,
 ) -> Option<Definition> {
     let has =
         |wanted: &str| fields.iter().any(|field| field.ident.as_ref().is_some_and(|name| name == wanted));
