@@ -73,7 +73,8 @@ fn vector_names(cudart: &Upstream) -> Vec<String> {
     let types = cudart
         .names
         .0
-        .keys()
+        .iter()
+        .map(|(name, _)| name)
         .filter_map(|name| name.strip_prefix("make_"))
         .filter(|name| !name.ends_with("Complex"));
     types.flat_map(|name| [name.into(), format!("make_{name}")]).chain(["dim3".into()]).collect()
