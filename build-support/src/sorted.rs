@@ -1,4 +1,4 @@
-//! A map and a set in sorted vectors. Every user's build compiles this crate, and each use of std's trees with another
+//! A map and a set in sorted vectors. Every user's build compiles this crate, and each use of std's maps with another
 //! type costs rustc several times as much.
 
 #![cfg_attr(not(feature = "bindgen"), allow(dead_code))]
@@ -27,6 +27,13 @@ impl<K: Ord, V> Map<K, V> {
         K: Borrow<Q>,
     {
         Some(&self.0[self.place(key).ok()?].1)
+    }
+
+    pub fn contains_key<Q: Ord + ?Sized>(&self, key: &Q) -> bool
+    where
+        K: Borrow<Q>,
+    {
+        self.place(key).is_ok()
     }
 
     pub fn insert(&mut self, key: K, value: V) {

@@ -4,7 +4,6 @@ use super::{Module, docs};
 use crate::bindings::model::{Definition, Enum, Item, Model, Type};
 use crate::bindings::names::Kind;
 use crate::sorted::Map;
-use std::collections::HashMap;
 
 /// What `enumeration!` and `status!` define under the type, where no value can then stand.
 const METHODS: [&str; 3] = ["name", "result", "contains"];
@@ -26,7 +25,7 @@ pub fn emit(module: &mut Module, item: &Item, enumeration: &Enum) {
         });
         is_used
     };
-    let is_plain = enumeration.is_anonymous && !module.items.values().any(is_used);
+    let is_plain = enumeration.is_anonymous && !module.items.iter().map(|(_, item)| item).any(is_used);
     let mut body = String::new();
     for member in members {
         let value = if integer == "i32" { member.value as i32 as i128 } else { member.value };
@@ -62,7 +61,7 @@ pub fn emit(module: &mut Module, item: &Item, enumeration: &Enum) {
 
 /// Puts a macro that stands for an enumerator under that enum too. On NVIDIA most of HIP's values are such macros.
 pub fn emit_other_names(module: &mut Module, model: &Model) {
-    let mut owners = HashMap::new();
+    let mut owners = Map::default();
     for item in model.items.iter().filter(|item| module.names.kind(&item.name) == Some(Kind::Enum)) {
         if let Some((name, Definition::Enum(enumeration))) =
             module.resolve(&item.name).filter(|(name, _)| *name == item.name)

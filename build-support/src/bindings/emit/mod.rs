@@ -14,12 +14,11 @@ use super::saved::Contents;
 use crate::error::{Result, bail};
 use crate::sorted::{Map, Set};
 use docs::docs;
-use std::collections::HashMap;
 
 /// The Rust module being written.
 struct Module<'a> {
     request: &'a Request<'a>,
-    items: HashMap<&'a str, &'a Item>,
+    items: Map<&'a str, &'a Item>,
     /// The enums that are statuses.
     statuses: Set<&'a str>,
     rust: String,

@@ -47,7 +47,7 @@ pub fn check<'a>(module: &Module<'a>) -> Result<Set<&'a str>> {
 }
 
 fn returned_enums(module: &Module) -> String {
-    let results = module.items.values().filter_map(|item| match &item.definition {
+    let results = module.items.iter().filter_map(|(_, item)| match &item.definition {
         Definition::Function(function) => Some(super::spell(&function.signature.result, "")),
         _ => None,
     });

@@ -3,21 +3,23 @@
 
 use super::clang::Cursor;
 use super::doxygen;
-use std::collections::HashMap;
+use crate::sorted::Map;
 use std::path::PathBuf;
 
 /// No comment is further than this many bytes from its declaration.
 const REACH: usize = 1000;
 
 #[derive(Default)]
-pub struct Comments(HashMap<PathBuf, Vec<u8>>);
+pub struct Comments(Map<PathBuf, Vec<u8>>);
 
 impl Comments {
     /// As Markdown.
     pub fn of(&mut self, declaration: Cursor) -> String {
         let place = declaration.place();
-        let file =
-            self.0.entry(place.file).or_insert_with_key(|file| std::fs::read(file).unwrap_or_default());
+        let file = self.0.get_or_insert(place.file.clone(), vec![]);
+        if file.is_empty() {
+            *file = std::fs::read(place.file).unwrap_or_default();
+        }
         let Some((before, after)) = file.split_at_checked(place.offset) else { return String::new() };
         let comment = trailing(after).or_else(|| leading(before, after));
         comment.map_or(String::new(), |comment| doxygen::markdown_of_raw(&String::from_utf8_lossy(comment)))

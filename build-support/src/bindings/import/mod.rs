@@ -43,7 +43,7 @@ pub fn import(request: &Request) -> Result<(Model, Set<PathBuf>)> {
     let users = survey
         .origins
         .iter()
-        .filter(|(_, origin)| **origin == Origin::Users)
+        .filter(|(_, origin)| *origin == Origin::Users)
         .map(|(file, _)| file.clone())
         .collect();
     let is_expanded = |kind: &Kind| matches!(kind, Kind::Macro | Kind::Function { .. });

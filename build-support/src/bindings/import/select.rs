@@ -8,7 +8,6 @@ use crate::bindings::quirks::WRAPPER_MARK;
 use crate::bindings::request::{Origin, Request};
 use crate::files;
 use crate::sorted::{Map, Set};
-use std::collections::HashMap;
 
 pub struct Macros<'a> {
     pub expansions: &'a Map<String, String>,
@@ -18,14 +17,14 @@ pub struct Macros<'a> {
 struct Selection<'a> {
     request: &'a Request<'a>,
     /// Everything that bindgen wrote, by name.
-    types: HashMap<String, Item>,
+    types: Map<String, Item>,
     /// The types that are not the system's, each with the reason if Rust cannot have it.
-    surveyed: HashMap<String, Option<String>>,
-    alignments: HashMap<String, usize>,
+    surveyed: Map<String, Option<String>>,
+    alignments: Map<String, usize>,
     /// The enum of each enumerator that is not scoped.
-    enums: HashMap<String, String>,
+    enums: Map<String, String>,
     /// What `problem` has found. A type under examination has none, which ends a cycle.
-    verdicts: HashMap<String, Option<String>>,
+    verdicts: Map<String, Option<String>>,
     kept: Map<String, Item>,
 }
 
@@ -37,7 +36,7 @@ pub fn select(
     wrappers: &str,
 ) -> Model {
     let mut selection = Selection::new(request, &survey, std::mem::take(&mut output.types));
-    let wrappers: HashMap<_, _> = wrappers
+    let wrappers: Map<_, _> = wrappers
         .lines()
         .filter_map(|line| Some((line.split_once(WRAPPER_MARK)?.0.rsplit([' ', '*']).next()?, line)))
         .collect();
@@ -46,7 +45,7 @@ pub fn select(
         .declarations
         .iter()
         .filter(|found| !found.docs.is_empty() && !matches!(found.kind, Kind::Macro));
-    let descriptions: HashMap<_, _> = described.rev().map(|found| (&found.name, &found.docs)).collect();
+    let descriptions: Map<_, _> = described.rev().map(|found| (&found.name, &found.docs)).collect();
     let (mut omissions, mut synonyms) = (Map::default(), vec![]);
     let mut omit = |declaration: &Declaration, reason: String, is_asked_for: bool| {
         let is_news = declaration.origin == Origin::Users && !is_asked_for;
@@ -188,11 +187,11 @@ fn with_attributes(mut definition: Definition, surveyed: &Kind, wrapper: Option<
 impl<'a> Selection<'a> {
     fn new(request: &'a Request, survey: &Survey, types: Vec<Item>) -> Self {
         let (mut surveyed, mut alignments, mut enums) =
-            (HashMap::<_, Option<String>>::new(), HashMap::new(), HashMap::new());
+            (Map::<_, Option<String>>::default(), Map::default(), Map::default());
         for Declaration { name, kind, problem, .. } in &survey.declarations {
             if let Kind::Type { alignment, .. } = kind {
                 let skipped = request.skip_reason(name).map(String::from);
-                let known = surveyed.entry(rust_name(name)).or_default();
+                let known = surveyed.get_or_insert(rust_name(name), None);
                 *known = known.take().or(skipped).or(problem.clone());
                 alignments.extend(alignment.map(|bytes| (name.clone(), bytes)));
             }
@@ -207,7 +206,7 @@ impl<'a> Selection<'a> {
             }
         }
         let types = types.into_iter().map(|item| (item.name.clone(), item)).collect();
-        Self { request, types, surveyed, alignments, enums, verdicts: HashMap::new(), kept: Map::default() }
+        Self { request, types, surveyed, alignments, enums, verdicts: Map::default(), kept: Map::default() }
     }
 
     /// A type with no name in C goes with the one that it is in.

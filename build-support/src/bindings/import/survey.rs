@@ -12,7 +12,6 @@ use crate::bindings::model::Definition;
 use crate::bindings::request::{Origin, Request};
 use crate::sorted::Map;
 use clang_sys::*;
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub struct Declaration {
@@ -53,7 +52,7 @@ pub enum Kind {
 pub struct Survey<'a> {
     request: &'a Request<'a>,
     comments: Comments,
-    pub origins: HashMap<PathBuf, Origin>,
+    pub origins: Map<PathBuf, Origin>,
     /// Types are listed from every file but the system's, and the rest from those that are bound.
     pub declarations: Vec<Declaration>,
     /// How many functions each of the other vendor headers declares that no upstream bindings have.
@@ -65,7 +64,7 @@ impl<'a> Survey<'a> {
         let mut survey = Self {
             request,
             comments: Comments::default(),
-            origins: HashMap::new(),
+            origins: Map::default(),
             declarations: vec![],
             unbound: Map::default(),
         };
@@ -77,10 +76,11 @@ impl<'a> Survey<'a> {
     fn add_all(&mut self, cursors: Vec<Cursor>, namespace: &str, outer: &str) {
         for cursor in cursors.into_iter().filter(|cursor| cursor.kind() != CXCursor_MacroExpansion) {
             let file = cursor.place().file;
-            let origin = *self
-                .origins
-                .entry(file.clone())
-                .or_insert_with(|| self.request.origin(&file, cursor.is_in_system_header()));
+            let origin = self.origins.get(&file).copied().unwrap_or_else(|| {
+                let origin = self.request.origin(&file, cursor.is_in_system_header());
+                self.origins.insert(file.clone(), origin);
+                origin
+            });
             if origin != Origin::System {
                 self.add(cursor, (origin, file), namespace, outer);
             }
@@ -222,7 +222,7 @@ impl<'a> Survey<'a> {
 
     /// Rust has no overloads, and these bindings no namespaces. Among overloads, the one with C's linkage keeps the name.
     fn refuse_shared_names(&mut self) {
-        let mut meanings: HashMap<String, Vec<String>> = HashMap::new();
+        let mut meanings: Map<String, Vec<String>> = Map::default();
         let is_usable = |declaration: &&mut Declaration| {
             declaration.problem.is_none()
                 && declaration.origin != Origin::Vendor
@@ -236,7 +236,7 @@ impl<'a> Survey<'a> {
             format!("{} {}", matches!(declaration.kind, Kind::Type { .. }), declaration.name)
         };
         for declaration in self.declarations.iter_mut().filter(is_usable) {
-            meanings.entry(key(declaration)).or_default().push(meaning(declaration));
+            meanings.get_or_insert(key(declaration), vec![]).push(meaning(declaration));
         }
         for declaration in self.declarations.iter_mut().filter(is_usable) {
             let own = meaning(declaration);
