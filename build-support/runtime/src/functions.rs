@@ -82,12 +82,9 @@ macro_rules! linked_library {
     };
 }
 
-/// `[extern "ABI"] fn name(parameters) -> Type = fallback [, "symbol"]`, bound at its first call.
+/// `extern "ABI" fn name(parameters) -> Type = fallback, "symbol"`, bound at its first call.
 #[macro_export]
 macro_rules! lazy_function {
-    ($(#$attribute:tt)* fn $name:ident $parameters:tt -> $returns:ty = $fallback:ident) => {
-        $crate::lazy_function! { $(#$attribute)* extern "C" fn $name $parameters -> $returns = $fallback, stringify!($name) }
-    };
     ($(#$attribute:tt)* extern $abi:literal fn $name:ident($($argument:ident: $of_type:ty),*) -> $returns:ty = $fallback:ident, $symbol:expr) => {
         $(#$attribute)*
         #[inline]
@@ -106,7 +103,7 @@ macro_rules! lazy_function {
             }
 
             // SAFETY: the slot holds `__bind` or the library's function, and both have this signature.
-            ::core::mem::transmute::<_, unsafe extern $abi fn($($of_type),*) -> $returns>(__SLOT.load(::core::sync::atomic::Ordering::Acquire))($($argument),*)
+            ::core::mem::transmute::<_, unsafe extern $abi fn($($of_type),*) -> $returns>($crate::load(&__SLOT))($($argument),*)
         }
     };
     ($(#$attribute:tt)* extern $abi:literal fn $name:ident($($argument:ident: $of_type:ty,)* ...) -> $returns:ty = $fallback:ident, $symbol:expr) => {
@@ -120,21 +117,26 @@ macro_rules! lazy_function {
             unsafe { $crate::Variadic::new(&__LIBRARY, concat!($symbol, "\0"), __without as *mut _) }
         };
     };
+    // Format 1's short form.
+    ($(#$attribute:tt)* fn $name:ident $parameters:tt -> $returns:ty = $fallback:ident) => {
+        $crate::lazy_function! { $(#$attribute)* extern "C" fn $name $parameters -> $returns = $fallback, stringify!($name) }
+    };
 }
 
 /// The same forms, linked.
 #[macro_export]
 macro_rules! linked_function {
-    ($(#$attribute:tt)* fn $name:ident $parameters:tt -> $returns:ty = $fallback:ident) => {
-        unsafe extern "C" {
-            $(#$attribute)*
-            pub fn $name $parameters -> $returns;
-        }
-    };
     ($(#$attribute:tt)* extern $abi:literal fn $name:ident $parameters:tt -> $returns:ty = $fallback:ident, $symbol:expr) => {
         unsafe extern $abi {
             $(#$attribute)*
             #[link_name = $symbol]
+            pub fn $name $parameters -> $returns;
+        }
+    };
+    // Format 1's short form.
+    ($(#$attribute:tt)* fn $name:ident $parameters:tt -> $returns:ty = $fallback:ident) => {
+        unsafe extern "C" {
+            $(#$attribute)*
             pub fn $name $parameters -> $returns;
         }
     };

@@ -16,5 +16,5 @@ mod records;
 mod vectors;
 
 pub use enums::{Status, name_of, name_or_number};
-pub use library::{Library, Missing, Slot, Variadic};
+pub use library::{Library, Missing, Slot, Variadic, load};
 pub use records::assert_layout;

@@ -9,6 +9,12 @@ use core::sync::atomic::{AtomicPtr, AtomicU8, Ordering};
 
 pub type Slot = AtomicPtr<c_void>;
 
+/// What a slot points at. rustc checks a call of this sooner than one of the generic method.
+#[inline(always)]
+pub fn load(slot: &Slot) -> *mut c_void {
+    slot.load(Ordering::Acquire)
+}
+
 #[derive(Clone, Copy)]
 pub enum Missing {
     Library,

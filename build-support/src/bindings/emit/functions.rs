@@ -79,10 +79,7 @@ pub fn with_symbol(module: &Module, item: &Item, function: &Function, name: &str
     };
     let (attributes, signature, abi) =
         (attributes(item, function, "    "), signature(module, function, name), &function.signature.abi);
-    match abi == "C" && symbol == name && !function.signature.is_variadic {
-        true => format!("function! {{\n{attributes}{signature} = {fallback}\n}}"),
-        false => format!("function! {{\n{attributes}extern {abi:?} {signature} = {fallback}, {symbol:?}\n}}"),
-    }
+    format!("function! {{\n{attributes}extern {abi:?} {signature} = {fallback}, {symbol:?}\n}}")
 }
 
 fn is_signed(module: &Module, of_type: &Type) -> bool {
