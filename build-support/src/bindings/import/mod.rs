@@ -201,11 +201,9 @@ impl<'a> Parser<'a> {
             .wrap_static_fns(self.request.quirks.is_c)
             .wrap_static_fns_path(&wrappers_file)
             .wrap_static_fns_suffix(WRAPPER_MARK);
-        builder = if self.request.quirks.is_c {
-            builder.blocklist_function("_.*")
-        } else {
-            builder.opaque_type("std::.*")
-        };
+        if !self.request.quirks.is_c {
+            builder = builder.opaque_type("std::.*");
+        }
         let any_namespace = |name: &str| format!("(.*::)?{}", name.replace('_', "(_|::)"));
         let (mut bound, mut wanted) = (Set::new(), Set::new());
         let mut want = |definition: &Definition| {
@@ -230,7 +228,9 @@ impl<'a> Parser<'a> {
                     builder = builder.opaque_type(any_namespace(&declaration.name))
                 }
                 Kind::Function { is_inline: true, .. }
-                    if self.request.quirks.is_c && self.request.skip_reason(&declaration.name).is_some() =>
+                    if self.request.quirks.is_c
+                        && (declaration.name.starts_with('_')
+                            || self.request.skip_reason(&declaration.name).is_some()) =>
                 {
                     builder = builder.blocklist_function(&declaration.name)
                 }
