@@ -3,7 +3,7 @@
 
 # use_wine: `cargo test --target x86_64-pc-windows-msvc` then works.
 use_wine() {
-    local work=${CARGO_TARGET_DIR:?}/wine mingw=x86_64-w64-mingw32 name headers flags=()
+    local work=${CARGO_TARGET_DIR:?}/wine mingw=x86_64-w64-mingw32 name headers builtins flags=()
     need_packages g++-mingw-w64-x86-64-win32 wine wine64
     mkdir -p "$work"
     $mingw-gcc -c "${root:?}/tests/windows/microsoft_runtime.c" -o "$work/microsoft_runtime.o"
@@ -20,9 +20,11 @@ use_wine() {
     CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}")
     export CARGO_ENCODED_RUSTFLAGS CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUNNER=wine
     export CC_x86_64_pc_windows_msvc=$mingw-gcc CXX_x86_64_pc_windows_msvc=$mingw-g++
-    # libclang does not find MinGW's C++ library where Debian puts it.
+    # For this target Debian's libclang finds neither MinGW's C++ library nor its own builtin headers.
     headers=$($mingw-g++ -print-file-name=include/c++)
-    export BINDGEN_EXTRA_CLANG_ARGS="--target=x86_64-w64-windows-gnu -stdlib++-isystem $headers -stdlib++-isystem $headers/$mingw"
+    builtins=$(printf '%s\n' /usr/lib/llvm-*/lib/clang/* | sort --version-sort | tail -n 1)
+    export BINDGEN_EXTRA_CLANG_ARGS="--target=x86_64-w64-windows-gnu -resource-dir $builtins"
+    BINDGEN_EXTRA_CLANG_ARGS+=" -stdlib++-isystem $headers -stdlib++-isystem $headers/$mingw"
     export AR_x86_64_pc_windows_msvc=$work/llvm-lib
     # LLVM's archiver takes Microsoft's options under this name.
     ln -sf "$(rustc --print target-libdir)/../bin/llvm-ar" "$work/llvm-lib"
