@@ -187,6 +187,8 @@ pub fn ccache_serves_a_clean_build() {
         with_cuda(&format!(r#"Kernels::cuda().{THREE}.define("TEXT", "\"a b\"").compile("all");"#));
     let store = project.at("ccache");
     project.set("CMAKE_CUDA_COMPILER_LAUNCHER", "ccache").set("CCACHE_DIR", store);
+    // With `-lineinfo`, nvcc would warn about `-G`, and ccache would tell the builds apart by that alone.
+    project.set("CARGO_PROFILE_DEV_DEBUG", "false");
     let hits = "ccache --zero-stats; cargo clean -p dependent; cargo build; ccache --print-stats | awk '/cache_hit/ { n += $2 } END { print n \" hits\" }'";
     project.succeeds(hits).with("\n0 hits");
     project.succeeds(hits).with("\n3 hits");

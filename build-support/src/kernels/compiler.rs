@@ -220,10 +220,11 @@ impl Compiler {
             (Output::Fatbin, true) => &["--cuda-device-only", "-c"],
         });
         command.args(self.takes_seed.then(|| format!("--frandom-seed={}", cache::digest(&output) as u32)));
-        // ccache does not know of the variables, and does compare the command.
-        command.args(
-            (!self.launcher.is_empty()).then(|| format!("-DCUDA_HIP_BUILD_VARIABLES={}", Self::variables())),
-        );
+        // A cache does not know of the variables, and passes over a macro that is not used. It does compare declarations.
+        if !self.launcher.is_empty() {
+            let file = header(&format!("struct cuda_hip_build_variables_{};\n", Self::variables()))?;
+            command.args(["-include", shell_safe(&file)?]);
+        }
         let depfile = Step::depfile(&output);
         let list_headers = ["-MD", "-MF", shell_safe(&depfile)?];
         // For its own list nvcc would preprocess a module once more. With one architecture there is one pass, and the
