@@ -52,7 +52,8 @@ pub fn modules_follow_the_settings() {
         assert_eq!((PTX.as_ptr().addr() % 16, PTX.last()), (0, Some(&0)));
         print!("{}", std::ffi::CStr::from_bytes_until_nul(PTX).unwrap().to_str().unwrap());"#,
     );
-    project.succeeds("cargo run").with(".target sm_80\n").with(".loc");
+    project.succeeds("CARGO_PROFILE_DEV_DEBUG=true cargo run").with(".target sm_80\n").with(".loc");
+    project.succeeds("CARGO_PROFILE_DEV_DEBUG=false cargo run").with(".target sm_80\n").without(".loc");
     project.succeeds("CUDAARCHS='9.0a' cargo run").with(".target sm_90a\n");
     project.succeeds("DEBUG_DEVICE=1 cargo run").with(".target sm_80, debug");
     project.fails("CUDAARCHS='80;21' cargo build").with("`21`").with("80, 86");
