@@ -143,14 +143,12 @@ pub fn device_code_is_linked_with_the_flags() {
     project.write("b.cu", "__device__ int elsewhere() { return 1; }");
     project.succeeds(&format!("cargo build; readelf -h {OUT}/both.cubin")).with("EXEC (Executable file)");
     // Only the device link's object has a section of this name, and for another architecture it would lack the kernel.
-    let linked = format!(
-        "for object in {OUT}/kernels/libboth.a/*/*.o; do if objdump -h \"$object\" | grep -q ' .nv_fatbin'; then cat \"$object\"; fi; done"
-    );
-    project
-        .succeeds(&format!("{linked} | grep -a -o -e '-arch sm_[0-9]*' -e linked_kernel"))
-        .with("-arch sm_90")
-        .with("linked_kernel")
-        .without("sm_75");
+    project.succeeds(&format!(
+        "for object in {OUT}/kernels/libboth.a/*/*.o; do objcopy -O binary --only-section .nv_fatbin \"$object\" part; cat part; done > linked"
+    ));
+    project.succeeds("grep -q linked_kernel linked");
+    // A fatbin has its first image's architecture at this offset.
+    assert_eq!(std::fs::read(project.at("linked")).unwrap()[44..48], 90_u32.to_le_bytes());
 }
 
 pub fn host_settings_as_people_have_them() {
