@@ -242,6 +242,9 @@ impl<'a> Parser<'a> {
         if !self.request.quirks.is_c || self.request.foundation.cuda_under_hip.is_some() {
             builder = builder.allowlist_file(pattern_of_files(bound)?);
             builder = builder.allowlist_type(format!("(.*::)?({})", wanted.join("|")));
+        } else {
+            // There is then nothing more to reach, and bindgen would be slow to find that out.
+            builder = builder.allowlist_recursively(false);
         }
         let text =
             builder.generate().map_err(|cause| self.request.cannot_compile(&cause.to_string()))?.to_string();
