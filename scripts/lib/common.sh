@@ -14,3 +14,8 @@ die() {
     printf 'error: %s\n' "$*" >&2
     exit 1
 }
+
+# Debug information and incremental state slow a cold build, and a script's builds are seldom edited or debugged.
+build_plainly() {
+    export CARGO_INCREMENTAL=${CARGO_INCREMENTAL:-0} CARGO_PROFILE_DEV_DEBUG=${CARGO_PROFILE_DEV_DEBUG:-false}
+}
