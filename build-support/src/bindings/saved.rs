@@ -77,10 +77,13 @@ pub fn write(dir: &Path, name: &str, purpose: &Purpose, contents: &Contents) -> 
         Purpose { target, toolkit, cuda, features, settings },
         Contents { rust, names, wrappers, library, sources },
     ) = (purpose, contents);
-    let sources: String = sources.iter().map(|(path, sum)| format!("{sum} {path}\n")).collect();
+    let mut sums = String::new();
+    for (path, sum) in sources {
+        sums += &format!("{sum} {path}\n");
+    }
     let body = without_trailing_space(&format!(
         "name {name}\ntarget {target}\ntoolkit {toolkit}\ncuda {cuda}\nfeatures {}\nsettings {settings}\nlibrary {library}\n\
-         --- sources\n{sources}--- names\n{names}\n--- wrappers\n{wrappers}\n--- rust\n{rust}",
+         --- sources\n{sums}--- names\n{names}\n--- wrappers\n{wrappers}\n--- rust\n{rust}",
         features.join(" "),
     ));
     let file = file_in(dir, name);
@@ -116,16 +119,13 @@ fn from_signature(text: &str) -> &str {
 /// Format 1 does not state its name, so it is known by its status type. That format has no other names.
 fn name_in_format_1(names: &Names, purpose: &Purpose) -> String {
     let platform = if purpose.cuda.is_empty() { "amd" } else { "nvidia" };
-    let statuses = [
-        ("hiprtcResult", format!("hiprtc-{platform}")),
-        ("hipError_t", format!("hip-{platform}")),
-        ("nvrtcResult", "nvrtc".into()),
-        ("cudaError_t", "cuda-runtime".into()),
-    ];
-    statuses
-        .into_iter()
-        .find(|(status, _)| names.kind(status).is_some())
-        .map_or("cuda-driver".into(), |(_, name)| name)
+    match () {
+        _ if names.kind("hiprtcResult").is_some() => format!("hiprtc-{platform}"),
+        _ if names.kind("hipError_t").is_some() => format!("hip-{platform}"),
+        _ if names.kind("nvrtcResult").is_some() => "nvrtc".into(),
+        _ if names.kind("cudaError_t").is_some() => "cuda-runtime".into(),
+        _ => "cuda-driver".into(),
+    }
 }
 
 fn checksum(text: &str) -> String {
@@ -144,8 +144,11 @@ pub fn checksum_of(source: &Path) -> Result<String> {
 impl Saved {
     pub fn read(dir: &Path, name: &str) -> Result<Self> {
         let file = file_in(dir, name);
-        let saved =
-            files::read(&file).and_then(|text| Self::parse(&file, name, &without_trailing_space(&text)));
+        // Most files are as they were written, and a build script is slow to go through every line.
+        let saved = files::read(&file).and_then(|text| {
+            Self::parse(&file, name, text.trim_end())
+                .or_else(|_| Self::parse(&file, name, &without_trailing_space(&text)))
+        });
         saved.map_err(|cause| refusal(&file, &cause.0))
     }
 
@@ -158,14 +161,14 @@ impl Saved {
             line.strip_prefix(key).map(|value| (value.trim(), after)).ok_or_else(damaged)
         };
         let (format, _) = field(SIGNATURE)?;
-        if !(1..=FORMAT).any(|known| format == known.to_string()) {
+        if !matches!(format.parse(), Ok(1..=FORMAT)) {
             bail!("it has format {format}, and this release reads formats 1 to {FORMAT}");
         }
         let (expected, body) = field("checksum")?;
         if expected != checksum(body) {
             return Err(damaged());
         }
-        let stated_name = (format != "1").then(|| field("name")).transpose()?;
+        let stated_name = if format == "1" { None } else { Some(field("name")?.0) };
         let (target, toolkit, cuda) =
             (field("target")?.0.into(), field("toolkit")?.0.parse()?, field("cuda")?.0.into());
         let (features, after_features) = field("features")?;
@@ -174,14 +177,15 @@ impl Saved {
             "1" => ("", "", after_features),
             _ => (field("settings")?.0, field("library")?.0, field("--- sources")?.1),
         };
-        let (sources, sections) = sections.split_once("--- names\n").ok_or_else(damaged)?;
+        let (sums, sections) = sections.split_once("--- names\n").ok_or_else(damaged)?;
         let (names, sections) = sections.split_once("\n--- wrappers\n").ok_or_else(damaged)?;
         let (wrappers, rust) = sections.split_once("\n--- rust\n").ok_or_else(damaged)?;
-        let sources = sources
-            .lines()
-            .filter_map(|line| line.split_once(' '))
-            .map(|(sum, path)| (path.into(), sum.into()))
-            .collect();
+        let mut sources = vec![];
+        for line in sums.lines() {
+            if let Some((sum, path)) = line.split_once(' ') {
+                sources.push((path.into(), sum.into()));
+            }
+        }
         let contents = Contents {
             rust: rust.into(),
             names: Names::parse(names)?,
@@ -190,8 +194,7 @@ impl Saved {
             sources,
         };
         let purpose = Purpose { target, toolkit, cuda, features, settings: settings.into() };
-        let saved_as =
-            stated_name.map_or_else(|| name_in_format_1(&contents.names, &purpose), |(name, _)| name.into());
+        let saved_as = stated_name.map_or_else(|| name_in_format_1(&contents.names, &purpose), String::from);
         if saved_as != name {
             bail!("it holds the bindings `{saved_as}`, not `{name}`");
         }
