@@ -45,12 +45,27 @@ pub fn name(path: &Path) -> &str {
 }
 
 pub fn list(paths: &[PathBuf]) -> String {
-    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
+    let mut names = vec![];
+    for path in paths {
+        names.push(format!("{}", path.display()));
+    }
+    names.join(", ")
+}
+
+/// The file `name` in the first of `dirs` that has one.
+pub fn first_in(dirs: &[PathBuf], name: &Path) -> Option<PathBuf> {
+    dirs.iter().find_map(|dir| dir.join(name).is_file().then(|| dir.join(name)))
 }
 
 /// Orders names by the numbers in them, so that `cuda-12.10` is after `cuda-12.9`.
 pub fn numbers_in(name: &str) -> Vec<u32> {
-    name.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+    let mut numbers = vec![];
+    for digits in name.split(|c: char| !c.is_ascii_digit()) {
+        if let Ok(number) = digits.parse() {
+            numbers.push(number);
+        }
+    }
+    numbers
 }
 
 /// The entries of `dir` whose names start with `prefix`, highest version first.
@@ -80,8 +95,8 @@ pub fn run(command: &mut Command) -> Result<Output> {
     let program = PathBuf::from(command.get_program());
     let output = command.output().map_err(|cause| cannot("run", &program, cause))?;
     if !output.status.success() {
-        let printed = [output.stdout, output.stderr].concat();
-        let printed = String::from_utf8_lossy(&printed);
+        let printed =
+            format!("{}{}", String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
         bail!("{} failed ({}):\n{}", program.display(), output.status, printed.trim_end());
     }
     Ok(output)
@@ -105,8 +120,11 @@ pub fn copy_of(command: &Command, launcher: &[std::ffi::OsString]) -> Command {
 pub fn link_chain(path: &Path) -> Vec<PathBuf> {
     let follow = |link: &PathBuf| Some(link.parent()?.canonicalize().ok()?.join(link.read_link().ok()?));
     // A loop of links does not exist.
-    let start = Some(path.into()).filter(|path: &PathBuf| path.exists());
-    std::iter::successors(start, |link| Some(follow(link)?.components().collect())).collect()
+    let mut chain = if path.exists() { vec![path.into()] } else { vec![] };
+    while let Some(next) = chain.last().and_then(follow) {
+        chain.push(next.components().collect());
+    }
+    chain
 }
 
 pub fn absolute(path: &Path) -> Result<PathBuf> {

@@ -45,7 +45,11 @@ impl Sources {
     }
 
     pub fn own_include_dirs(&self) -> Result<Vec<PathBuf>> {
-        self.include_dirs.iter().map(|dir| files::absolute(dir)).collect()
+        let mut dirs = vec![];
+        for dir in &self.include_dirs {
+            dirs.push(files::absolute(dir)?);
+        }
+        Ok(dirs)
     }
 
     /// The user's, then the toolkits'. CUDA's come before HIP's, which may be `/usr/include` with another CUDA in it.
@@ -95,9 +99,8 @@ impl Sources {
 
 /// The package's file of this name, or else the first in one of `dirs`.
 pub fn find(header: &Path, dirs: &[PathBuf]) -> Result<PathBuf> {
-    let mut places = vec![files::absolute(header)?];
-    dirs.iter().for_each(|dir| places.push(dir.join(header)));
-    match places.into_iter().find(|path| path.is_file()) {
+    let own = files::absolute(header)?;
+    match if own.is_file() { Some(own) } else { files::first_in(dirs, header) } {
         Some(found) => Ok(found),
         None => bail!("{} is neither a file of this package nor in {}", header.display(), files::list(dirs)),
     }

@@ -1,27 +1,33 @@
 //! The file that a crate includes. It gives the generated items their macros, so one set of items serves every link mode.
 
 use super::Status;
+use super::names::identifier;
 use super::quirks::Loading;
 use super::request::Request;
 use crate::cargo;
 use crate::error::Result;
 use std::path::PathBuf;
 
+fn literals(paths: &[PathBuf]) -> Result<String> {
+    let mut literals = String::new();
+    for path in paths {
+        literals += &format!("c{:?}, ", cargo::text(path)?);
+    }
+    Ok(literals)
+}
+
 pub fn source(request: &Request, name: &str, loading: &Loading, is_saved: bool) -> Result<String> {
     let support = &request.foundation.support;
-    let literals = |paths: &[PathBuf]| {
-        paths.iter().map(|path| Ok(format!("c{:?}, ", cargo::text(path)?))).collect::<Result<String>>()
-    };
     let (mode, library) = match loading {
         Loading::Plain => ("linked", String::new()),
         Loading::Linked => ("linked", format!("{support}::linked_library!();")),
         Loading::Lazy(lazy) => {
             let (candidates, companions) =
                 (literals(&lazy.candidates)?, literals(lazy.companion.as_slice())?);
-            let statuses = request.statuses().iter().map(|Status { of_type, no_library, no_symbol }| {
-                format!(" {of_type}, {no_library}, {no_symbol};")
-            });
-            let statuses: String = statuses.collect();
+            let mut statuses = String::new();
+            for Status { of_type, no_library, no_symbol } in request.statuses() {
+                statuses += &format!(" {of_type}, {no_library}, {no_symbol};");
+            }
             (
                 "lazy",
                 format!(
@@ -32,7 +38,7 @@ pub fn source(request: &Request, name: &str, loading: &Loading, is_saved: bool) 
         }
     };
     let layout = if is_saved { "saved_layout" } else { "layout" };
-    let module = format!("__{}_bindings", name.replace(['-', '.'], "_"));
+    let module = format!("__{}_bindings", identifier(name));
     Ok(format!(
         "// Two sets of bindings in one module both have `left_out`, which is an error only where it is used.
 #[allow(unused_imports, ambiguous_glob_reexports)]

@@ -15,11 +15,13 @@ fn is_file_name(library: &str) -> bool {
 }
 
 /// The parts that may hold it: the one with its header, or any if the header is the user's.
-fn parts<'a>(request: &'a Request) -> Vec<&'a Toolkit> {
-    let has_header = |part: &&Toolkit| {
-        request.headers.iter().any(|header| part.include_dirs.iter().any(|dir| header.starts_with(dir)))
-    };
-    request.parts.iter().find(has_header).map_or(request.parts.iter().collect(), |part| vec![part])
+fn parts<'a>(request: &'a Request) -> &'a [Toolkit] {
+    for part in &request.parts {
+        if request.headers.iter().any(|header| part.include_dirs.iter().any(|dir| header.starts_with(dir))) {
+            return std::slice::from_ref(part);
+        }
+    }
+    &request.parts
 }
 
 fn by_file_name(request: &Request, name: &str) -> Option<PathBuf> {
@@ -61,13 +63,13 @@ pub fn file_name(request: &Request, library: &str) -> Result<String> {
 /// Chooses how calls reach the library, and tells Cargo if that is by linking.
 pub fn load(request: &Request, name: &str, library: &str, file_name: &str) -> Result<Loading> {
     let file = by_file_name(request, file_name);
-    file.iter().try_for_each(|file| cargo::watch(file))?;
+    if let Some(file) = &file {
+        cargo::watch(file)?;
+    }
     if !request.builder.is_linked {
-        let beside_header = file.filter(|file| !libraries::is_on_loader_path(file));
-        return Ok(Loading::Lazy(Lazy {
-            candidates: beside_header.into_iter().chain([file_name.into()]).collect(),
-            ..Lazy::default()
-        }));
+        let mut candidates = Vec::from_iter(file.filter(|file| !libraries::is_on_loader_path(file)));
+        candidates.push(file_name.into());
+        return Ok(Loading::Lazy(Lazy { candidates, ..Lazy::default() }));
     }
     let stem = if is_file_name(library) {
         library.trim_start_matches("lib").split('.').next().unwrap_or(library)

@@ -147,8 +147,8 @@ impl Bindings {
     /// Names an enum that functions return, in which zero is success, and what they return when the library is
     /// missing and when it lacks the function. The enum gains `result()`, `Display` and `Error`.
     pub fn status(&mut self, of_type: &str, no_library: &str, no_symbol: &str) -> &mut Self {
-        let [of_type, no_library, no_symbol] =
-            [of_type, no_library, no_symbol].map(|name| name.trim().into());
+        let (of_type, no_library, no_symbol) =
+            (of_type.trim().into(), no_library.trim().into(), no_symbol.trim().into());
         self.statuses.push(Status { of_type, no_library, no_symbol });
         self
     }

@@ -100,27 +100,42 @@ impl Upstream {
     pub fn with_types_of(mut self, file: &str) -> Result<Self> {
         cargo::watch(file.as_ref())?;
         let text = files::read(file.as_ref())?;
-        let names = text.lines().filter_map(|line| line.strip_prefix("    ")?.split_once('('));
-        self.names.0.extend(names.map(|(name, _)| (name.into(), Kind::Type)));
+        for line in text.lines() {
+            if let Some((name, _)) = line.strip_prefix("    ").unwrap_or("").split_once('(') {
+                self.names.0.insert(name.into(), Kind::Type);
+            }
+        }
         Ok(self)
     }
 
     /// Lets the bindings of this crate's dependents build on these.
     pub fn offer(modules: &[Self]) -> Result<()> {
-        let text: String =
-            modules.iter().map(|Self { path, names }| format!("--- {path}\n{names}")).collect();
+        let mut text = String::new();
+        for Self { path, names } in modules {
+            text += &format!("--- {path}\n{names}");
+        }
         files::write(&cargo::out_dir()?.join(OFFERED), &text)
     }
 
     /// What the -sys crate with this prefix of `DEP_*` variables offers.
     pub fn offered_by(prefix: &str) -> Result<Vec<Self>> {
         let text = files::read(&Path::new(&cargo::variable(&format!("{prefix}GENERATED"))?).join(OFFERED))?;
-        let sections = text.split("--- ").filter_map(|section| section.split_once('\n'));
-        sections.map(|(path, names)| Ok(Self { path: path.into(), names: Names::parse(names)? })).collect()
+        let mut modules = vec![];
+        for section in text.split("--- ") {
+            if let Some((path, names)) = section.split_once('\n') {
+                modules.push(Self { path: path.into(), names: Names::parse(names)? });
+            }
+        }
+        Ok(modules)
     }
 }
 
 /// A key of Cargo metadata about the bindings that were written under `name`.
 pub fn metadata_key(what: &str, name: &str) -> String {
-    format!("CUDA_HIP_{what}_{}", name.to_uppercase().replace(['-', '.'], "_"))
+    format!("CUDA_HIP_{what}_{}", identifier(name).to_uppercase())
+}
+
+/// The name that bindings were written under, as part of an identifier.
+pub fn identifier(name: &str) -> String {
+    name.replace(['-', '.'], "_")
 }

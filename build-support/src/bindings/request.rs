@@ -71,7 +71,8 @@ impl<'a> Request<'a> {
         let parts = parts(builder, &foundation, &target, needs_files)?;
         let mut vendor_dirs = vec![];
         parts.iter().for_each(|part| vendor_dirs.extend_from_slice(&part.include_dirs));
-        let include_dirs = [builder.sources.own_include_dirs()?, vendor_dirs.clone()].concat();
+        let mut include_dirs = builder.sources.own_include_dirs()?;
+        include_dirs.extend_from_slice(&vendor_dirs);
 
         let mut headers = vec![];
         for header in &builder.headers {
@@ -91,12 +92,14 @@ impl<'a> Request<'a> {
         } else {
             bound = bound_prefixes(builder, &headers, &vendor_dirs);
         }
-        let mut defines =
-            Vec::from_iter(foundation.platform.map(|platform| (platform.define().into(), "1".into())));
+        let mut defines = vec![];
+        if let Some(platform) = foundation.platform {
+            defines.push((platform.define().into(), "1".into()));
+        }
         for feature in &builder.quirks.features {
             defines.push((format!("FEATURE_{}", feature.to_uppercase()), "1".into()));
         }
-        defines.extend_from_slice(builder.sources.defines()?);
+        defines.append(&mut builder.sources.defines()?.to_vec());
         let (quirks, prelude) = (&builder.quirks, String::new());
         let mut request = Self {
             builder,
@@ -200,14 +203,17 @@ fn parts(
             Err(_) => {}
         }
     }
-    // CUDA's come first, because HIP's may be `/usr/include`, with another CUDA in it.
-    for toolkit in [foundation.cuda_under_hip.as_slice(), std::slice::from_ref(&foundation.toolkit)].concat()
-    {
+    let mut add = |toolkit: &Toolkit| {
         parts.push(toolkit.clone());
         if !builder.quirks.is_c {
-            parts.append(&mut locate::library_folders(&toolkit, target));
+            parts.append(&mut locate::library_folders(toolkit, target));
         }
+    };
+    // CUDA's come first, because HIP's may be `/usr/include`, with another CUDA in it.
+    if let Some(cuda) = &foundation.cuda_under_hip {
+        add(cuda);
     }
+    add(&foundation.toolkit);
     Ok(parts)
 }
 
@@ -230,7 +236,7 @@ pub fn cannot_compile_over(hip: &Toolkit, cuda: &Toolkit, diagnostics: &str) -> 
 fn bound_prefixes(builder: &Bindings, headers: &[PathBuf], vendor_dirs: &[PathBuf]) -> Vec<PathBuf> {
     let mut bound = vec![];
     for dir in vendor_dirs {
-        bound.extend(builder.library.iter().map(|name| dir.join(name)));
+        bound.extend(builder.library.as_ref().map(|name| dir.join(name)));
         for header in headers.iter().filter(|header| header.starts_with(dir)) {
             bound.push(header.clone());
             // With no library, `cudnn` is taken from `cudnn_ops.h`. `cuda` and `hip` would take in the whole toolkit.

@@ -80,7 +80,9 @@ fn purpose(request: &Request) -> Purpose {
     for (name, value) in builder.sources.defines().unwrap_or_default() {
         settings.push(format!("define {name}={value}"));
     }
-    settings.extend(builder.library.as_ref().map(|name| format!("library {name}")));
+    if let Some(name) = &builder.library {
+        settings.push(format!("library {name}"));
+    }
     for Status { of_type, no_library, no_symbol } in &builder.statuses {
         settings.push(format!("status {of_type} {no_library} {no_symbol}"));
     }

@@ -12,16 +12,24 @@ use std::path::PathBuf;
 pub struct Parts(pub &'static [(&'static str, &'static str)]);
 
 impl Parts {
-    fn enabled(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        self.0.iter().copied().filter(|(feature, _)| cargo::feature(feature))
+    /// The features that are on, and their headers.
+    fn enabled(&self) -> (Vec<&'static str>, Vec<&'static str>) {
+        let (mut features, mut headers) = (vec![], vec![]);
+        for (feature, header) in self.0 {
+            if cargo::feature(feature) {
+                features.push(*feature);
+                headers.push(*header);
+            }
+        }
+        (features, headers)
     }
 
     pub fn features(&self) -> Vec<&'static str> {
-        self.enabled().map(|(feature, _)| feature).collect()
+        self.enabled().0
     }
 
     pub fn headers(&self) -> Vec<&'static str> {
-        self.enabled().map(|(_, header)| header).collect()
+        self.enabled().1
     }
 }
 
@@ -102,9 +110,11 @@ impl Build {
 /// its release, which may be long past, so this watches what does change: folders, links, and names.
 fn watch(Choice { toolkit, folder, .. }: &Choice) -> Result<()> {
     let mut watched = toolkit.include_dirs.clone();
-    watched.extend(files::link_chain(folder).into_iter().filter(|path| path.is_symlink()));
+    for path in files::link_chain(folder) {
+        watched.extend(path.is_symlink().then_some(path));
+    }
     // A file with the whole version in its name goes missing when a link further up is pointed at another release.
-    for start in ["libcudart.so.", "libnvrtc-builtins.so.", "libamdhip64.so."] {
+    for start in &["libcudart.so.", "libnvrtc-builtins.so.", "libamdhip64.so."] {
         watched.extend(toolkit.libraries_starting_with(start).first().cloned());
     }
     // The compiler would arrive in `bin`. A toolkit with no such folder is made of wheels, which arrive in the root.
@@ -113,7 +123,12 @@ fn watch(Choice { toolkit, folder, .. }: &Choice) -> Result<()> {
     }
     // A folder that holds this build would look changed every time.
     let out_dir = cargo::out_dir()?;
-    watched.iter().filter(|path| !out_dir.starts_with(path)).try_for_each(|path| cargo::watch(path))
+    for path in watched {
+        if !out_dir.starts_with(&path) {
+            cargo::watch(&path)?;
+        }
+    }
+    Ok(())
 }
 
 /// Adds to a fault which toolkit has it.

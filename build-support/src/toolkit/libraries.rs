@@ -71,10 +71,7 @@ fn shared_library(toolkit: &Toolkit, target: &Target, name: &str) -> Result<Opti
     let file = if target.is_windows() {
         toolkit.library(&target.archive(name))
     } else {
-        // The shortest is the name that the loader knows it by: `.so.13`, or `.so.11.0`.
-        let same_major =
-            versions_of(toolkit, name).into_iter().filter(|(major, _)| *major == toolkit.version.major);
-        same_major.map(|(_, file)| file).min_by_key(|file| files::name(file).len())
+        loaders_name(&versions_of(toolkit, name), toolkit.version.major)
     };
     match file {
         Some(file) if !is_for_arch(&file, target.arch()) => {
@@ -82,6 +79,18 @@ fn shared_library(toolkit: &Toolkit, target: &Target, name: &str) -> Result<Opti
         }
         file => Ok(file.map(|file| Linked { name: name.into(), file, is_static: false, needs: &[] })),
     }
+}
+
+/// The shortest name under a major version is the one that the loader knows a library by: `.so.13`, or `.so.11.0`.
+fn loaders_name(versions: &[(u32, PathBuf)], wanted: u32) -> Option<PathBuf> {
+    let mut shortest: Option<&PathBuf> = None;
+    for (major, file) in versions {
+        if *major == wanted && shortest.is_none_or(|other| files::name(file).len() < files::name(other).len())
+        {
+            shortest = Some(file);
+        }
+    }
+    shortest.cloned()
 }
 
 /// A shared library whose major version is its own and not the toolkit's, by the name that the loader knows.
@@ -113,7 +122,7 @@ pub fn under_own_major(part: &Toolkit, target: &Target, name: &str) -> Result<Op
             other.display()
         );
     }
-    match found.into_iter().map(|(_, file)| file).min_by_key(|file| files::name(file).len()).or(unversioned) {
+    match found.first().and_then(|(major, _)| loaders_name(&found, *major)).or(unversioned) {
         Some(file) if !is_for_arch(&file, target.arch()) => {
             bail!("{} is not built for {}", file.display(), target.arch())
         }
@@ -217,9 +226,13 @@ fn hip_name(version: Version, target: &Target) -> String {
 
 /// The toolkit's own files first, then the bare names, for a program that was copied to another machine.
 fn candidates(toolkit: &Toolkit, names: &[String]) -> Vec<PathBuf> {
-    let in_toolkit =
-        names.iter().filter_map(|name| toolkit.library(name)).filter(|file| !is_on_loader_path(file));
-    in_toolkit.chain(names.iter().map(PathBuf::from)).collect()
+    let (mut in_toolkit, mut bare) = (vec![], vec![]);
+    for name in names {
+        in_toolkit.extend(toolkit.library(name).filter(|file| !is_on_loader_path(file)));
+        bare.push(name.into());
+    }
+    in_toolkit.append(&mut bare);
+    in_toolkit
 }
 
 /// Whether the system loader finds this file unaided.

@@ -54,12 +54,12 @@ impl Toolkit {
 
     /// Where the header `name`, as written in an `#include`, is.
     pub fn header(&self, name: &str) -> Option<PathBuf> {
-        self.include_dirs.iter().map(|dir| dir.join(name)).find(|path| path.is_file())
+        files::first_in(&self.include_dirs, name.as_ref())
     }
 
     /// Where the library with this file name is.
     pub fn library(&self, file_name: &str) -> Option<PathBuf> {
-        self.library_dirs.iter().map(|dir| dir.join(file_name)).find(|path| path.is_file())
+        files::first_in(&self.library_dirs, file_name.as_ref())
     }
 
     /// The files in its library folders whose names start so; in each folder, the highest version first.
@@ -90,12 +90,12 @@ impl Toolkit {
     #[doc(hidden)]
     pub fn export(&self, prefix: &str) -> Result<()> {
         cargo::export(&format!("{prefix}VERSION"), &self.version.to_string());
-        for (key, path) in [("ROOT", &self.root), ("COMPILER", &self.compiler)] {
+        for &(key, path) in &[("ROOT", &self.root), ("COMPILER", &self.compiler)] {
             if let Some(path) = path {
                 cargo::export_path(&format!("{prefix}{key}"), path)?;
             }
         }
-        for (key, dirs) in [("INCLUDE", &self.include_dirs), ("LIB", &self.library_dirs)] {
+        for &(key, dirs) in &[("INCLUDE", &self.include_dirs), ("LIB", &self.library_dirs)] {
             let joined = env::join_paths(dirs).map_err(|cause| {
                 error!("{self} cannot be used from there ({cause}): link to it by another name")
             })?;

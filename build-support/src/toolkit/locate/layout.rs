@@ -26,7 +26,9 @@ impl Layout {
             let mut dirs = vec![];
             for part in parts {
                 for name in names {
-                    dirs.extend(Some(part.join(name)).filter(|dir| dir.is_dir()));
+                    if part.join(name).is_dir() {
+                        dirs.push(part.join(name));
+                    }
                 }
             }
             dirs
@@ -40,7 +42,7 @@ impl Layout {
     }
 
     pub fn header(&self, name: &str) -> Option<PathBuf> {
-        self.include_dirs.iter().map(|dir| dir.join(name)).find(|path| path.is_file())
+        files::first_in(&self.include_dirs, name.as_ref())
     }
 
     pub fn into_toolkit(self, version: Version) -> Toolkit {
@@ -70,7 +72,7 @@ pub fn cuda(folder: &Path, target: &Target) -> Vec<Layout> {
         |root: &Path, parts: &[PathBuf]| Layout::new(root, parts, real_program(root, "nvcc"), target);
     let flat = |root: PathBuf| layout(&root, std::slice::from_ref(&root));
     // One part of a toolkit stands for the whole.
-    let named = folder;
+    let named = folder.to_path_buf();
     let folder = match folder.parent() {
         Some(parent) if files::name(parent) == "targets" => parent.parent().unwrap_or(folder),
         Some(parent) if files::name(folder) == "cuda_runtime" => parent,
@@ -84,24 +86,38 @@ pub fn cuda(folder: &Path, target: &Target) -> Vec<Layout> {
         "powerpc64le" => &["ppc64le"],
         arch => &[arch],
     };
-    let mut parts: Vec<_> = targets.iter().map(|name| folder.join(format!("targets/{name}-linux"))).collect();
-    if parts.iter().any(|part| part == named) {
-        parts = vec![named.into()];
+    let mut parts = vec![];
+    for name in targets {
+        parts.push(folder.join(format!("targets/{name}-linux")));
     }
-    let mut layouts: Vec<_> =
-        parts.into_iter().filter(|part| part.is_dir()).map(|part| layout(folder, &[part])).collect();
+    if parts.contains(&named) {
+        parts = vec![named];
+    }
+    let mut layouts = vec![];
+    for part in parts {
+        if part.is_dir() {
+            layouts.push(layout(folder, &[part]));
+        }
+    }
     // Beside `targets`, `include` is only a link into it.
     if layouts.is_empty() {
         layouts.push(flat(folder.into()));
     }
     layouts.push(flat(folder.join("Library"))); // conda on Windows
 
-    let pythons = files::starting_with(&folder.join("lib"), "python").into_iter().chain([folder.join("Lib")]);
-    let in_environment = pythons.map(|python| python.join("site-packages/nvidia"));
-    for nvidia in [folder.into(), folder.join("nvidia")].into_iter().chain(in_environment) {
+    let mut pythons = files::starting_with(&folder.join("lib"), "python");
+    pythons.push(folder.join("Lib"));
+    let mut wheel_folders = vec![folder.into(), folder.join("nvidia")];
+    for python in pythons {
+        wheel_folders.push(python.join("site-packages/nvidia"));
+    }
+    for nvidia in wheel_folders {
         // From CUDA 13 the wheels share `cu13`; before, each has its own folder.
-        let shared = files::starting_with(&nvidia, "cu").into_iter();
-        layouts.extend(shared.filter(|dir| files::name(dir)[2..].parse::<u32>().is_ok()).map(flat));
+        for shared in files::starting_with(&nvidia, "cu") {
+            if files::name(&shared)[2..].parse::<u32>().is_ok() {
+                layouts.push(flat(shared));
+            }
+        }
         if nvidia.join("cuda_runtime").is_dir() {
             layouts.push(layout(&nvidia, &files::starting_with(&nvidia, "cuda_")));
         }
@@ -115,8 +131,11 @@ pub fn library_folder(folder: &Path, beside: &Toolkit, target: &Target) -> Toolk
     let root = folder.parent().filter(|_| is_inner).unwrap_or(folder);
     let mut part = Layout::new(root, &[root.into()], None, target).into_toolkit(beside.version);
     // A small library may keep both in the folder itself.
-    for dirs in [&mut part.include_dirs, &mut part.library_dirs].into_iter().filter(|dirs| dirs.is_empty()) {
-        dirs.push(root.into());
+    if part.include_dirs.is_empty() {
+        part.include_dirs.push(root.into());
+    }
+    if part.library_dirs.is_empty() {
+        part.library_dirs.push(root.into());
     }
     part
 }
@@ -125,11 +144,11 @@ pub fn library_folder(folder: &Path, beside: &Toolkit, target: &Target) -> Toolk
 pub fn library_folders(toolkit: &Toolkit, target: &Target) -> Vec<Toolkit> {
     let Some(root) = &toolkit.root else { return vec![] };
     let holder = if root.join("cuda_runtime").is_dir() { root.clone() } else { root.join("extras") };
-    let is_apart =
-        |dir: &PathBuf| dir.join("include").is_dir() && !toolkit.include_dirs.contains(&dir.join("include"));
-    files::starting_with(&holder, "")
-        .into_iter()
-        .filter(is_apart)
-        .map(|dir| library_folder(&dir, toolkit, target))
-        .collect()
+    let mut parts = vec![];
+    for dir in files::starting_with(&holder, "") {
+        if dir.join("include").is_dir() && !toolkit.include_dirs.contains(&dir.join("include")) {
+            parts.push(library_folder(&dir, toolkit, target));
+        }
+    }
+    parts
 }

@@ -120,15 +120,26 @@ impl Search {
     ) -> bool {
         let Product { version_header: header, layouts, .. } = *self.product;
         let toolkits_in = |folder: &Path| {
-            Vec::from_iter(
-                layouts(folder, environment).into_iter().filter(|layout| layout.header(header).is_some()),
-            )
+            let mut found = vec![];
+            for layout in layouts(folder, environment) {
+                if layout.header(header).is_some() {
+                    found.push(layout);
+                }
+            }
+            found
         };
         let toolkits = toolkits_in(folder);
         if toolkits.is_empty() {
             // People name `bin`, `include`, `lib/x64` or the compiler itself.
-            let root = folder.ancestors().skip(1).take(2).find(|above| !toolkits_in(above).is_empty());
-            let root = root.filter(|_| folder.exists() && self.product.variables.contains(&source));
+            let hint_at = |above: &Path| {
+                (!toolkits_in(above).is_empty()).then(|| format!("; did you mean {}?", above.display()))
+            };
+            let hint = match folder.parent() {
+                Some(parent) if folder.exists() && self.product.variables.contains(&source) => {
+                    hint_at(parent).or(parent.parent().and_then(hint_at))
+                }
+                _ => None,
+            };
             let reason = match folder.metadata() {
                 Ok(found) if found.is_dir() => {
                     format!("no include/{header} for this target in any known layout")
@@ -136,7 +147,6 @@ impl Search {
                 Ok(_) => "a file, not a folder".into(),
                 Err(cause) => cause.to_string(),
             };
-            let hint = root.map(|root| format!("; did you mean {}?", root.display()));
             self.rejected.push(format!(
                 "{source}: {}: {reason}{}",
                 folder.display(),
@@ -149,7 +159,9 @@ impl Search {
                 Err(reason) => self.rejected.push(format!("{place}: {reason}")),
                 Ok((shortcoming, toolkit)) => {
                     let complete = shortcoming.is_none();
-                    self.rejected.extend(shortcoming.iter().map(|reason| format!("{place}: {reason}")));
+                    if let Some(reason) = &shortcoming {
+                        self.rejected.push(format!("{place}: {reason}"));
+                    }
                     if complete || self.choice.is_none() {
                         self.choice = Some(Choice { toolkit, source, folder: folder.into(), shortcoming });
                     }
@@ -200,10 +212,16 @@ pub fn require_headers(toolkit: &Toolkit, headers: &[&str]) -> Result<()> {
 
 /// The value of `#define NAME <integer>`.
 fn defined_number(header: &str, name: &str) -> Option<u32> {
-    header.lines().find_map(|line| {
-        let mut words = line.trim_start().strip_prefix('#')?.split_whitespace();
-        (words.next()? == "define" && words.next()? == name).then(|| words.next()?.parse().ok())?
-    })
+    for line in header.lines() {
+        let mut words = line.trim_start().strip_prefix('#').unwrap_or("").split_ascii_whitespace();
+        if let (Some("define"), Some(defined), Some(value)) = (words.next(), words.next(), words.next())
+            && defined == name
+            && let Ok(number) = value.parse()
+        {
+            return Some(number);
+        }
+    }
+    None
 }
 
 /// `/x` for each `/x/bin/program` on `PATH`. For a link, the real file's comes first. The links' own follow, because a

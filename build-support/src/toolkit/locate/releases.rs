@@ -7,14 +7,16 @@ use std::process::Command;
 /// A warning that names each part's release, if they differ.
 pub fn mixed_releases(product: &str, toolkit: &Toolkit) -> Option<String> {
     let (parts, root) = (parts(product, toolkit), toolkit.root.as_ref()?);
-    let list: Vec<_> = parts.iter().map(|(part, version)| format!("{part} is {version}")).collect();
-    parts.iter().any(|(_, version)| *version != parts[0].1).then(|| {
-        format!(
-            "the {product} in {} mixes releases: {}. Install them from one release.",
-            root.display(),
-            list.join(", ")
-        )
-    })
+    let (mut list, mut is_mixed) = (vec![], false);
+    for (part, version) in &parts {
+        list.push(format!("{part} is {version}"));
+        is_mixed |= *version != parts[0].1;
+    }
+    is_mixed.then_some(format!(
+        "the {product} in {} mixes releases: {}. Install them from one release.",
+        root.display(),
+        list.join(", ")
+    ))
 }
 
 /// A warning, if saved bindings may have functions that this toolkit's library lacks.
@@ -32,7 +34,7 @@ pub fn older_than_bindings(product: &str, toolkit: &Toolkit) -> Option<String> {
 
 type Part = (String, Version);
 
-fn header(toolkit: &Toolkit, name: &str, version_in: impl Fn(&str) -> Option<Version>) -> Option<Part> {
+fn header(toolkit: &Toolkit, name: &str, version_in: fn(&str) -> Option<Version>) -> Option<Part> {
     Some((name.into(), version_in(&files::read(&toolkit.header(name)?).ok()?)?))
 }
 
@@ -59,16 +61,18 @@ fn parts(product: &str, toolkit: &Toolkit) -> Vec<Part> {
         }
         part
     };
-    let others = match product {
-        "CUDA" => vec![
-            header(toolkit, "cuda_runtime_api.h", |text| cuda::version_in(text, "CUDART_VERSION")),
-            library("libcudart.so.", 3),
-            library("libnvrtc-builtins.so.", 2),
-            nvcc(toolkit),
-        ],
-        _ => vec![library("libamdhip64.so.", 3)],
-    };
-    main.into_iter().chain(others.into_iter().flatten()).collect()
+    let mut parts = vec![];
+    let mut add = |part: Option<Part>| part.map_or((), |part| parts.push(part));
+    add(main.clone());
+    if product == "CUDA" {
+        add(header(toolkit, "cuda_runtime_api.h", |text| cuda::version_in(text, "CUDART_VERSION")));
+        add(library("libcudart.so.", 3));
+        add(library("libnvrtc-builtins.so.", 2));
+        add(nvcc(toolkit));
+    } else {
+        add(library("libamdhip64.so.", 3));
+    }
+    parts
 }
 
 /// nvcc prints "Cuda compilation tools, release 13.0, V13.0.88".
