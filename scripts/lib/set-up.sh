@@ -81,8 +81,9 @@ on_platform() (
     platform=$1
     shift
     if [[ $platform == nvidia ]]; then
-        # This platform builds in a folder of its own, or each platform would rebuild what the other built.
-        export "${nvidia_settings[@]}" "CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}/hip-nvidia"
+        # Cargo keeps what it builds through a wrapper apart, even through one that does nothing. So neither platform
+        # rebuilds the other's copy of this workspace, and they share its dependencies.
+        export "${nvidia_settings[@]}" RUSTC_WORKSPACE_WRAPPER=env
     else
         export "HIP_PLATFORM=amd"
     fi
