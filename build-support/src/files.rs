@@ -86,7 +86,8 @@ pub fn starting_with(dir: &Path, prefix: &str) -> Vec<PathBuf> {
 /// Keeps the highest version first. Every user's build compiles this crate, and a `sort` or a set takes rustc far longer.
 pub fn insert_by_version(paths: &mut Vec<PathBuf>, path: PathBuf) {
     let version = numbers_in(name(&path));
-    let place = paths.partition_point(|other| (&numbers_in(name(other)), other) > (&version, &path));
+    let order = |place: usize| version.cmp(&numbers_in(name(&paths[place]))).then(path.cmp(&paths[place]));
+    let (Ok(place) | Err(place)) = crate::sorted::search(paths.len(), &order);
     paths.insert(place, path);
 }
 

@@ -4,6 +4,21 @@
 #![cfg_attr(not(feature = "bindgen"), allow(dead_code))]
 
 use std::borrow::Borrow;
+use std::cmp::Ordering;
+
+/// A binary search of `length` places, compiled once for every type of key.
+pub fn search(length: usize, compare: &dyn Fn(usize) -> Ordering) -> Result<usize, usize> {
+    let (mut start, mut end) = (0, length);
+    while start < end {
+        let middle = (start + end) / 2;
+        match compare(middle) {
+            Ordering::Less => start = middle + 1,
+            Ordering::Equal => return Ok(middle),
+            Ordering::Greater => end = middle,
+        }
+    }
+    Err(start)
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Map<K, V>(Vec<(K, V)>);
@@ -19,7 +34,8 @@ impl<K: Ord, V> Map<K, V> {
     where
         K: Borrow<Q>,
     {
-        self.0.binary_search_by(|(other, _)| other.borrow().cmp(key))
+        let pairs = self.0.as_slice();
+        search(pairs.len(), &|place| pairs[place].0.borrow().cmp(key))
     }
 
     pub fn get<Q: Ord + ?Sized>(&self, key: &Q) -> Option<&V>
@@ -108,7 +124,9 @@ impl<T: Ord> Set<T> {
 
     /// Whether it is new.
     pub fn insert(&mut self, value: T) -> bool {
-        self.0.binary_search(&value).map_err(|place| self.0.insert(place, value)).is_err()
+        let Err(place) = search(self.0.len(), &|place| self.0[place].cmp(&value)) else { return false };
+        self.0.insert(place, value);
+        true
     }
 }
 
@@ -127,5 +145,19 @@ impl<T: Ord> FromIterator<T> for Set<T> {
             set.insert(value);
         }
         set
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn search_agrees_with_std() {
+        let values = [1, 3, 5, 7, 9, 11];
+        for length in 0..=values.len() {
+            for wanted in 0..=12 {
+                let found = super::search(length, &|place| values[place].cmp(&wanted));
+                assert_eq!(found, values[..length].binary_search(&wanted), "{wanted} in the first {length}");
+            }
+        }
     }
 }
