@@ -29,9 +29,9 @@ impl Module<'_> {
             let is_name = index % 2 == 1;
             match is_name.then(|| (self.names.kind(part), self.request.upstream(part))) {
                 None => linked += part,
-                Some((Some(_), _)) => linked.extend(["[`", part, "`]"]),
-                Some((_, Some((path, _)))) => linked.extend(["[`", part, "`](", path, "::", part, ")"]),
-                Some(_) => linked.extend(["`", part, "`"]),
+                Some((Some(_), _)) => linked = linked + "[`" + part + "`]",
+                Some((_, Some((path, _)))) => linked += &format!("[`{part}`]({path}::{part})"),
+                Some(_) => linked = linked + "`" + part + "`",
             }
         }
         self.rust = linked;

@@ -48,7 +48,7 @@ fn command(word: &str) -> Option<(&str, &str)> {
 pub fn markdown(comment: &str) -> String {
     let mut page = Page::default();
     for line in comment.trim_start_matches(['<', '!', '*']).lines() {
-        let first = line.split_ascii_whitespace().next().and_then(command);
+        let first = command(line.trim_ascii_start());
         if first.is_some_and(|(name, _)| ABOUT_SOMETHING_ELSE.contains(&name)) {
             break;
         }
@@ -88,7 +88,8 @@ impl Page {
         let text = self.text();
         let had = text.len() - text.trim_end_matches('\n').len();
         text.truncate(text.trim_end().len());
-        text.extend(["\n\n".split_at(breaks.max(had).min(2)).0, prefix]);
+        *text += "\n\n".split_at(breaks.max(had).min(2)).0;
+        *text += prefix;
     }
 
     fn add_line(&mut self, line: &str) {
@@ -108,7 +109,7 @@ impl Page {
             self.list = None;
             return self.start(Section::Description, 2, "");
         }
-        if words.next_if(|word| ["-", "-#", "*", "+"].contains(word)).is_some() {
+        if words.next_if(|word| matches!(word.as_bytes(), b"-" | b"-#" | b"*" | b"+")).is_some() {
             let indentation = line.len() - line.trim_start().len();
             let is_nested =
                 indentation > *self.list.get_or_insert(indentation) || self.section == Section::Parameters;
@@ -203,14 +204,11 @@ impl Page {
         let text = self.text();
         text.truncate(text.trim_end_matches(' ').len());
         // A list's mark stays with the words that follow it.
-        let is_open = text.ends_with(['\n', '|']) || text.ends_with("\n-");
-        text.push_str(if text.ends_with('\n') {
-            ""
-        } else if is_open {
-            " "
-        } else {
-            "\n"
-        });
+        match text.as_bytes() {
+            [.., b'\n'] => {}
+            [.., b'|'] | [.., b'\n', b'-'] => text.push(' '),
+            _ => text.push('\n'),
+        }
     }
 }
 

@@ -34,7 +34,9 @@ impl Page {
     fn add_name(&mut self, name: &str, is_link: bool) {
         let text = self.text();
         if is_link || looks_like_code(name) {
-            text.extend([NAME_MARK, name, NAME_MARK])
+            *text += NAME_MARK;
+            *text += name;
+            *text += NAME_MARK;
         } else {
             *text += name
         }
@@ -91,13 +93,18 @@ impl Page {
                     || ("(:".contains(first) && text.ends_with(NAME_MARK))
                     // "1." or "1)" would start a list, inside which the next lines are badly indented.
                     || (".)".contains(first) && text.rsplit('\n').next().is_some_and(|line| line.parse::<u32>().is_ok()));
-                text.extend(is_markup.then_some('\\').into_iter().chain([first]));
+                if is_markup {
+                    text.push('\\');
+                }
+                text.push(first);
                 rest = &rest[first.len_utf8()..];
                 follows_name &= first == ':';
             }
         }
         let text = self.text();
-        text.extend((!text.ends_with([' ', '\n']) && !text.is_empty()).then_some(' '));
+        if !matches!(text.as_bytes(), [] | [.., b' ' | b'\n']) {
+            text.push(' ');
+        }
     }
 
     /// Rows and items become those of a list. It returns what follows the tag.
