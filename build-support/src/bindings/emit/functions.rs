@@ -1,6 +1,6 @@
 //! Functions, kernels and variables, in forms that serve every link mode.
 
-use super::{Module, docs, list, spell};
+use super::{Module, docs, parameter_list, spell};
 use crate::bindings::model::{Definition, Function, Item, Linkage, Type};
 use crate::bindings::names::Kind;
 use crate::bindings::quirks::Inline;
@@ -12,12 +12,7 @@ pub fn emit(module: &mut Module, item: &Item, function: &Function) {
             module.define(name, Kind::Symbol, &with_symbol(module, item, function, name, symbol))
         }
         (Linkage::Kernel { symbol }, _) => {
-            let parameters = function
-                .signature
-                .parameters
-                .iter()
-                .map(|(name, of_type)| format!("{name}: {}", spell(of_type, "super::")));
-            let parameters = list(parameters, "    ");
+            let parameters = parameter_list(&function.signature.parameters, false, "super::", "    ");
             module.define(
                 name,
                 Kind::Type,
@@ -48,20 +43,19 @@ pub fn attributes(item: &Item, function: &Function, indentation: &str) -> String
 }
 
 /// Rust refuses a parameter that has the name of a constant or an enum; C does not.
-pub fn arguments(module: &Module, function: &Function) -> Vec<String> {
-    let is_taken = |name: &str| module.items.contains_key(name) || module.names.kind(name).is_some();
-    function
-        .signature
-        .parameters
-        .iter()
-        .map(|(name, _)| if is_taken(name) { format!("{name}_") } else { name.clone() })
-        .collect()
+pub fn parameters(module: &Module, function: &Function) -> Vec<(String, Type)> {
+    let mut parameters = function.signature.parameters.clone();
+    for (name, _) in &mut parameters {
+        if module.items.contains_key(name.as_str()) || module.names.kind(name).is_some() {
+            name.push('_');
+        }
+    }
+    parameters
 }
 
 pub fn signature(module: &Module, function: &Function, name: &str) -> String {
-    let parameters = arguments(module, function).into_iter().zip(&function.signature.parameters);
-    let parameters = parameters.map(|(name, (_, of_type))| format!("{name}: {}", spell(of_type, "")));
-    let parameters = list(parameters.chain(function.signature.is_variadic.then(|| "...".into())), "    ");
+    let parameters =
+        parameter_list(&parameters(module, function), function.signature.is_variadic, "", "    ");
     format!("fn {name}({parameters}) -> {}", spell(&function.signature.result, ""))
 }
 
@@ -109,8 +103,10 @@ fn constructor(module: &Module, item: &Item, function: &Function) -> Option<Stri
     if !item.name.starts_with("make_") || record.fields.len() != function.signature.parameters.len() {
         return None;
     }
-    let values = record.fields.iter().zip(arguments(module, function));
-    let values: String = values.map(|(field, value)| format!("{}: {value} as _, ", field.name)).collect();
+    let mut values = String::new();
+    for (index, (value, _)) in parameters(module, function).iter().enumerate() {
+        values += &format!("{}: {value} as _, ", record.fields[index].name);
+    }
     let (signature, result) =
         (signature(module, function, &item.name), spell(&function.signature.result, ""));
     Some(format!(

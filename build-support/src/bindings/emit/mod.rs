@@ -70,9 +70,20 @@ pub fn emit(request: &Request, mut model: Model) -> Result<(Contents, Vec<Omissi
     Ok((Contents { rust, names, wrappers, ..Contents::default() }, omissions))
 }
 
-/// The inside of brackets: on one line, or if that would be long, one on each.
-fn list(parts: impl IntoIterator<Item = String>, indentation: &str) -> String {
-    let parts = Vec::from_iter(parts);
+/// The inside of a signature's brackets: on one line, or if that would be long, a parameter on each.
+fn parameter_list(
+    parameters: &[(String, Type)],
+    is_variadic: bool,
+    scope: &str,
+    indentation: &str,
+) -> String {
+    let mut parts = vec![];
+    for (name, of_type) in parameters {
+        parts.push(format!("{name}: {}", spell(of_type, scope)));
+    }
+    if is_variadic {
+        parts.push("...".into());
+    }
     let separator = format!(",\n{indentation}    ");
     Some(parts.join(", "))
         .filter(|line| line.len() <= 60)
@@ -93,9 +104,7 @@ fn spell(of_type: &Type, scope: &str) -> String {
         Type::Helper { name, of } => format!("{scope}{name}<{}>", spell(of, scope)),
         Type::Callback(signature) => {
             let Signature { abi, parameters, is_variadic, result } = &**signature;
-            let parameters =
-                parameters.iter().map(|(name, of_type)| format!("{name}: {}", spell(of_type, scope)));
-            let parameters = list(parameters.chain(is_variadic.then(|| "...".into())), "");
+            let parameters = parameter_list(parameters, *is_variadic, scope, "");
             let result = if *result == Type::Nothing("()") {
                 String::new()
             } else {

@@ -71,9 +71,11 @@ fn define_variant(
     let Some((_, statement)) = mode.inline.iter().find(|(start, _)| usual.name.starts_with(start)) else {
         return (Kind::Symbol, functions::with_symbol(module, usual, function, variant, variant));
     };
-    let (signature, arguments) =
-        (functions::signature(module, function, variant), functions::arguments(module, function).join(", "));
-    let body = format!("{statement}\n    unsafe {{ {}({arguments}) }}", usual.name);
+    let (signature, mut arguments) = (functions::signature(module, function, variant), vec![]);
+    for (name, _) in functions::parameters(module, function) {
+        arguments.push(name);
+    }
+    let body = format!("{statement}\n    unsafe {{ {}({}) }}", usual.name, arguments.join(", "));
     (
         Kind::Function,
         format!(

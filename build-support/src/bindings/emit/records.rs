@@ -9,19 +9,18 @@ pub fn emit<'a>(module: &mut Module<'a>, item: &Item, record: &'a Record) {
     let field_names: Vec<_> = record.fields.iter().map(|field| field.name.as_str()).collect();
     let is_realigned = quirks.is_aligned_to_size.is_some_and(|rule| rule(name, &field_names));
     let aligned_to = if is_realigned { Some(record.size) } else { record.aligned_to };
-    let repr = [
-        record.packed_to.map(|bytes| format!(", packed({bytes})")),
-        aligned_to.map(|bytes| format!(", align({bytes})")),
-    ];
+    let packed = record.packed_to.map(|bytes| format!(", packed({bytes})")).unwrap_or_default();
+    let aligned = aligned_to.map(|bytes| format!(", align({bytes})")).unwrap_or_default();
     let is_comparable = quirks.comparable.contains(&name)
         || (quirks.is_c && module.items.contains_key(format!("make_{name}").as_str()));
-    let derives = [
-        (is_copy(module, record), "Clone, Copy"),
-        // A packed field can be printed only by copying it.
-        (!record.is_union && (record.packed_to.is_none() || is_copy(module, record)), "Debug"),
-        (!record.is_union && is_comparable, "PartialEq"),
-    ];
-    let derives: Vec<_> = derives.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| *name).collect();
+    let mut derives = if is_copy(module, record) { vec!["Clone, Copy"] } else { vec![] };
+    // A packed field can be printed only by copying it.
+    if !record.is_union && (record.packed_to.is_none() || is_copy(module, record)) {
+        derives.push("Debug");
+    }
+    if !record.is_union && is_comparable {
+        derives.push("PartialEq");
+    }
     let mut fields = String::new();
     for Field { name, docs: text, of_type, .. } in &record.fields {
         fields += &format!("{}    pub {name}: {},\n", docs(text, "    "), spell(of_type, ""));
@@ -30,9 +29,9 @@ pub fn emit<'a>(module: &mut Module<'a>, item: &Item, record: &'a Record) {
         }
     }
     let keyword = if record.is_union { "union" } else { "struct" };
-    let (repr, derives) = (repr.into_iter().flatten().collect::<String>(), derives.join(", "));
+    let derives = derives.join(", ");
     module.line(&format!(
-        "{}#[repr(C{repr})] #[derive({derives})]\npub {keyword} {name} {{\n{fields}}}",
+        "{}#[repr(C{packed}{aligned})] #[derive({derives})]\npub {keyword} {name} {{\n{fields}}}",
         docs(&item.docs, "")
     ));
     // Other bindings cannot name a type that has no name in C.
@@ -85,14 +84,17 @@ fn is_copy(module: &Module, record: &Record) -> bool {
 
 /// Each member that C can name, with its path in Rust.
 fn members<'a>(module: &Module<'a>, record: &'a Record, prefix: &str) -> Vec<(&'a Field, String)> {
-    let of_field = |field: &'a Field| match (field.role, module.resolve_type(&field.of_type)) {
-        (Role::Anonymous, Some((_, Definition::Record(inner)))) => {
-            members(module, inner, &format!("{prefix}{}.", field.name))
+    let mut found = vec![];
+    for field in &record.fields {
+        match (field.role, module.resolve_type(&field.of_type)) {
+            (Role::Anonymous, Some((_, Definition::Record(inner)))) => {
+                found.append(&mut members(module, inner, &format!("{prefix}{}.", field.name)))
+            }
+            (Role::Member { .. }, _) if !matches!(field.of_type, Type::Helper { .. }) => {
+                found.push((field, format!("{prefix}{}", field.name)))
+            }
+            _ => {}
         }
-        (Role::Member { .. }, _) if !matches!(field.of_type, Type::Helper { .. }) => {
-            vec![(field, format!("{prefix}{}", field.name))]
-        }
-        _ => vec![],
-    };
-    record.fields.iter().flat_map(of_field).collect()
+    }
+    found
 }
