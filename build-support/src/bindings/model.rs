@@ -34,7 +34,9 @@ impl Type {
         match self {
             Self::Pointer { to, .. } => to.walk(true, visit),
             Self::Array { of, .. } | Self::Helper { of, .. } => of.walk(false, visit),
-            Self::Callback(signature) => signature.types().for_each(|part| part.walk(false, visit)),
+            Self::Callback(signature) => {
+                signature.types().into_iter().for_each(|part| part.walk(false, visit))
+            }
             _ => {}
         }
     }
@@ -49,8 +51,11 @@ pub struct Signature {
 }
 
 impl Signature {
-    fn types(&mut self) -> impl Iterator<Item = &mut Type> {
-        self.parameters.iter_mut().map(|(_, of_type)| of_type).chain([&mut self.result])
+    fn types(&mut self) -> Vec<&mut Type> {
+        let mut types = vec![];
+        self.parameters.iter_mut().for_each(|(_, of_type)| types.push(of_type));
+        types.push(&mut self.result);
+        types
     }
 }
 
@@ -91,13 +96,13 @@ pub enum Definition {
 impl Definition {
     pub fn types(&mut self) -> Vec<&mut Type> {
         match self {
-            Self::Record(record) => record
-                .fields
-                .iter_mut()
-                .map(|field| &mut field.of_type)
-                .chain(&mut record.bit_field_types)
-                .collect(),
-            Self::Function(function) => function.signature.types().collect(),
+            Self::Record(Record { fields, bit_field_types, .. }) => {
+                let mut types = vec![];
+                fields.iter_mut().for_each(|field| types.push(&mut field.of_type));
+                bit_field_types.iter_mut().for_each(|of_type| types.push(of_type));
+                types
+            }
+            Self::Function(function) => function.signature.types(),
             Self::Alias(of_type) | Self::Variable { of_type, .. } | Self::Constant { of_type, .. } => {
                 vec![of_type]
             }

@@ -112,10 +112,12 @@ pub fn generate(request: &Request) -> Result<Contents> {
     }
     // A build script runs in its package's folder.
     let package = files::absolute(".".as_ref())?;
-    let in_package = users_files.iter().filter_map(|file| file.strip_prefix(&package).ok());
-    let sources = in_package
-        .map(|file| Ok((cargo::text(file)?.replace('\\', "/"), saved::checksum_of(file)?)))
-        .collect::<Result<_>>()?;
+    let mut sources = vec![];
+    for file in users_files.iter() {
+        if let Ok(file) = file.strip_prefix(&package) {
+            sources.push((cargo::text(file)?.replace('\\', "/"), saved::checksum_of(file)?));
+        }
+    }
     Ok(Contents { library: library.unwrap_or_default(), sources, ..contents })
 }
 

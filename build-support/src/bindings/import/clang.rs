@@ -75,11 +75,13 @@ impl Unit {
     ) -> Result<Self> {
         files::write(file, source)?;
         let c_string = |text: &str| CString::new(text).map_err(|_| error!("{text:?} has a zero byte in it"));
-        let arguments = arguments.iter().map(|argument| c_string(argument)).collect::<Result<Vec<_>>>()?;
-        let (name, pointers) = (
-            c_string(cargo::text(file)?)?,
-            Vec::from_iter(arguments.iter().map(|argument| argument.as_ptr())),
-        );
+        let (name, mut strings, mut pointers) = (c_string(cargo::text(file)?)?, vec![], vec![]);
+        for argument in arguments {
+            strings.push(c_string(argument)?);
+        }
+        for string in &strings {
+            pointers.push(string.as_ptr());
+        }
         // SAFETY: the strings outlive the call, and `Drop` frees both handles.
         let parsed = unsafe {
             let index = clang_createIndex(0, 0);

@@ -31,13 +31,16 @@ pub fn expand(parser: &Parser, names: &Set<&str>, define: Option<&str>) -> Resul
         .collect())
 }
 
-/// The constants among these macros, each given with its expansion.
-pub fn evaluate(parser: &Parser, macros: &[(&str, &str)]) -> Result<Map<String, Definition>> {
-    // Braces or a semicolon would upset the probes after them, and are in no constant.
-    let macros: Vec<_> = macros
-        .iter()
-        .filter(|(_, expansion)| expansion.starts_with(['"', '\'']) || !expansion.contains(['{', '}', ';']))
-        .collect();
+/// The constants among the names that [`expand`] has expanded.
+pub fn evaluate(parser: &Parser, expansions: &Map<String, String>) -> Result<Map<String, Definition>> {
+    let mut macros = vec![];
+    for (name, expansion) in expansions.iter() {
+        // Braces or a semicolon would upset the probes after them, and are in no constant.
+        let is_harmless = expansion.starts_with(['"', '\'']) || !expansion.contains(['{', '}', ';']);
+        if is_harmless && name != expansion && !expansion.is_empty() && !name.starts_with('_') {
+            macros.push((name, expansion));
+        }
+    }
     let mut source = format!("#include \"{}\"\n", parser.wrapper()?);
     for (index, (_, expansion)) in macros.iter().enumerate() {
         // libclang evaluates neither a string in brackets nor an address. The number is that address, or the string's size.
@@ -53,14 +56,17 @@ pub fn evaluate(parser: &Parser, macros: &[(&str, &str)]) -> Result<Map<String, 
         };
     }
     let unit = parser.parse_with("probes", &source, &[], CXTranslationUnit_SkipFunctionBodies)?;
-    let refused: Set<_> = unit
-        .errors()
-        .iter()
-        .filter(|(place, _)| place.file == parser.file("probes"))
-        .map(|(place, _)| place.line)
-        .collect();
-    let variables = unit.children().into_iter().filter(|cursor| cursor.kind() == CXCursor_VarDecl);
-    let variables: Map<_, _> = variables.map(|cursor| (cursor.name(), cursor)).collect();
+    let (mut refused, mut variables) = (Set::new(), Map::default());
+    for (place, _) in unit.errors() {
+        if place.file == parser.file("probes") {
+            refused.insert(place.line);
+        }
+    }
+    for cursor in unit.children() {
+        if cursor.kind() == CXCursor_VarDecl {
+            variables.insert(cursor.name(), cursor);
+        }
+    }
 
     let constant = |index: usize, expansion: &str| {
         let probe =
@@ -100,11 +106,13 @@ pub fn evaluate(parser: &Parser, macros: &[(&str, &str)]) -> Result<Map<String, 
         };
         Some(Definition::Constant { of_type, value })
     };
-    let constants = macros
-        .iter()
-        .enumerate()
-        .filter_map(|(index, (name, expansion))| Some((name.to_string(), constant(index, expansion)?)));
-    Ok(constants.collect())
+    let mut constants = Map::default();
+    for (index, (name, expansion)) in macros.iter().enumerate() {
+        if let Some(definition) = constant(index, expansion) {
+            constants.insert(name.to_string(), definition);
+        }
+    }
+    Ok(constants)
 }
 
 /// Whether the expression is one character literal, in any number of brackets.

@@ -30,27 +30,27 @@ pub fn marks() -> String {
 pub fn hide_bodies(parser: &Parser) -> Result<Vec<String>> {
     let unit = parser.parse_with("bodies", &format!("#include \"{}\"\n", parser.wrapper()?), &[], 0)?;
     let mut errors: Map<PathBuf, Vec<usize>> = Map::default();
-    for (place, _) in unit
-        .errors()
-        .into_iter()
-        .filter(|(place, _)| parser.request.origin(&place.file, false) == Origin::Users)
-    {
-        errors.get_or_insert(place.file, vec![]).push(place.offset);
+    for (place, _) in unit.errors() {
+        if parser.request.origin(&place.file, false) == Origin::Users {
+            errors.get_or_insert(place.file, vec![]).push(place.offset);
+        }
     }
     let mut arguments = vec![];
     for (index, (file, offsets)) in errors.iter().enumerate() {
         let mut text = std::fs::read(file).map_err(|cause| files::cannot("read", file, cause))?;
         let mut bodies = vec![];
         find_bodies(unit.children(), file, &mut bodies);
-        for body in bodies.into_iter().filter(|body| offsets.iter().any(|offset| body.contains(offset))) {
-            if let Some([b'{', inside @ .., b'}']) = text.get_mut(body) {
+        for body in bodies {
+            if offsets.iter().any(|offset| body.contains(offset))
+                && let Some([b'{', inside @ .., b'}']) = text.get_mut(body)
+            {
                 hide(inside);
             }
         }
         let copy = parser.file(&format!("without-bodies-{index}"));
         std::fs::write(&copy, text).map_err(|cause| files::cannot("write", &copy, cause))?;
         let pair = format!("{};{}", cargo::text(file)?, cargo::text(&copy)?);
-        arguments.extend(["-Xclang".into(), "-remap-file".into(), "-Xclang".into(), pair]);
+        arguments.append(&mut vec!["-Xclang".into(), "-remap-file".into(), "-Xclang".into(), pair]);
     }
     Ok(arguments)
 }

@@ -17,56 +17,63 @@ use super::model::{Definition, Item, Model, Type};
 use super::quirks::{INLINE_C_FLAGS, WRAPPER_MARK};
 use super::request::{Origin, Request};
 use crate::error::{Result, bail};
-use crate::sorted::{Map, Set};
+use crate::sorted::{Map, Set, search};
 use crate::{cargo, files, sources};
 use bindgen::callbacks::{MacroParsingBehavior, ParseCallbacks};
 use clang::Unit;
 use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
-use survey::{Kind, Survey};
+use survey::{Declaration, Kind, Survey};
 
 /// The model, and the files of the user's own that it was made from.
 pub fn import(request: &Request) -> Result<(Model, Set<PathBuf>)> {
     let parser = Parser::new(request)?;
     let options = clang_sys::CXTranslationUnit_DetailedPreprocessingRecord;
     let unit = parser.parse_with("survey", &format!("#include \"{}\"\n", parser.wrapper()?), &[], options)?;
-    let files: Set<_> = unit.files().into_iter().filter(|file| !file.starts_with(&request.scratch)).collect();
-    files.iter().filter(|_| !request.quirks.is_c).try_for_each(|file| cargo::watch(file))?;
-    let errors: Vec<_> = unit.errors().into_iter().map(|(_, message)| message).collect();
+    let (mut files, mut errors) = (Set::new(), vec![]);
+    for file in unit.files() {
+        if !file.starts_with(&request.scratch) {
+            files.insert(file);
+        }
+    }
+    if !request.quirks.is_c {
+        files.iter().try_for_each(|file| cargo::watch(file))?;
+    }
+    for (_, message) in unit.errors() {
+        errors.push(message);
+    }
     if !errors.is_empty() {
         return Err(request.cannot_compile(&errors.join("\n")));
     }
     parser.refuse_foreign_headers(&files)?;
 
     let survey = Survey::of(&unit, request);
-    let users = survey
-        .origins
-        .iter()
-        .filter(|(_, origin)| *origin == Origin::Users)
-        .map(|(file, _)| file.clone())
-        .collect();
-    let is_expanded = |kind: &Kind| matches!(kind, Kind::Macro | Kind::Function { .. });
-    let names = survey
-        .declarations
-        .iter()
-        .filter(|found| is_expanded(&found.kind) && request.skip_reason(&found.name).is_none());
-    let names = names
-        .map(|found| found.name.as_str())
-        .filter(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
-        .collect();
+    let (mut users, mut names) = (Set::new(), Set::new());
+    for (file, origin) in survey.origins.iter() {
+        if *origin == Origin::Users {
+            users.insert(file.clone());
+        }
+    }
+    for Declaration { name, kind, .. } in &survey.declarations {
+        if matches!(kind, Kind::Macro | Kind::Function { .. })
+            && request.skip_reason(name).is_none()
+            && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        {
+            names.insert(name.as_str());
+        }
+    }
     let expansions = constants::expand(&parser, &names, None)?;
-    let macros = expansions
-        .iter()
-        .filter(|(name, expansion)| name != expansion && !expansion.is_empty() && !name.starts_with('_'));
-    let macros: Vec<_> = macros.map(|(name, expansion)| (name.as_str(), expansion.as_str())).collect();
-    let constants = constants::evaluate(&parser, &macros)?;
+    let constants = constants::evaluate(&parser, &expansions)?;
 
-    let define = request.quirks.per_thread.as_ref().map(|mode| mode.define);
-    let in_mode =
-        define.map_or(Ok(Map::default()), |define| constants::expand(&parser, &names, Some(define)))?;
-    let variants = in_mode.into_pairs().into_iter();
-    let per_thread = variants.filter(|(name, variant)| expansions[name] != *variant).collect();
+    let mut per_thread = Map::default();
+    if let Some(mode) = &request.quirks.per_thread {
+        for (name, variant) in constants::expand(&parser, &names, Some(mode.define))?.iter() {
+            if expansions[name] != *variant {
+                per_thread.insert(name.clone(), variant.clone());
+            }
+        }
+    }
 
     let (output, wrappers) = parser.run_bindgen(&survey, &constants)?;
     let model = select::select(
@@ -83,7 +90,8 @@ pub fn import(request: &Request) -> Result<(Model, Set<PathBuf>)> {
 
 /// A header that declares a per-thread variant beside the usual function describes only the usual one.
 fn share_docs_with_variants(model: &mut Model, expansions: &Map<String, String>) {
-    let position = |items: &[Item], name: &String| items.binary_search_by(|item| item.name.cmp(name)).ok();
+    let position =
+        |items: &[Item], name: &String| search(items.len(), &|place| items[place].name.cmp(name)).ok();
     for (name, variant) in model.per_thread.iter() {
         if let (Some(usual), Some(variant)) =
             (position(&model.items, &expansions[name]), position(&model.items, variant))
@@ -106,24 +114,28 @@ impl<'a> Parser<'a> {
             vec![format!("--target={}", request.target.0), "-ferror-limit=0".into(), "-w".into()];
         if request.quirks.is_c {
             // Under C99, CUtensorMap silently loses its alignment.
-            arguments.extend(
-                ["-xc", "-std=c11", "-nostdinc"].iter().chain(&INLINE_C_FLAGS).map(|flag| flag.to_string()),
-            );
+            arguments.append(&mut vec!["-xc".into(), "-std=c11".into(), "-nostdinc".into()]);
+            INLINE_C_FLAGS.iter().for_each(|flag| arguments.push(flag.to_string()));
             arguments.push(format!("-I{}", cargo::text(&stand_ins::write(&request.scratch)?)?));
         } else {
-            arguments.extend(["-xc++".into(), "-std=c++17".into()]);
+            arguments.append(&mut vec!["-xc++".into(), "-std=c++17".into()]);
         }
         for dir in &request.include_dirs {
             arguments.push(format!("-I{}", cargo::text(dir)?));
         }
-        arguments.extend(request.defines.iter().map(|(name, value)| format!("-D{name}={value}")));
+        for (name, value) in &request.defines {
+            arguments.push(format!("-D{name}={value}"));
+        }
         let mut parser = Self { request, arguments };
         let marks = if request.has_users_header() { device_code::marks() } else { String::new() };
-        let includes =
-            request.headers.iter().map(|header| sources::include_line(header)).collect::<Result<String>>()?;
+        let mut includes = String::new();
+        for header in &request.headers {
+            includes += &sources::include_line(header)?;
+        }
         files::write(&parser.file("wrapper"), &format!("{}{marks}{includes}", request.prelude))?;
         if request.has_users_header() {
-            parser.arguments.extend(device_code::hide_bodies(&parser)?);
+            let mut remapped = device_code::hide_bodies(&parser)?;
+            parser.arguments.append(&mut remapped);
         }
         Ok(parser)
     }

@@ -36,16 +36,13 @@ pub fn select(
     wrappers: &str,
 ) -> Model {
     let mut selection = Selection::new(request, &survey, std::mem::take(&mut output.types));
-    let wrappers: Map<_, _> = wrappers
-        .lines()
-        .filter_map(|line| Some((line.split_once(WRAPPER_MARK)?.0.rsplit([' ', '*']).next()?, line)))
-        .collect();
+    let (wrappers, mut descriptions) = (wrappers_by_name(wrappers), Map::default());
     // Any one of a function's declarations may have the comment.
-    let described = survey
-        .declarations
-        .iter()
-        .filter(|found| !found.docs.is_empty() && !matches!(found.kind, Kind::Macro));
-    let descriptions: Map<_, _> = described.rev().map(|found| (&found.name, &found.docs)).collect();
+    for Declaration { name, docs, kind, .. } in &survey.declarations {
+        if !docs.is_empty() && !matches!(kind, Kind::Macro) {
+            descriptions.get_or_insert(name, docs);
+        }
+    }
     let (mut omissions, mut synonyms) = (Map::default(), vec![]);
     let mut omit = |declaration: &Declaration, reason: String, is_asked_for: bool| {
         let is_news = declaration.origin == Origin::Users && !is_asked_for;
@@ -135,27 +132,36 @@ pub fn select(
     let is_there = |name: &String| {
         selection.kept.get(name).is_some_and(|item| !matches!(item.definition, Definition::Opaque))
     };
-    let mut omissions: Vec<_> = omissions
-        .into_pairs()
-        .into_iter()
-        .map(|(_, omission)| omission)
-        .filter(|omission| !is_there(&rust_name(&omission.name)))
-        .collect();
-    omissions.extend(
-        survey.unbound.iter().filter(|_| !request.has_users_header() && !request.quirks.is_c).map(
-            |(file, count)| Omission {
+    let mut model = Model { helpers: output.helpers, ..Model::default() };
+    for (name, omission) in omissions.into_pairs() {
+        if !is_there(&rust_name(&name)) {
+            model.omissions.push(omission);
+        }
+    }
+    if !request.has_users_header() && !request.quirks.is_c {
+        for (file, count) in survey.unbound.iter() {
+            model.omissions.push(Omission {
                 name: format!("{} ({count} functions)", files::name(file)),
                 reason: "a header that is not named, and whose name does not start with the library's".into(),
                 is_news: false,
-            },
-        ),
-    );
-    Model {
-        items: selection.kept.into_pairs().into_iter().map(|(_, item)| item).collect(),
-        helpers: output.helpers,
-        omissions,
-        ..Model::default()
+            });
+        }
     }
+    for (_, item) in selection.kept.into_pairs() {
+        model.items.push(item);
+    }
+    model
+}
+
+/// bindgen writes each C wrapper on a line of its own.
+fn wrappers_by_name(source: &str) -> Map<&str, &str> {
+    let mut wrappers = Map::default();
+    for line in source.lines() {
+        if let Some((start, _)) = line.split_once(WRAPPER_MARK) {
+            wrappers.insert(start.rsplit([' ', '*']).next().unwrap_or(start), line);
+        }
+    }
+    wrappers
 }
 
 /// The name that bindgen gives a word that Rust reserves or uses for a type.

@@ -116,11 +116,13 @@ impl<'a> Survey<'a> {
             _ if cursor.is_record() && is_unnamed(cursor) => {
                 let declares_more =
                     |member: &Cursor| member.is_record() && (is_unnamed(*member) || !member.is_definition());
-                return self.add_all(
-                    cursor.children().into_iter().filter(declares_more).collect(),
-                    namespace,
-                    "",
-                );
+                let mut members = vec![];
+                for member in cursor.children() {
+                    if declares_more(&member) {
+                        members.push(member);
+                    }
+                }
+                return self.add_all(members, namespace, "");
             }
             _ if cursor.is_record() && cursor.of_type().is_template_instance() => refuse("a template"),
             _ if cursor.is_record() => {
@@ -249,6 +251,13 @@ impl<'a> Survey<'a> {
 
 /// The words that `__global__` and its kind have been redefined to leave on a declaration.
 fn marks(cursor: Cursor) -> Vec<String> {
-    let annotations = cursor.children().into_iter().filter(|child| child.kind() == CXCursor_AnnotateAttr);
-    annotations.filter_map(|annotation| Some(annotation.name().strip_prefix("cuda_hip_")?.into())).collect()
+    let mut marks = vec![];
+    for child in cursor.children() {
+        if child.kind() == CXCursor_AnnotateAttr
+            && let Some(word) = child.name().strip_prefix("cuda_hip_")
+        {
+            marks.push(word.into());
+        }
+    }
+    marks
 }

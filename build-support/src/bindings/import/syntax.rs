@@ -79,7 +79,7 @@ pub fn read(source: &str, comments: &[String]) -> Result<Output> {
         if let syn::Item::Const(constant) = item
             && constant.ident == "_"
         {
-            figures.extend(layout_figures(&constant.expr).ok_or_else(|| unknown(item))?);
+            read_figures(&constant.expr, &mut figures).ok_or_else(|| unknown(item))?;
         }
     }
     let mut output = Output::default();
@@ -94,17 +94,17 @@ pub fn read(source: &str, comments: &[String]) -> Result<Output> {
 }
 
 /// Reads `{ ["Size of T"][size_of::<T>() - 16usize]; … }` as labels and numbers.
-fn layout_figures(assertions: &Expr) -> Option<Vec<(String, usize)>> {
+fn read_figures(assertions: &Expr, figures: &mut Map<String, usize>) -> Option<()> {
     let Expr::Block(block) = assertions else { return None };
-    let figure = |statement: &syn::Stmt| {
+    for statement in &block.block.stmts {
         let syn::Stmt::Expr(Expr::Index(assertion), _) = statement else { return None };
         let (Expr::Array(labels), Expr::Binary(difference)) = (&*assertion.expr, &*assertion.index) else {
             return None;
         };
         let Expr::Lit(syn::ExprLit { lit: Lit::Str(label), .. }) = labels.elems.first()? else { return None };
-        Some((label.value(), integer(&difference.right)?.try_into().ok()?))
-    };
-    block.block.stmts.iter().map(figure).collect()
+        figures.insert(label.value(), integer(&difference.right)?.try_into().ok()?);
+    }
+    Some(())
 }
 
 impl Output {
@@ -214,13 +214,14 @@ impl Output {
         };
         let (symbol, item) = match foreign {
             ForeignItem::Fn(syn::ForeignItemFn { attrs, sig, .. }) => {
-                let parameters = sig.inputs.iter().map(|input| match input {
-                    syn::FnArg::Typed(parameter) => Some((text(&parameter.pat), of_type(&parameter.ty))),
-                    syn::FnArg::Receiver(_) => None,
-                });
+                let mut parameters = vec![];
+                for input in &sig.inputs {
+                    let syn::FnArg::Typed(parameter) = input else { return None };
+                    parameters.push((text(&parameter.pat), of_type(&parameter.ty)));
+                }
                 let signature = Signature {
                     abi: abi.into(),
-                    parameters: parameters.collect::<Option<_>>()?,
+                    parameters,
                     is_variadic: sig.variadic.is_some(),
                     result: result(&sig.output),
                 };
@@ -288,23 +289,20 @@ fn record(
     }
     let (mut packed_to, mut aligned_to) = (None, None);
     for repr in attributes.iter().filter(|attribute| attribute.path().is_ident("repr")) {
-        for word in repr
-            .parse_args_with(syn::punctuated::Punctuated::<Meta, syn::Token![,]>::parse_terminated)
-            .ok()?
-        {
-            let bytes = word
-                .require_list()
-                .ok()
-                .and_then(|list| list.parse_args::<syn::LitInt>().ok()?.base10_parse().ok());
-            match word.path().get_ident()?.to_string().as_str() {
+        // As in `C, packed(2)`.
+        for part in text(&repr.meta.require_list().ok()?.tokens).split(',') {
+            let (word, bytes) = part.split_once('(').unwrap_or((part, "1"));
+            let bytes = Some(bytes.trim_end_matches(')').trim().parse().ok()?);
+            match word.trim() {
                 "C" => {}
-                "packed" => packed_to = bytes.or(Some(1)),
-                "align" => aligned_to = Some(bytes?),
+                "packed" => packed_to = bytes,
+                "align" => aligned_to = bytes,
                 _ => return None,
             }
         }
     }
-    let field = |field: &syn::Field| {
+    let mut members = vec![];
+    for field in &fields {
         let own = field.ident.as_ref()?.to_string();
         let role = match figures.get(&format!("Offset of field: {name}::{own}")) {
             Some(offset) => Role::Member { offset: *offset },
@@ -326,20 +324,20 @@ fn record(
             }
             None => return None,
         };
-        Some(Field {
+        members.push(Field {
             name: own,
             docs: strings(&field.attrs, "doc").collect(),
             of_type: of_type(&field.ty),
             role,
-        })
-    };
+        });
+    }
     Some(Definition::Record(Record {
         is_union,
         packed_to,
         aligned_to,
         size: *size?,
         alignment: *figures.get(&format!("Alignment of {name}"))?,
-        fields: fields.into_iter().map(field).collect::<Option<_>>()?,
+        fields: members,
         bit_field_methods: String::new(),
         bit_field_types: vec![],
     }))
@@ -383,17 +381,19 @@ fn of_path(path: &syn::Path) -> Option<Type> {
         PathArguments::None => {
             return name.starts_with("c_").then(|| Type::Primitive(format!("::core::ffi::{name}")));
         }
-        PathArguments::AngleBracketed(list) if list.args.len() == 1 => list.args.first()?,
+        PathArguments::AngleBracketed(list) if list.args.len() == 1 => &list.args[0],
         _ => return None,
     };
     match (name.as_str(), argument) {
         ("Option", GenericArgument::Type(syn::Type::FnPtr(function))) => {
-            let parameter = |input: &syn::NamedArg| {
-                (input.name.as_ref().map_or("_".into(), |(name, _)| name.to_string()), of_type(&input.ty))
-            };
+            let mut parameters = vec![];
+            for input in &function.inputs {
+                let name = input.name.as_ref().map_or("_".into(), |(name, _)| name.to_string());
+                parameters.push((name, of_type(&input.ty)));
+            }
             Some(Type::Callback(Box::new(Signature {
                 abi: function.abi.as_ref()?.name.as_ref()?.value(),
-                parameters: function.inputs.iter().map(parameter).collect(),
+                parameters,
                 is_variadic: function.variadic.is_some(),
                 result: result(&function.output),
             })))
