@@ -161,7 +161,7 @@ impl Saved {
             line.strip_prefix(key).map(|value| (value.trim(), after)).ok_or_else(damaged)
         };
         let (format, _) = field(SIGNATURE)?;
-        if !matches!(format.parse(), Ok(1..=FORMAT)) {
+        if !matches!(format.parse(), Ok(known @ 1..=FORMAT) if format == known.to_string()) {
             bail!("it has format {format}, and this release reads formats 1 to {FORMAT}");
         }
         let (expected, body) = field("checksum")?;

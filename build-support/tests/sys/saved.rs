@@ -70,6 +70,7 @@ fn bindings_for_another_build_are_refused() {
     );
     assert_refused(open(FORMAT_1, LINUX, 99000, &["gl", "profiler"]), &["without the feature `profiler`"]);
     assert_refused(open(&FORMAT_1.replace("bindings 1", "bindings 3"), LINUX, 99000, &[]), &["format 3"]);
+    assert_refused(open(&FORMAT_1.replace("bindings 1", "bindings 01"), LINUX, 99000, &[]), &["format 01"]);
     assert_refused(Saved::read("/nowhere".as_ref(), "nvrtc"), &["/nowhere/nvrtc.bindings", "No such file"]);
 }
 
