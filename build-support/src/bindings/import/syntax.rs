@@ -6,6 +6,7 @@ use crate::bindings::model::{
 };
 use crate::error::{Error, Result, error};
 use crate::sorted::Map;
+use proc_macro2::TokenTree;
 use quote::ToTokens;
 use syn::{Attribute, Expr, Fields, ForeignItem, GenericArgument, Lit, Meta, PathArguments, ReturnType};
 
@@ -290,13 +291,17 @@ fn record(
     let (mut packed_to, mut aligned_to) = (None, None);
     for repr in attributes.iter().filter(|attribute| attribute.path().is_ident("repr")) {
         // As in `C, packed(2)`.
-        for part in text(&repr.meta.require_list().ok()?.tokens).split(',') {
-            let (word, bytes) = part.split_once('(').unwrap_or((part, "1"));
-            let bytes = Some(bytes.trim_end_matches(')').trim().parse().ok()?);
-            match word.trim() {
+        let mut tokens = repr.meta.require_list().ok()?.tokens.clone().into_iter();
+        while let Some(word) = tokens.next() {
+            let (bytes, end) = match tokens.next() {
+                Some(TokenTree::Group(bytes)) => (Some(text(&bytes.stream()).parse().ok()?), tokens.next()),
+                end => (None, end),
+            };
+            match word.to_string().as_str() {
+                _ if end.is_some_and(|end| end.to_string() != ",") => return None,
                 "C" => {}
-                "packed" => packed_to = bytes,
-                "align" => aligned_to = bytes,
+                "packed" => packed_to = bytes.or(Some(1)),
+                "align" => aligned_to = Some(bytes?),
                 _ => return None,
             }
         }
