@@ -54,7 +54,7 @@ pub fn list(paths: &[PathBuf]) -> String {
 
 /// The file `name` in the first of `dirs` that has one.
 pub fn first_in(dirs: &[PathBuf], name: &Path) -> Option<PathBuf> {
-    dirs.iter().find_map(|dir| dir.join(name).is_file().then(|| dir.join(name)))
+    dirs.iter().map(|dir| dir.join(name)).find(|path| path.is_file())
 }
 
 /// Orders names by the numbers in them, so that `cuda-12.10` is after `cuda-12.9`.

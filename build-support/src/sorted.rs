@@ -6,7 +6,7 @@
 use std::borrow::Borrow;
 use std::cmp::Ordering;
 
-/// A binary search of `length` places, compiled once for every type of key.
+/// A binary search of `length` places, compiled only once, whatever the type of the keys.
 pub fn search(length: usize, compare: &dyn Fn(usize) -> Ordering) -> Result<usize, usize> {
     let (mut start, mut end) = (0, length);
     while start < end {

@@ -26,8 +26,9 @@ impl Layout {
             let mut dirs = vec![];
             for part in parts {
                 for name in names {
-                    if part.join(name).is_dir() {
-                        dirs.push(part.join(name));
+                    let dir = part.join(name);
+                    if dir.is_dir() {
+                        dirs.push(dir);
                     }
                 }
             }

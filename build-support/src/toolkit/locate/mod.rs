@@ -136,7 +136,7 @@ impl Search {
             };
             let hint = match folder.parent() {
                 Some(parent) if folder.exists() && self.product.variables.contains(&source) => {
-                    hint_at(parent).or(parent.parent().and_then(hint_at))
+                    hint_at(parent).or_else(|| hint_at(parent.parent()?))
                 }
                 _ => None,
             };
