@@ -1,7 +1,7 @@
 //! Talking to Cargo from a build script.
 
 use crate::error::{Result, bail, error};
-use crate::sorted::Set;
+use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -53,10 +53,10 @@ pub fn text(path: &Path) -> Result<&str> {
     }
 }
 
-/// What this build script writes is left out, because it would look changed at every build.
+/// Reruns the build script when `path` changes, unless the script itself writes it and so changes it in every build.
 pub fn watch(path: &Path) -> Result<()> {
     // Many sources include the same headers, and Cargo would look at each once for every line.
-    static WATCHED: Mutex<Set<String>> = Mutex::new(Set::new());
+    static WATCHED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let text = text(path)?;
     let is_new = WATCHED.lock().unwrap_or_else(PoisonError::into_inner).insert(text.into());
     if is_new && !out_dir().is_ok_and(|own| path.starts_with(own)) {

@@ -8,7 +8,6 @@ use crate::{HipPlatform, Toolkit, Version, cargo};
 /// `"nvidia"`, and declares them so that rustc does not warn.
 ///
 /// The gates of an API that is not a direct dependency are all false.
-#[inline]
 pub fn emit_cfgs() {
     for (cfg, toolkit) in [("cuda_at_least", Toolkit::cuda()), ("hip_at_least", Toolkit::hip())] {
         let version = toolkit.map_or(Version::new(0, 0), |toolkit| toolkit.version);
@@ -27,15 +26,9 @@ pub fn emit_cfgs() {
 }
 
 /// Every version that source code may name, including those that are newer than `installed`.
-#[inline]
 fn gates(installed: Version) -> Vec<Version> {
-    let mut gates = vec![];
-    for major in 1..=installed.major.max(13) + 10 {
-        for minor in 0..=Version::MOST_MINORS.max(installed.minor) {
-            gates.push(Version::new(major, minor));
-        }
-    }
-    gates
+    let (majors, minors) = (installed.major.max(13) + 10, Version::MOST_MINORS.max(installed.minor));
+    (1..=majors).flat_map(|major| (0..=minors).map(move |minor| Version::new(major, minor))).collect()
 }
 
 /// Lets this package's executables, tests and shared libraries find a shared cudart, `libamdhip64` or a
@@ -43,12 +36,10 @@ fn gates(installed: Version) -> Vec<Version> {
 ///
 /// Call it in the package that makes the final binary: Cargo does not pass it on. It does nothing when
 /// those libraries are static or lazily bound, or on Windows. It never adds the driver stub.
-#[inline]
 pub fn emit_rpath() {
     cargo::or_exit(try_emit_rpath());
 }
 
-#[inline]
 fn try_emit_rpath() -> Result<()> {
     let is_rpath = |name: &str| {
         [RUNTIME, HIP].iter().any(|prefix| name.strip_prefix(prefix) == Some("RPATH"))

@@ -71,22 +71,14 @@ impl Environment {
 
     /// Every program of this name on `PATH`, as it is found there.
     pub fn programs(&self, name: &str) -> Vec<PathBuf> {
-        let (Some(path), mut found) = (self.raw("PATH"), vec![]) else { return vec![] };
-        for dir in std::env::split_paths(path) {
-            if dir.is_absolute() {
-                found.extend(program_in(&dir, name));
-            }
-        }
-        found
+        let dirs = self.raw("PATH").into_iter().flat_map(std::env::split_paths);
+        dirs.filter(|dir| dir.is_absolute()).filter_map(|dir| program_in(&dir, name)).collect()
     }
 
     /// A command that sees this environment.
     pub fn command(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
-        command.env_clear();
-        for (key, value) in &self.variables {
-            command.env(key, value);
-        }
+        command.env_clear().envs(self.variables.iter().cloned());
         command
     }
 }

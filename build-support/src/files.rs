@@ -1,6 +1,7 @@
 //! File and process operations whose errors name the path.
 
 use crate::error::{Error, Result, bail, error};
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{fs, io};
@@ -45,11 +46,7 @@ pub fn name(path: &Path) -> &str {
 }
 
 pub fn list(paths: &[PathBuf]) -> String {
-    let mut names = vec![];
-    for path in paths {
-        names.push(format!("{}", path.display()));
-    }
-    names.join(", ")
+    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
 }
 
 /// The file `name` in the first of `dirs` that has one.
@@ -59,36 +56,20 @@ pub fn first_in(dirs: &[PathBuf], name: &Path) -> Option<PathBuf> {
 
 /// Orders names by the numbers in them, so that `cuda-12.10` is after `cuda-12.9`.
 pub fn numbers_in(name: &str) -> Vec<u32> {
-    let mut numbers = vec![];
-    for digits in name.split(|c: char| !c.is_ascii_digit()) {
-        if let Ok(number) = digits.parse() {
-            numbers.push(number);
-        }
-    }
-    numbers
+    name.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
 }
 
 /// The entries of `dir` whose names start with `prefix`, highest version first.
 pub fn starting_with(dir: &Path, prefix: &str) -> Vec<PathBuf> {
-    let mut found = vec![];
-    let Ok(entries) = fs::read_dir(dir) else { return found };
-    for entry in entries {
-        match entry {
-            Ok(entry) if name(&entry.path()).starts_with(prefix) => {
-                insert_by_version(&mut found, entry.path())
-            }
-            _ => {}
-        }
-    }
+    let entries = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut found: Vec<_> = entries.filter(|path| name(path).starts_with(prefix)).collect();
+    sort_by_version(&mut found);
     found
 }
 
-/// Keeps the highest version first. Every user's build compiles this crate, and a `sort` or a set takes rustc far longer.
-pub fn insert_by_version(paths: &mut Vec<PathBuf>, path: PathBuf) {
-    let version = numbers_in(name(&path));
-    let order = |place: usize| version.cmp(&numbers_in(name(&paths[place]))).then(path.cmp(&paths[place]));
-    let (Ok(place) | Err(place)) = crate::sorted::search(paths.len(), &order);
-    paths.insert(place, path);
+/// Puts the highest version first.
+pub fn sort_by_version(paths: &mut [PathBuf]) {
+    paths.sort_by_key(|path| Reverse((numbers_in(name(path)), path.clone())));
 }
 
 /// Runs a program to its end. A failure carries everything that it printed.
@@ -120,7 +101,7 @@ pub fn copy_of(command: &Command, launcher: &[std::ffi::OsString]) -> Command {
 /// `path`, and then what each link leads to, as far as the first that is no link.
 pub fn link_chain(path: &Path) -> Vec<PathBuf> {
     let follow = |link: &PathBuf| Some(link.parent()?.canonicalize().ok()?.join(link.read_link().ok()?));
-    // A loop of links does not exist.
+    // `exists` is false for links that form a loop, so following them below always ends.
     let mut chain = if path.exists() { vec![path.into()] } else { vec![] };
     while let Some(next) = chain.last().and_then(follow) {
         chain.push(next.components().collect());
@@ -132,7 +113,7 @@ pub fn absolute(path: &Path) -> Result<PathBuf> {
     std::path::absolute(path).map_err(|cause| cannot("find", path, cause))
 }
 
-/// Unlike `Path::starts_with`, the last name may go on.
+/// Compares text and not whole names, so `include/cublas_api.h` starts with `include/cublas`.
 pub fn starts_with(path: &Path, start: &Path) -> bool {
     let text = |path: &Path| path.to_string_lossy().replace('\\', "/");
     text(path).starts_with(&text(start))

@@ -12,9 +12,6 @@
 //! cuda_hip_build::Bindings::cuda().header("src/scale.h").write("scale");
 //! ```
 
-// Every build of the -sys crates waits for this one. `#[inline]` marks the functions that most builds never call, which
-// are then compiled only by a build script that does. What every build compiles prefers loops to chains of iterator
-// adapters, each of which is new code for rustc to generate.
 #![warn(missing_docs)]
 
 mod bindings;

@@ -45,11 +45,7 @@ impl Sources {
     }
 
     pub fn own_include_dirs(&self) -> Result<Vec<PathBuf>> {
-        let mut dirs = vec![];
-        for dir in &self.include_dirs {
-            dirs.push(files::absolute(dir)?);
-        }
-        Ok(dirs)
+        self.include_dirs.iter().map(|dir| files::absolute(dir)).collect()
     }
 
     /// The user's, then the toolkits'. CUDA's come before HIP's, which may be `/usr/include` with another CUDA in it.

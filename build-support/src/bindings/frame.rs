@@ -9,11 +9,7 @@ use crate::error::Result;
 use std::path::PathBuf;
 
 fn literals(paths: &[PathBuf]) -> Result<String> {
-    let mut literals = String::new();
-    for path in paths {
-        literals += &format!("c{:?}, ", cargo::text(path)?);
-    }
-    Ok(literals)
+    paths.iter().map(|path| Ok(format!("c{:?}, ", cargo::text(path)?))).collect()
 }
 
 pub fn source(request: &Request, name: &str, loading: &Loading, is_saved: bool) -> Result<String> {
@@ -24,10 +20,11 @@ pub fn source(request: &Request, name: &str, loading: &Loading, is_saved: bool) 
         Loading::Lazy(lazy) => {
             let (candidates, companions) =
                 (literals(&lazy.candidates)?, literals(lazy.companion.as_slice())?);
-            let mut statuses = String::new();
-            for Status { of_type, no_library, no_symbol } in request.statuses() {
-                statuses += &format!(" {of_type}, {no_library}, {no_symbol};");
-            }
+            let statuses: String = (request.statuses().iter())
+                .map(|Status { of_type, no_library, no_symbol }| {
+                    format!(" {of_type}, {no_library}, {no_symbol};")
+                })
+                .collect();
             (
                 "lazy",
                 format!(

@@ -29,8 +29,7 @@ fn by_file_name(request: &Request, name: &str) -> Option<PathBuf> {
 }
 
 fn missing<T>(request: &Request, library: &str) -> Result<T> {
-    let mut dirs = vec![];
-    parts(request).iter().for_each(|part| dirs.extend_from_slice(&part.library_dirs));
+    let dirs: Vec<_> = parts(request).iter().flat_map(|part| part.library_dirs.clone()).collect();
     bail!(
         "found no library `{library}` for {} beside its header, in: {}.\nInstall it there, or name its `folder`. For one that comes \
          with the driver, give `library` its whole file name.",

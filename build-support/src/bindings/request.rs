@@ -217,13 +217,11 @@ fn parts(
     Ok(parts)
 }
 
-#[inline]
 fn first_errors(diagnostics: &str) -> String {
     diagnostics.lines().filter(|line| line.contains("error")).take(5).collect::<Vec<_>>().join("\n  ")
 }
 
 /// The error for a HIP and a CUDA that do not go together.
-#[inline]
 pub fn cannot_compile_over(hip: &Toolkit, cuda: &Toolkit, diagnostics: &str) -> Error {
     let errors = first_errors(diagnostics);
     error!(

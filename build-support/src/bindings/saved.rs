@@ -77,10 +77,7 @@ pub fn write(dir: &Path, name: &str, purpose: &Purpose, contents: &Contents) -> 
         Purpose { target, toolkit, cuda, features, settings },
         Contents { rust, names, wrappers, library, sources },
     ) = (purpose, contents);
-    let mut sums = String::new();
-    for (path, sum) in sources {
-        sums += &format!("{sum} {path}\n");
-    }
+    let sums: String = sources.iter().map(|(path, sum)| format!("{sum} {path}\n")).collect();
     let body = without_trailing_space(&format!(
         "name {name}\ntarget {target}\ntoolkit {toolkit}\ncuda {cuda}\nfeatures {}\nsettings {settings}\nlibrary {library}\n\
          --- sources\n{sums}--- names\n{names}\n--- wrappers\n{wrappers}\n--- rust\n{rust}",
@@ -129,11 +126,8 @@ fn name_in_format_1(names: &Names, purpose: &Purpose) -> String {
 }
 
 fn checksum(text: &str) -> String {
-    let (mut hash, mut rest) = (0xcbf2_9ce4_8422_2325_u64, text.as_bytes());
-    // A pattern, because an iterator is several times slower in a build script, which is not optimised.
-    while let [byte, others @ ..] = rest {
-        (hash, rest) = ((hash ^ *byte as u64).wrapping_mul(0x100_0000_01b3), others);
-    }
+    let add = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325, add);
     format!("{hash:016x}")
 }
 
@@ -180,18 +174,13 @@ impl Saved {
         let (sums, sections) = sections.split_once("--- names\n").ok_or_else(damaged)?;
         let (names, sections) = sections.split_once("\n--- wrappers\n").ok_or_else(damaged)?;
         let (wrappers, rust) = sections.split_once("\n--- rust\n").ok_or_else(damaged)?;
-        let mut sources = vec![];
-        for line in sums.lines() {
-            if let Some((sum, path)) = line.split_once(' ') {
-                sources.push((path.into(), sum.into()));
-            }
-        }
+        let sources = sums.lines().filter_map(|line| line.split_once(' '));
         let contents = Contents {
             rust: rust.into(),
             names: Names::parse(names)?,
             wrappers: wrappers.into(),
             library: library.into(),
-            sources,
+            sources: sources.map(|(sum, path)| (path.into(), sum.into())).collect(),
         };
         let purpose = Purpose { target, toolkit, cuda, features, settings: settings.into() };
         let saved_as = stated_name.map_or_else(|| name_in_format_1(&contents.names, &purpose), String::from);

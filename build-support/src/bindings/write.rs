@@ -75,8 +75,8 @@ pub fn write(builder: &Bindings, name: &str) -> Result<Generated> {
 fn purpose(request: &Request) -> Purpose {
     let Request { builder, foundation, .. } = request;
     // A header's folder differs between machines, and its contents are checked apart.
-    let mut settings = vec![];
-    builder.headers.iter().for_each(|header| settings.push(format!("header {}", files::name(header))));
+    let mut settings: Vec<_> =
+        builder.headers.iter().map(|header| format!("header {}", files::name(header))).collect();
     for (name, value) in builder.sources.defines().unwrap_or_default() {
         settings.push(format!("define {name}={value}"));
     }
@@ -86,8 +86,8 @@ fn purpose(request: &Request) -> Purpose {
     for Status { of_type, no_library, no_symbol } in &builder.statuses {
         settings.push(format!("status {of_type} {no_library} {no_symbol}"));
     }
-    builder.builds_on.iter().for_each(|(path, _)| settings.push(format!("builds_on {path}")));
-    builder.skips.iter().for_each(|(name, _)| settings.push(format!("skip {name}")));
+    settings.extend(builder.builds_on.iter().map(|(path, _)| format!("builds_on {path}")));
+    settings.extend(builder.skips.iter().map(|(name, _)| format!("skip {name}")));
     Purpose {
         target: request.target.0.clone(),
         toolkit: foundation.toolkit.version,

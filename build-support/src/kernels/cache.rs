@@ -144,7 +144,8 @@ impl Cache {
         !files::read(&step.record()).is_ok_and(|record| line.is_some_and(|line| record.contains(&line)))
     }
 
-    /// A record ends as it starts, so half of one is of no use.
+    /// The files that the output was made from, if none has changed. A record has its key at both ends, so that one
+    /// which an interrupted build cut short is refused.
     fn inputs_if_current(&self, step: &Step, key: &str) -> Option<Vec<PathBuf>> {
         let record =
             files::read(&step.record()).ok().filter(|_| step.output.with_extension("warnings").is_file())?;

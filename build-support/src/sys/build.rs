@@ -66,7 +66,6 @@ impl Build {
         self.locate("CUDA", "cuda-driver", headers, &|needs| locate::cuda(&self.environment, needs))
     }
 
-    #[inline]
     pub fn locate_hip(&self, platform: HipPlatform, headers: Vec<&str>) -> Result<Toolkit> {
         let name = saved::name_for("hip", Some(platform));
         self.locate("HIP", &name, headers, &|needs| locate::hip(&self.environment, platform, needs))

@@ -42,21 +42,18 @@ pub fn cudart(toolkit: &Toolkit, target: &Target, prefer_shared: bool) -> Result
 }
 
 /// The runtime that device code calls.
-#[inline]
 pub fn cudadevrt(toolkit: &Toolkit, target: &Target) -> Result<Linked> {
     let file = toolkit.library(&target.archive("cudadevrt"));
     let file = file.ok_or_else(|| missing(target, "cudadevrt", "conda's cuda-cudart-static"))?;
     Ok(Linked { name: "cudadevrt".into(), file, is_static: true, needs: &[] })
 }
 
-#[inline]
 pub fn amdhip64(toolkit: &Toolkit, target: &Target) -> Result<Linked> {
     shared_library(toolkit, target, "amdhip64")?
         .ok_or_else(|| missing(target, "amdhip64", "ROCm or libamdhip64-dev"))
 }
 
 /// Windows only: elsewhere the driver is linked through a stub.
-#[inline]
 pub fn driver_import_library(toolkit: &Toolkit, target: &Target) -> Result<Linked> {
     shared_library(toolkit, target, "cuda")?
         .ok_or_else(|| missing(target, "cuda", "the wheel nvidia-cuda-runtime"))
@@ -94,7 +91,6 @@ fn loaders_name(versions: &[(u32, PathBuf)], wanted: u32) -> Option<PathBuf> {
 }
 
 /// A shared library whose major version is its own and not the toolkit's, by the name that the loader knows.
-#[inline]
 pub fn under_own_major(part: &Toolkit, target: &Target, name: &str) -> Result<Option<PathBuf>> {
     let mut found = versions_of(part, name);
     if target.is_windows() {
@@ -133,13 +129,12 @@ pub fn under_own_major(part: &Toolkit, target: &Target, name: &str) -> Result<Op
 /// Each versioned shared file of a library, with its major version.
 fn versions_of(toolkit: &Toolkit, name: &str) -> Vec<(u32, PathBuf)> {
     let prefix = format!("lib{name}.so.");
-    let mut found = vec![];
-    for file in toolkit.libraries_starting_with(&prefix) {
-        if let Some(&major) = files::numbers_in(&files::name(&file)[prefix.len()..]).first() {
-            found.push((major, file));
-        }
-    }
-    found
+    let major = |file: &Path| files::numbers_in(&files::name(file)[prefix.len()..]).first().copied();
+    toolkit
+        .libraries_starting_with(&prefix)
+        .into_iter()
+        .filter_map(|file| Some((major(&file)?, file)))
+        .collect()
 }
 
 /// Fails if the toolkit has this library, but only in other major versions than its headers.
@@ -195,12 +190,10 @@ fn first_starting_with(toolkit: &Toolkit, start: &str) -> Option<PathBuf> {
     toolkit.libraries_starting_with(start).first().cloned()
 }
 
-#[inline]
 pub fn lazy_hip(toolkit: &Toolkit, target: &Target) -> Lazy {
     Lazy { candidates: candidates(toolkit, &[hip_name(toolkit.version, target)]), ..Lazy::default() }
 }
 
-#[inline]
 pub fn lazy_hiprtc(toolkit: &Toolkit, target: &Target) -> Lazy {
     let Version { major, minor } = toolkit.version;
     let (mut names, mut companion) = (vec![format!("libhiprtc.so.{major}")], None);
@@ -215,7 +208,6 @@ pub fn lazy_hiprtc(toolkit: &Toolkit, target: &Target) -> Lazy {
     Lazy { candidates: candidates(toolkit, &names), companion, is_system: false }
 }
 
-#[inline]
 fn hip_name(version: Version, target: &Target) -> String {
     match (target.is_windows(), version.major) {
         (true, ..=5) => "amdhip64.dll".into(),

@@ -11,14 +11,14 @@ pub fn library(library: &Linked, target: &Target, key: &str) -> Result<Option<Pa
     emit(library, "static")?;
     let Some(dir) = run_time_path(library, target) else { return Ok(None) };
     cargo::export_path(key, &dir)?;
-    // `cargo run` gives the loader each search folder that is inside the build's own. The linker gets none of this kind.
+    // `cargo run` tells the loader of search folders inside the build folder. This kind never reaches the linker.
     if cfg!(unix) {
         println!("cargo::rustc-link-search=dependency={}", cargo::text(&link_to_folder(library)?)?);
     }
     Ok(Some(dir))
 }
 
-/// A library that is opened through a link to its file seeks its own imports beside that link, so its folder is linked.
+/// Links to the library's whole folder. Opened through a link to its file alone, it would not find its neighbours.
 fn link_to_folder(library: &Linked) -> Result<PathBuf> {
     let link = cargo::out_dir()?.join(format!("lib/folder-of-{}", library.name));
     place(library.file.parent().unwrap_or(&library.file), &link).map(|()| link)

@@ -64,11 +64,7 @@ impl Toolkit {
 
     /// The files in its library folders whose names start so; in each folder, the highest version first.
     pub(crate) fn libraries_starting_with(&self, start: &str) -> Vec<PathBuf> {
-        let mut found = vec![];
-        for dir in &self.library_dirs {
-            found.append(&mut files::starting_with(dir, start));
-        }
-        found
+        self.library_dirs.iter().flat_map(|dir| files::starting_with(dir, start)).collect()
     }
 
     pub(crate) fn absent(version: Version) -> Self {

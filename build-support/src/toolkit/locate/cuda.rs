@@ -58,13 +58,11 @@ fn pkg_config_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
     }
     let ask = |arguments: &[&str]| files::stdout_of(environment.command(&program).args(arguments));
     let listing = ask(&["--list-all"])?;
-    let (mut modules, mut folders) = (vec![], vec![]);
-    for line in listing.lines() {
-        let module = line.split(' ').next().unwrap_or(line);
-        if module == "cudart" || module.starts_with("cudart-") {
-            files::insert_by_version(&mut modules, module.into());
-        }
-    }
+    let names = listing.lines().filter_map(|line| line.split(' ').next());
+    let mut modules: Vec<_> =
+        names.filter(|name| *name == "cudart" || name.starts_with("cudart-")).map(PathBuf::from).collect();
+    files::sort_by_version(&mut modules);
+    let mut folders = vec![];
     for module in &modules {
         let include_dir =
             PathBuf::from(ask(&["--variable=includedir", files::name(module)])?.replace("\\ ", " "));

@@ -32,12 +32,10 @@ pub fn version_in(header: &str) -> Option<Version> {
     ))
 }
 
-#[inline]
 pub fn hip_platform(environment: &Environment) -> Result<HipPlatform> {
     environment.setting("HIP_PLATFORM")?.map_or(Ok(HipPlatform::Amd), HipPlatform::parse)
 }
 
-#[inline]
 pub fn hip(environment: &Environment, platform: HipPlatform, needs: &Needs) -> Result<Search> {
     let inspect = |toolkit: &Toolkit| {
         require_headers(toolkit, &["hip/hip_runtime_api.h"])?;
@@ -50,18 +48,16 @@ pub fn hip(environment: &Environment, platform: HipPlatform, needs: &Needs) -> R
     search(&HIP, environment, needs, &inspect)
 }
 
-#[inline]
 fn hipconfig_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
     let ask = |hipconfig: &PathBuf| {
         let answer = PathBuf::from(files::stdout_of(environment.command(hipconfig).arg("--path"))?);
-        // The answer has its links resolved, which would hide a later change of one.
+        // hipconfig resolves links, so its folder would not show that a link is later pointed at another release.
         let is_same = |prefix: &&Path| prefix.canonicalize().is_ok_and(|real| real == answer);
         Ok(hipconfig.ancestors().nth(2).filter(is_same).unwrap_or(&answer).to_path_buf())
     };
     environment.programs("hipconfig").iter().take(1).map(ask).collect()
 }
 
-#[inline]
 fn amdclang_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
     let outside_llvm = |prefix: PathBuf| {
         prefix
@@ -72,7 +68,6 @@ fn amdclang_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
     Ok(prefixes_of(environment, "amdclang++").into_iter().filter_map(outside_llvm).collect())
 }
 
-#[inline]
 fn system_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
     if environment.target.is_windows() {
         return program_files(environment, "AMD/ROCm");

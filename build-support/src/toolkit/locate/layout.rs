@@ -23,16 +23,8 @@ impl Layout {
             (false, _) => &[&multiarch, "lib64", "lib"],
         };
         let existing = |names: &[&str]| {
-            let mut dirs = vec![];
-            for part in parts {
-                for name in names {
-                    let dir = part.join(name);
-                    if dir.is_dir() {
-                        dirs.push(dir);
-                    }
-                }
-            }
-            dirs
+            let dirs = parts.iter().flat_map(|part| names.iter().map(|name| part.join(name)));
+            dirs.filter(|dir| dir.is_dir()).collect()
         };
         Self {
             root: root.into(),
@@ -58,7 +50,6 @@ fn real_program(root: &Path, name: &str) -> Option<PathBuf> {
     if path.is_symlink() { path.canonicalize().ok() } else { Some(path) }
 }
 
-#[inline]
 pub fn hip(folder: &Path, target: &Target) -> Vec<Layout> {
     // amdclang++ is a link to a program that acts by the name it is started under, so that link is not followed.
     let amdclang = ["bin", "lib/llvm/bin", "llvm/bin"]
@@ -72,7 +63,7 @@ pub fn cuda(folder: &Path, target: &Target) -> Vec<Layout> {
     let layout =
         |root: &Path, parts: &[PathBuf]| Layout::new(root, parts, real_program(root, "nvcc"), target);
     let flat = |root: PathBuf| layout(&root, std::slice::from_ref(&root));
-    // One part of a toolkit stands for the whole.
+    // People name a folder inside a toolkit too, so the toolkit around it is sought.
     let named = folder.to_path_buf();
     let folder = match folder.parent() {
         Some(parent) if files::name(parent) == "targets" => parent.parent().unwrap_or(folder),
@@ -87,20 +78,13 @@ pub fn cuda(folder: &Path, target: &Target) -> Vec<Layout> {
         "powerpc64le" => &["ppc64le"],
         arch => &[arch],
     };
-    let mut parts = vec![];
-    for name in targets {
-        parts.push(folder.join(format!("targets/{name}-linux")));
-    }
+    let mut parts: Vec<_> = targets.iter().map(|name| folder.join(format!("targets/{name}-linux"))).collect();
     if parts.contains(&named) {
         parts = vec![named];
     }
-    let mut layouts = vec![];
-    for part in parts {
-        if part.is_dir() {
-            layouts.push(layout(folder, &[part]));
-        }
-    }
-    // Beside `targets`, `include` is only a link into it.
+    let mut layouts: Vec<_> =
+        parts.into_iter().filter(|part| part.is_dir()).map(|part| layout(folder, &[part])).collect();
+    // A toolkit with `targets` has `include` only as a link to one target's headers, which may be the wrong ones.
     if layouts.is_empty() {
         layouts.push(flat(folder.into()));
     }
@@ -145,11 +129,9 @@ pub fn library_folder(folder: &Path, beside: &Toolkit, target: &Target) -> Toolk
 pub fn library_folders(toolkit: &Toolkit, target: &Target) -> Vec<Toolkit> {
     let Some(root) = &toolkit.root else { return vec![] };
     let holder = if root.join("cuda_runtime").is_dir() { root.clone() } else { root.join("extras") };
-    let mut parts = vec![];
-    for dir in files::starting_with(&holder, "") {
-        if dir.join("include").is_dir() && !toolkit.include_dirs.contains(&dir.join("include")) {
-            parts.push(library_folder(&dir, toolkit, target));
-        }
-    }
-    parts
+    files::starting_with(&holder, "")
+        .iter()
+        .filter(|dir| dir.join("include").is_dir() && !toolkit.include_dirs.contains(&dir.join("include")))
+        .map(|dir| library_folder(dir, toolkit, target))
+        .collect()
 }

@@ -119,14 +119,11 @@ impl Search {
         inspect: Inspect,
     ) -> bool {
         let Product { version_header: header, layouts, .. } = *self.product;
-        let toolkits_in = |folder: &Path| {
-            let mut found = vec![];
-            for layout in layouts(folder, environment) {
-                if layout.header(header).is_some() {
-                    found.push(layout);
-                }
-            }
-            found
+        let toolkits_in = |folder: &Path| -> Vec<_> {
+            layouts(folder, environment)
+                .into_iter()
+                .filter(|layout| layout.header(header).is_some())
+                .collect()
         };
         let toolkits = toolkits_in(folder);
         if toolkits.is_empty() {

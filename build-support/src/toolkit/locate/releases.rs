@@ -48,7 +48,7 @@ fn main_header(product: &str, toolkit: &Toolkit) -> Option<Part> {
 /// Each part that states its release.
 fn parts(product: &str, toolkit: &Toolkit) -> Vec<Part> {
     let main = main_header(product, toolkit);
-    // A name with fewer numbers than these is the loader's, whose minor version is not the release's.
+    // Only a library's full file name has the release in it. Shorter names, such as `libcudart.so.11.0`, never change.
     let library = |start: &str, numbers: usize| {
         let mut part = None;
         for file in toolkit.libraries_starting_with(start) {
@@ -61,18 +61,17 @@ fn parts(product: &str, toolkit: &Toolkit) -> Vec<Part> {
         }
         part
     };
-    let mut parts = vec![];
-    let mut add = |part: Option<Part>| part.map_or((), |part| parts.push(part));
-    add(main.clone());
-    if product == "CUDA" {
-        add(header(toolkit, "cuda_runtime_api.h", |text| cuda::version_in(text, "CUDART_VERSION")));
-        add(library("libcudart.so.", 3));
-        add(library("libnvrtc-builtins.so.", 2));
-        add(nvcc(toolkit));
+    let others = if product == "CUDA" {
+        vec![
+            header(toolkit, "cuda_runtime_api.h", |text| cuda::version_in(text, "CUDART_VERSION")),
+            library("libcudart.so.", 3),
+            library("libnvrtc-builtins.so.", 2),
+            nvcc(toolkit),
+        ]
     } else {
-        add(library("libamdhip64.so.", 3));
-    }
-    parts
+        vec![library("libamdhip64.so.", 3)]
+    };
+    main.clone().into_iter().chain(others.into_iter().flatten()).collect()
 }
 
 /// nvcc prints "Cuda compilation tools, release 13.0, V13.0.88".

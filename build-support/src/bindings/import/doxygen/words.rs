@@ -6,28 +6,21 @@ use crate::bindings::model::NAME_MARK;
 /// The HTML and DocBook that vendors write. Any other word in angle brackets is text, as in `vector<T>`.
 const TAGS: &str = "a b br code colspec em entry h3 h4 i li ol p pre row small strong sub sup table tbody td tgroup th thead tr tt ul";
 
-/// The name that `text` starts with, and the rest. A pattern, because an iterator is slow in a build script, which is not optimised.
+/// The name that `text` starts with, and the rest.
 fn split_name(text: &str) -> (&str, &str) {
-    let mut rest = text.as_bytes();
-    while let [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_', others @ ..] = rest {
-        rest = others;
-    }
-    text.split_at(text.len() - rest.len())
+    let end = text.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_');
+    text.split_at(end.unwrap_or(text.len()))
 }
 
 /// Whether a word is spelt as no English one is: `with_underscore`, `camelCase` or `CUname`.
 fn looks_like_code(name: &str) -> bool {
-    let (mut rest, mut has_upper, mut has_lower) = (name.as_bytes(), false, false);
-    while let [byte, others @ ..] = rest {
-        match byte {
-            b'_' => return true,
-            b'a'..=b'z' => has_lower = true,
-            b'A'..=b'Z' => has_upper = true,
-            _ => {}
-        }
-        rest = others;
+    let has = |is_wanted: fn(&u8) -> bool| name.as_bytes().iter().any(is_wanted);
+    match name.as_bytes() {
+        bytes if bytes.contains(&b'_') => true,
+        [b'a'..=b'z', ..] => has(u8::is_ascii_uppercase),
+        [b'C', b'U', ..] => has(u8::is_ascii_lowercase),
+        _ => false,
     }
-    has_upper && has_lower && matches!(name.as_bytes(), [b'a'..=b'z', ..] | [b'C', b'U', ..])
 }
 
 impl Page {
