@@ -5,7 +5,9 @@
 
 #![no_std]
 
+mod bit_fields;
 mod enums;
+pub mod field_types;
 mod functions;
 mod halves;
 mod kernel;
@@ -15,6 +17,7 @@ mod occupancy;
 mod records;
 mod vectors;
 
+pub use bit_fields::Bits;
 pub use enums::{Status, name_of, name_or_number};
 pub use library::{Library, Missing, Slot, Variadic, load};
 pub use records::assert_layout;

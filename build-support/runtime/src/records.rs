@@ -41,22 +41,43 @@ macro_rules! zeroed_default {
     };
 }
 
+/// `Debug` for a record whose fields cannot be read for it: a union, or with `struct`, a packed one that is not `Copy`.
 #[macro_export]
 macro_rules! union_debug {
     ($name:ident) => {
+        $crate::union_debug!($name, union);
+    };
+    ($name:ident, $keyword:ident) => {
         impl ::core::fmt::Debug for $name {
             #[inline]
             fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                __f.write_str("union { .. }")
+                __f.write_str(concat!(stringify!($keyword), " { .. }"))
             }
         }
     };
 }
 
-/// Methods for a member that C names directly, and Rust only by way of an anonymous union.
+/// Methods for a member that C names directly, and Rust only by way of an anonymous union. A member that is packed
+/// cannot be borrowed, and has no third method.
 #[macro_export]
 macro_rules! accessors {
-    ($record:ident, $get:ident, $set:ident, $get_mut:ident, $($path:ident).+: $member:ty) => {
+    ($record:ident, $get:ident, $set:ident, $get_mut:ident, $($path:tt).+: $member:ty) => {
+        $crate::accessors!($record, $get, $set, $($path).+: $member);
+
+        #[allow(unused_unsafe)]
+        impl $record {
+            /// Borrows this member, to set a part of it.
+            ///
+            /// # Safety
+            #[doc = concat!("As for [`", stringify!($get), "`](Self::", stringify!($get), "). To change to this member, set it first.")]
+            #[inline]
+            pub const unsafe fn $get_mut(&mut self) -> &mut $member {
+                // SAFETY: as for reading it.
+                unsafe { &mut self.$($path).+ }
+            }
+        }
+    };
+    ($record:ident, $get:ident, $set:ident, $($path:tt).+: $member:ty) => {
         #[allow(unused_unsafe)]
         impl $record {
             /// Reads this member, which is in an anonymous union in at least one release.
@@ -75,16 +96,6 @@ macro_rules! accessors {
             #[inline]
             pub const fn $set(&mut self, __value: $member) {
                 self.$($path).+ = __value;
-            }
-
-            /// Borrows this member, to set a part of it.
-            ///
-            /// # Safety
-            #[doc = concat!("As for [`", stringify!($get), "`](Self::", stringify!($get), "). To change to this member, set it first.")]
-            #[inline]
-            pub const unsafe fn $get_mut(&mut self) -> &mut $member {
-                // SAFETY: as for reading it.
-                unsafe { &mut self.$($path).+ }
             }
         }
     };
