@@ -30,8 +30,6 @@ mod files;
 mod jobs;
 #[cfg(feature = "kernels")]
 mod kernels;
-#[allow(missing_docs)]
-mod sorted;
 mod sources;
 #[doc(hidden)]
 pub mod sys;

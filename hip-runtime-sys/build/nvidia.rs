@@ -73,8 +73,7 @@ fn vector_names(cudart: &Upstream) -> Vec<String> {
     let types = cudart
         .names
         .0
-        .iter()
-        .map(|(name, _)| name)
+        .keys()
         .filter_map(|name| name.strip_prefix("make_"))
         .filter(|name| !name.ends_with("Complex"));
     types.flat_map(|name| [name.into(), format!("make_{name}")]).chain(["dim3".into()]).collect()

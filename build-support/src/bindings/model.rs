@@ -207,6 +207,6 @@ pub struct Model {
     /// Generic types that records use, by name, as source.
     pub helpers: Vec<(String, String)>,
     /// What each function's name becomes with the per-thread default stream, where that is something else.
-    pub per_thread: crate::sorted::Map<String, String>,
+    pub per_thread: std::collections::BTreeMap<String, String>,
     pub omissions: Vec<Omission>,
 }

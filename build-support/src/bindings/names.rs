@@ -1,8 +1,8 @@
 //! The list of what a set of bindings defines, for the bindings that build on it.
 
 use crate::error::{Result, error};
-use crate::sorted::Map;
 use crate::{cargo, files};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
@@ -30,7 +30,7 @@ const SPELLINGS: [(Kind, &str); 6] = [
 
 /// Keyed by the path below the API's module: `cuInit`, or `per_thread::cuMemcpy_ptds`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Names(pub Map<String, Kind>);
+pub struct Names(pub BTreeMap<String, Kind>);
 
 impl Names {
     pub fn parse(text: &str) -> Result<Self> {
@@ -52,7 +52,7 @@ impl Names {
     }
 
     pub fn symbols(&self) -> impl Iterator<Item = &str> {
-        let symbols = self.0.iter().filter(|(_, kind)| *kind == Kind::Symbol);
+        let symbols = self.0.iter().filter(|(_, kind)| **kind == Kind::Symbol);
         symbols.map(|(path, _)| path.trim_start_matches("per_thread::"))
     }
 }

@@ -3,7 +3,7 @@
 use super::{Module, docs};
 use crate::bindings::model::{Definition, Enum, Item, Model, Type};
 use crate::bindings::names::Kind;
-use crate::sorted::Map;
+use std::collections::BTreeMap;
 
 /// What `enumeration!` and `status!` define under the type, where no value can then stand.
 const METHODS: [&str; 3] = ["name", "result", "contains"];
@@ -25,7 +25,7 @@ pub fn emit(module: &mut Module, item: &Item, enumeration: &Enum) {
         });
         is_used
     };
-    let is_plain = enumeration.is_anonymous && !module.items.iter().map(|(_, item)| item).any(is_used);
+    let is_plain = enumeration.is_anonymous && !module.items.values().any(is_used);
     let mut body = String::new();
     for member in members {
         let value = if integer == "i32" { member.value as i32 as i128 } else { member.value };
@@ -61,7 +61,7 @@ pub fn emit(module: &mut Module, item: &Item, enumeration: &Enum) {
 
 /// Puts a macro that stands for an enumerator under that enum too. On NVIDIA most of HIP's values are such macros.
 pub fn emit_other_names(module: &mut Module, model: &Model) {
-    let mut owners = Map::default();
+    let mut owners = BTreeMap::new();
     for item in model.items.iter().filter(|item| module.names.kind(&item.name) == Some(Kind::Enum)) {
         if let Some((name, Definition::Enum(enumeration))) =
             module.resolve(&item.name).filter(|(name, _)| *name == item.name)
@@ -69,14 +69,14 @@ pub fn emit_other_names(module: &mut Module, model: &Model) {
             owners.extend(enumeration.members.iter().map(|member| (&member.name, name)));
         }
     }
-    let mut by_owner = Map::default();
+    let mut by_owner = BTreeMap::new();
     for Item { name, definition, .. } in
         model.items.iter().filter(|item| module.names.kind(&item.name) == Some(Kind::Constant))
     {
         if let Definition::Synonym(target) = definition
             && let Some(owner) = owners.get(target)
         {
-            by_owner.get_or_insert(*owner, String::new()).extend(["    ", name, ",\n"]);
+            by_owner.entry(*owner).or_insert_with(String::new).extend(["    ", name, ",\n"]);
         }
     }
     for (owner, names) in by_owner.iter() {

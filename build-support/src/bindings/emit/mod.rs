@@ -12,19 +12,19 @@ use super::names::{Kind, Names};
 use super::request::Request;
 use super::saved::Contents;
 use crate::error::{Result, bail};
-use crate::sorted::{Map, Set};
 use docs::docs;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The Rust module being written.
 struct Module<'a> {
     request: &'a Request<'a>,
-    items: Map<&'a str, &'a Item>,
+    items: BTreeMap<&'a str, &'a Item>,
     /// The enums that are statuses.
-    statuses: Set<&'a str>,
+    statuses: BTreeSet<&'a str>,
     rust: String,
     names: Names,
     wrappers: String,
-    helpers: Set<String>,
+    helpers: BTreeSet<String>,
     omissions: Vec<Omission>,
 }
 
@@ -261,9 +261,9 @@ impl<'a> Module<'a> {
     }
 
     fn list_omissions(&mut self) {
-        let mut by_reason = Map::default();
+        let mut by_reason = BTreeMap::new();
         for Omission { name, reason, .. } in &self.omissions {
-            by_reason.get_or_insert(reason.replace('\n', " "), vec![]).push(format!("`{name}`"));
+            by_reason.entry(reason.replace('\n', " ")).or_insert_with(Vec::new).push(format!("`{name}`"));
         }
         let list: String = by_reason
             .iter()

@@ -4,11 +4,11 @@ use super::{Module, functions};
 use crate::bindings::model::{Definition, Function, Item, Linkage, Model};
 use crate::bindings::names::Kind;
 use crate::bindings::quirks::{Inline, PerThread};
-use crate::sorted::Map;
+use std::collections::BTreeMap;
 
 pub fn emit(module: &mut Module, mode: &PerThread, model: &Model) {
     // By name: the definitions that only this mode has, and the path that each name now stands for.
-    let (mut definitions, mut targets) = (Map::default(), Map::default());
+    let (mut definitions, mut targets) = (BTreeMap::new(), BTreeMap::new());
     for Item { name, definition, .. } in
         model.items.iter().filter(|item| module.names.is_function(&item.name))
     {
@@ -51,11 +51,11 @@ pub fn emit(module: &mut Module, mode: &PerThread, model: &Model) {
 
     module.line("/// The same API, with the null stream meaning the calling thread's own default stream.");
     module.line("pub mod per_thread {\n#[doc(no_inline)] pub use crate::*;");
-    for (name, target) in targets.into_pairs() {
+    for (name, target) in targets {
         module.line(&format!("#[doc(inline)] pub use {target} as {name};"));
     }
     module.line("mod variants {\nuse super::super::*;");
-    for (name, (kind, text)) in definitions.into_pairs() {
+    for (name, (kind, text)) in definitions {
         module.define(&format!("per_thread::{name}"), kind, &text);
     }
     module.line("}\n}");

@@ -4,11 +4,11 @@ use super::Module;
 use crate::bindings::Status;
 use crate::bindings::model::Definition;
 use crate::error::{Result, bail};
-use crate::sorted::Set;
+use std::collections::BTreeSet;
 
 /// The names of the enums behind them.
-pub fn check<'a>(module: &Module<'a>) -> Result<Set<&'a str>> {
-    let mut enums = Set::new();
+pub fn check<'a>(module: &Module<'a>) -> Result<BTreeSet<&'a str>> {
+    let mut enums = BTreeSet::new();
     for Status { of_type, no_library, no_symbol } in module.request.statuses() {
         let Some((name, Definition::Enum(enumeration))) = module.resolve(of_type) else {
             bail!(
@@ -47,10 +47,10 @@ pub fn check<'a>(module: &Module<'a>) -> Result<Set<&'a str>> {
 }
 
 fn returned_enums(module: &Module) -> String {
-    let results = module.items.iter().filter_map(|(_, item)| match &item.definition {
+    let results = module.items.values().filter_map(|item| match &item.definition {
         Definition::Function(function) => Some(super::spell(&function.signature.result, "")),
         _ => None,
     });
-    let enums: Set<_> = results.filter(|name| module.is_enum(name)).collect();
-    if enums.is_empty() { "no enum".into() } else { enums.join(", ") }
+    let enums: BTreeSet<_> = results.filter(|name| module.is_enum(name)).collect();
+    if enums.is_empty() { "no enum".into() } else { Vec::from_iter(enums).join(", ") }
 }

@@ -3,20 +3,20 @@
 
 use super::clang::Cursor;
 use super::doxygen;
-use crate::sorted::Map;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// No comment is further than this many bytes from its declaration.
 const REACH: usize = 1000;
 
 #[derive(Default)]
-pub struct Comments(Map<PathBuf, Vec<u8>>);
+pub struct Comments(BTreeMap<PathBuf, Vec<u8>>);
 
 impl Comments {
     /// As Markdown.
     pub fn of(&mut self, declaration: Cursor) -> String {
         let place = declaration.place();
-        let file = self.0.get_or_insert(place.file.clone(), vec![]);
+        let file = self.0.entry(place.file.clone()).or_insert_with(Vec::new);
         if file.is_empty() {
             *file = std::fs::read(place.file).unwrap_or_default();
         }

@@ -8,11 +8,15 @@ use super::limits::is_unnamed;
 use crate::bindings::model::{Definition, Type, Value};
 use crate::bindings::request::{Origin, Request};
 use crate::error::{Result, bail};
-use crate::sorted::{Map, Set};
 use clang_sys::*;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What each name becomes in code that includes the header, with `define` in force.
-pub fn expand(parser: &Parser, names: &Set<&str>, define: Option<&str>) -> Result<Map<String, String>> {
+pub fn expand(
+    parser: &Parser,
+    names: &BTreeSet<&str>,
+    define: Option<&str>,
+) -> Result<BTreeMap<String, String>> {
     let lines: String = names.iter().map(|name| format!("CUDA_HIP_TEXT({name}) \"\\n\"\n")).collect();
     let source = format!(
         "#define CUDA_HIP_QUOTE(...) #__VA_ARGS__\n#define CUDA_HIP_TEXT(...) CUDA_HIP_QUOTE(__VA_ARGS__)\n\
@@ -32,7 +36,10 @@ pub fn expand(parser: &Parser, names: &Set<&str>, define: Option<&str>) -> Resul
 }
 
 /// The constants among the names that [`expand`] has expanded.
-pub fn evaluate(parser: &Parser, expansions: &Map<String, String>) -> Result<Map<String, Definition>> {
+pub fn evaluate(
+    parser: &Parser,
+    expansions: &BTreeMap<String, String>,
+) -> Result<BTreeMap<String, Definition>> {
     let mut macros = vec![];
     for (name, expansion) in expansions.iter() {
         // Braces or a semicolon would upset the probes after them, and are in no constant.
@@ -56,7 +63,7 @@ pub fn evaluate(parser: &Parser, expansions: &Map<String, String>) -> Result<Map
         };
     }
     let unit = parser.parse_with("probes", &source, &[], CXTranslationUnit_SkipFunctionBodies)?;
-    let (mut refused, mut variables) = (Set::new(), Map::default());
+    let (mut refused, mut variables) = (BTreeSet::new(), BTreeMap::new());
     for (place, _) in unit.errors() {
         if place.file == parser.file("probes") {
             refused.insert(place.line);
@@ -106,7 +113,7 @@ pub fn evaluate(parser: &Parser, expansions: &Map<String, String>) -> Result<Map
         };
         Some(Definition::Constant { of_type, value })
     };
-    let mut constants = Map::default();
+    let mut constants = BTreeMap::new();
     for (index, (name, expansion)) in macros.iter().enumerate() {
         if let Some(definition) = constant(index, expansion) {
             constants.insert(name.to_string(), definition);

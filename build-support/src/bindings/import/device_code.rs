@@ -4,9 +4,9 @@ use super::Parser;
 use super::clang::Cursor;
 use crate::bindings::request::Origin;
 use crate::error::Result;
-use crate::sorted::Map;
 use crate::{cargo, files};
 use clang_sys::*;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -29,10 +29,10 @@ pub fn marks() -> String {
 /// The arguments that make libclang read the user's files without the function bodies that it finds errors in.
 pub fn hide_bodies(parser: &Parser) -> Result<Vec<String>> {
     let unit = parser.parse_with("bodies", &format!("#include \"{}\"\n", parser.wrapper()?), &[], 0)?;
-    let mut errors: Map<PathBuf, Vec<usize>> = Map::default();
+    let mut errors: BTreeMap<PathBuf, Vec<usize>> = BTreeMap::new();
     for (place, _) in unit.errors() {
         if parser.request.origin(&place.file, false) == Origin::Users {
-            errors.get_or_insert(place.file, vec![]).push(place.offset);
+            errors.entry(place.file).or_insert_with(Vec::new).push(place.offset);
         }
     }
     let mut arguments = vec![];

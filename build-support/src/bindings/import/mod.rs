@@ -17,21 +17,21 @@ use super::model::{Definition, Item, Model, Type};
 use super::quirks::{INLINE_C_FLAGS, WRAPPER_MARK};
 use super::request::{Origin, Request};
 use crate::error::{Result, bail};
-use crate::sorted::{Map, Set, search};
 use crate::{cargo, files, sources};
 use bindgen::callbacks::{MacroParsingBehavior, ParseCallbacks};
 use clang::Unit;
 use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 use survey::{Declaration, Kind, Survey};
 
 /// The model, and the files of the user's own that it was made from.
-pub fn import(request: &Request) -> Result<(Model, Set<PathBuf>)> {
+pub fn import(request: &Request) -> Result<(Model, BTreeSet<PathBuf>)> {
     let parser = Parser::new(request)?;
     let options = clang_sys::CXTranslationUnit_DetailedPreprocessingRecord;
     let unit = parser.parse_with("survey", &format!("#include \"{}\"\n", parser.wrapper()?), &[], options)?;
-    let (mut files, mut errors) = (Set::new(), vec![]);
+    let (mut files, mut errors) = (BTreeSet::new(), vec![]);
     for file in unit.files() {
         if !file.starts_with(&request.scratch) {
             files.insert(file);
@@ -49,7 +49,7 @@ pub fn import(request: &Request) -> Result<(Model, Set<PathBuf>)> {
     parser.refuse_foreign_headers(&files)?;
 
     let survey = Survey::of(&unit, request);
-    let (mut users, mut names) = (Set::new(), Set::new());
+    let (mut users, mut names) = (BTreeSet::new(), BTreeSet::new());
     for (file, origin) in survey.origins.iter() {
         if *origin == Origin::Users {
             users.insert(file.clone());
@@ -66,7 +66,7 @@ pub fn import(request: &Request) -> Result<(Model, Set<PathBuf>)> {
     let expansions = constants::expand(&parser, &names, None)?;
     let constants = constants::evaluate(&parser, &expansions)?;
 
-    let mut per_thread = Map::default();
+    let mut per_thread = BTreeMap::new();
     if let Some(mode) = &request.quirks.per_thread {
         for (name, variant) in constants::expand(&parser, &names, Some(mode.define))?.iter() {
             if expansions[name] != *variant {
@@ -89,9 +89,8 @@ pub fn import(request: &Request) -> Result<(Model, Set<PathBuf>)> {
 }
 
 /// A header that declares a per-thread variant beside the usual function describes only the usual one.
-fn share_docs_with_variants(model: &mut Model, expansions: &Map<String, String>) {
-    let position =
-        |items: &[Item], name: &String| search(items.len(), &|place| items[place].name.cmp(name)).ok();
+fn share_docs_with_variants(model: &mut Model, expansions: &BTreeMap<String, String>) {
+    let position = |items: &[Item], name: &String| items.binary_search_by(|item| item.name.cmp(name)).ok();
     for (name, variant) in model.per_thread.iter() {
         if let (Some(usual), Some(variant)) =
             (position(&model.items, &expansions[name]), position(&model.items, variant))
@@ -165,7 +164,7 @@ impl<'a> Parser<'a> {
     }
 
     /// With stand-ins for the C library, a file from anywhere else means that the toolkit lacks one.
-    fn refuse_foreign_headers(&self, included: &Set<PathBuf>) -> Result<()> {
+    fn refuse_foreign_headers(&self, included: &BTreeSet<PathBuf>) -> Result<()> {
         let Request { quirks, headers, vendor_dirs, .. } = self.request;
         let is_expected =
             |file: &&PathBuf| headers.contains(file) || vendor_dirs.iter().any(|dir| file.starts_with(dir));
@@ -184,7 +183,7 @@ impl<'a> Parser<'a> {
     fn run_bindgen(
         &self,
         survey: &Survey,
-        constants: &Map<String, Definition>,
+        constants: &BTreeMap<String, Definition>,
     ) -> Result<(syntax::Output, String)> {
         let wrappers_file = self.request.scratch.join("wrappers.c");
         // bindgen writes it only if there are inline functions.
@@ -217,7 +216,7 @@ impl<'a> Parser<'a> {
             builder = builder.opaque_type("std::.*");
         }
         let any_namespace = |name: &str| format!("(.*::)?{}", name.replace('_', "(_|::)"));
-        let (mut bound, mut wanted) = (Set::new(), Set::new());
+        let (mut bound, mut wanted) = (BTreeSet::new(), BTreeSet::new());
         let mut want = |definition: &Definition| {
             for of_type in definition.clone().types() {
                 of_type.walk(false, &mut |part, _| {
@@ -253,7 +252,7 @@ impl<'a> Parser<'a> {
         // The three crates' headers include nothing of the system's, so unless one lies over another, all is wanted.
         if !self.request.quirks.is_c || self.request.foundation.cuda_under_hip.is_some() {
             builder = builder.allowlist_file(pattern_of_files(bound)?);
-            builder = builder.allowlist_type(format!("(.*::)?({})", wanted.join("|")));
+            builder = builder.allowlist_type(format!("(.*::)?({})", Vec::from_iter(wanted).join("|")));
         } else {
             // There is then nothing more to reach, and bindgen would be slow to find that out.
             builder = builder.allowlist_recursively(false);
@@ -274,11 +273,11 @@ fn extra_arguments(request: &Request) -> Vec<String> {
 }
 
 /// A regular expression for these files, with each folder in it once. bindgen tries it on every item, and a build script is not optimised.
-fn pattern_of_files(files: Set<&PathBuf>) -> Result<String> {
-    let mut by_folder = Map::default();
+fn pattern_of_files(files: BTreeSet<&PathBuf>) -> Result<String> {
+    let mut by_folder = BTreeMap::new();
     for file in files.iter() {
         let (path, name) = (cargo::text(file)?, files::name(file));
-        by_folder.get_or_insert(&path[..path.len() - name.len()], vec![]).push(pattern_of(name));
+        by_folder.entry(&path[..path.len() - name.len()]).or_insert_with(Vec::new).push(pattern_of(name));
     }
     let folders =
         by_folder.iter().map(|(folder, names)| format!("{}({})", pattern_of(folder), names.join("|")));

@@ -2,10 +2,10 @@
 //! name the padding.
 
 use crate::bindings::model::{Field, Role, Type};
-use crate::sorted::Map;
+use std::collections::BTreeMap;
 
 /// `alignments` are those of the named types.
-pub fn drop_idle(fields: &mut Vec<Field>, alignments: &Map<String, usize>) {
+pub fn drop_idle(fields: &mut Vec<Field>, alignments: &BTreeMap<String, usize>) {
     fn element(of_type: &Type) -> &Type {
         if let Type::Array { of, .. } = of_type { element(of) } else { of_type }
     }

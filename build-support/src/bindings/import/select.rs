@@ -7,25 +7,25 @@ use crate::bindings::model::{Definition, Item, Linkage, Model, Omission, Type};
 use crate::bindings::quirks::WRAPPER_MARK;
 use crate::bindings::request::{Origin, Request};
 use crate::files;
-use crate::sorted::{Map, Set};
+use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Macros<'a> {
-    pub expansions: &'a Map<String, String>,
-    pub constants: Map<String, Definition>,
+    pub expansions: &'a BTreeMap<String, String>,
+    pub constants: BTreeMap<String, Definition>,
 }
 
 struct Selection<'a> {
     request: &'a Request<'a>,
     /// Everything that bindgen wrote, by name.
-    types: Map<String, Item>,
+    types: BTreeMap<String, Item>,
     /// The types that are not the system's, each with the reason if Rust cannot have it.
-    surveyed: Map<String, Option<String>>,
-    alignments: Map<String, usize>,
+    surveyed: BTreeMap<String, Option<String>>,
+    alignments: BTreeMap<String, usize>,
     /// The enum of each enumerator that is not scoped.
-    enums: Map<String, String>,
+    enums: BTreeMap<String, String>,
     /// What `problem` has found. A type under examination has none, which ends a cycle.
-    verdicts: Map<String, Option<String>>,
-    kept: Map<String, Item>,
+    verdicts: BTreeMap<String, Option<String>>,
+    kept: BTreeMap<String, Item>,
 }
 
 pub fn select(
@@ -36,20 +36,21 @@ pub fn select(
     wrappers: &str,
 ) -> Model {
     let mut selection = Selection::new(request, &survey, std::mem::take(&mut output.types));
-    let (wrappers, mut descriptions) = (wrappers_by_name(wrappers), Map::default());
+    let (wrappers, mut descriptions) = (wrappers_by_name(wrappers), BTreeMap::new());
     // Any one of a function's declarations may have the comment.
     for Declaration { name, docs, kind, .. } in &survey.declarations {
         if !docs.is_empty() && !matches!(kind, Kind::Macro) {
-            descriptions.get_or_insert(name, docs);
+            descriptions.entry(name).or_insert(docs);
         }
     }
-    let (mut omissions, mut synonyms) = (Map::default(), vec![]);
+    let (mut omissions, mut synonyms) = (BTreeMap::new(), vec![]);
     let mut omit = |declaration: &Declaration, reason: String, is_asked_for: bool| {
         let is_news = declaration.origin == Origin::Users && !is_asked_for;
-        omissions.get_or_insert(
-            declaration.name.clone(),
-            Omission { name: declaration.name.clone(), reason, is_news },
-        );
+        omissions.entry(declaration.name.clone()).or_insert(Omission {
+            name: declaration.name.clone(),
+            reason,
+            is_news,
+        });
     };
     for declaration in survey.declarations.iter().filter(|declaration| declaration.origin != Origin::Vendor) {
         let name = &declaration.name;
@@ -133,7 +134,7 @@ pub fn select(
         selection.kept.get(name).is_some_and(|item| !matches!(item.definition, Definition::Opaque))
     };
     let mut model = Model { helpers: output.helpers, ..Model::default() };
-    for (name, omission) in omissions.into_pairs() {
+    for (name, omission) in omissions {
         if !is_there(&rust_name(&name)) {
             model.omissions.push(omission);
         }
@@ -147,15 +148,15 @@ pub fn select(
             });
         }
     }
-    for (_, item) in selection.kept.into_pairs() {
+    for (_, item) in selection.kept {
         model.items.push(item);
     }
     model
 }
 
 /// bindgen writes each C wrapper on a line of its own.
-fn wrappers_by_name(source: &str) -> Map<&str, &str> {
-    let mut wrappers = Map::default();
+fn wrappers_by_name(source: &str) -> BTreeMap<&str, &str> {
+    let mut wrappers = BTreeMap::new();
     for line in source.lines() {
         if let Some((start, _)) = line.split_once(WRAPPER_MARK) {
             wrappers.insert(start.rsplit([' ', '*']).next().unwrap_or(start), line);
@@ -193,11 +194,11 @@ fn with_attributes(mut definition: Definition, surveyed: &Kind, wrapper: Option<
 impl<'a> Selection<'a> {
     fn new(request: &'a Request, survey: &Survey, types: Vec<Item>) -> Self {
         let (mut surveyed, mut alignments, mut enums) =
-            (Map::<_, Option<String>>::default(), Map::default(), Map::default());
+            (BTreeMap::<_, Option<String>>::default(), BTreeMap::new(), BTreeMap::new());
         for Declaration { name, kind, problem, .. } in &survey.declarations {
             if let Kind::Type { alignment, .. } = kind {
                 let skipped = request.skip_reason(name).map(String::from);
-                let known = surveyed.get_or_insert(rust_name(name), None);
+                let known = surveyed.entry(rust_name(name)).or_insert(None);
                 *known = known.take().or(skipped).or(problem.clone());
                 alignments.extend(alignment.map(|bytes| (name.clone(), bytes)));
             }
@@ -212,7 +213,7 @@ impl<'a> Selection<'a> {
             }
         }
         let types = types.into_iter().map(|item| (item.name.clone(), item)).collect();
-        Self { request, types, surveyed, alignments, enums, verdicts: Map::default(), kept: Map::default() }
+        Self { request, types, surveyed, alignments, enums, verdicts: BTreeMap::new(), kept: BTreeMap::new() }
     }
 
     /// A type with no name in C goes with the one that it is in.
@@ -351,7 +352,7 @@ impl<'a> Selection<'a> {
         {
             padding::drop_idle(&mut record.fields, &self.alignments);
         }
-        let mut used = Set::new();
+        let mut used = BTreeSet::new();
         for of_type in item.definition.types() {
             of_type.walk(false, &mut |part, _| {
                 if let Type::Named(name) = part {

@@ -10,8 +10,8 @@ use super::limits::{Limits, is_unnamed};
 use super::{constants, doxygen};
 use crate::bindings::model::Definition;
 use crate::bindings::request::{Origin, Request};
-use crate::sorted::Map;
 use clang_sys::*;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub struct Declaration {
@@ -52,11 +52,11 @@ pub enum Kind {
 pub struct Survey<'a> {
     request: &'a Request<'a>,
     comments: Comments,
-    pub origins: Map<PathBuf, Origin>,
+    pub origins: BTreeMap<PathBuf, Origin>,
     /// Types are listed from every file but the system's, and the rest from those that are bound.
     pub declarations: Vec<Declaration>,
     /// How many functions each of the other vendor headers declares that no upstream bindings have.
-    pub unbound: Map<PathBuf, usize>,
+    pub unbound: BTreeMap<PathBuf, usize>,
 }
 
 impl<'a> Survey<'a> {
@@ -64,9 +64,9 @@ impl<'a> Survey<'a> {
         let mut survey = Self {
             request,
             comments: Comments::default(),
-            origins: Map::default(),
+            origins: BTreeMap::new(),
             declarations: vec![],
-            unbound: Map::default(),
+            unbound: BTreeMap::new(),
         };
         survey.add_all(unit.children(), "", "");
         survey.refuse_shared_names();
@@ -138,7 +138,7 @@ impl<'a> Survey<'a> {
                     && !own_name.starts_with('_')
                     && self.request.upstream_kind(&own_name).is_none();
                 return if is_unbound {
-                    *self.unbound.get_or_insert(file, 0) += 1
+                    *self.unbound.entry(file).or_insert(0) += 1
                 };
             }
             _ if origin == Origin::Vendor => return,
@@ -224,7 +224,7 @@ impl<'a> Survey<'a> {
 
     /// Rust has no overloads, and these bindings no namespaces. Among overloads, the one with C's linkage keeps the name.
     fn refuse_shared_names(&mut self) {
-        let mut meanings: Map<String, Vec<String>> = Map::default();
+        let mut meanings: BTreeMap<String, Vec<String>> = BTreeMap::new();
         let is_usable = |declaration: &&mut Declaration| {
             declaration.problem.is_none()
                 && declaration.origin != Origin::Vendor
@@ -238,7 +238,7 @@ impl<'a> Survey<'a> {
             format!("{} {}", matches!(declaration.kind, Kind::Type { .. }), declaration.name)
         };
         for declaration in self.declarations.iter_mut().filter(is_usable) {
-            meanings.get_or_insert(key(declaration), vec![]).push(meaning(declaration));
+            meanings.entry(key(declaration)).or_insert_with(Vec::new).push(meaning(declaration));
         }
         for declaration in self.declarations.iter_mut().filter(is_usable) {
             let own = meaning(declaration);

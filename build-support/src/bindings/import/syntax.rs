@@ -5,9 +5,9 @@ use crate::bindings::model::{
     Definition, Enum, Enumerator, Field, Function, Item, Linkage, Record, Role, Signature, Type,
 };
 use crate::error::{Error, Result, error};
-use crate::sorted::Map;
 use proc_macro2::TokenTree;
 use quote::ToTokens;
+use std::collections::BTreeMap;
 use syn::{Attribute, Expr, Fields, ForeignItem, GenericArgument, Lit, Meta, PathArguments, ReturnType};
 
 #[derive(Default)]
@@ -15,7 +15,7 @@ pub struct Output {
     /// In the header's order.
     pub types: Vec<Item>,
     /// Functions and variables, by symbol.
-    pub symbols: Map<String, Item>,
+    pub symbols: BTreeMap<String, Item>,
     pub helpers: Vec<(String, String)>,
     /// Each with its enum's name and whether it is scoped. bindgen writes them before the enum or after it.
     enumerators: Vec<(String, bool, Enumerator)>,
@@ -75,7 +75,7 @@ fn integer(expression: &Expr) -> Option<i128> {
 /// Each `#[doc]` in `source` holds an index into `comments`.
 pub fn read(source: &str, comments: &[String]) -> Result<Output> {
     let file = syn::parse_file(source).map_err(|cause| error!("bindgen wrote invalid Rust: {cause}"))?;
-    let mut figures = Map::default();
+    let mut figures = BTreeMap::new();
     for item in &file.items {
         if let syn::Item::Const(constant) = item
             && constant.ident == "_"
@@ -95,7 +95,7 @@ pub fn read(source: &str, comments: &[String]) -> Result<Output> {
 }
 
 /// Reads `{ ["Size of T"][size_of::<T>() - 16usize]; … }` as labels and numbers.
-fn read_figures(assertions: &Expr, figures: &mut Map<String, usize>) -> Option<()> {
+fn read_figures(assertions: &Expr, figures: &mut BTreeMap<String, usize>) -> Option<()> {
     let Expr::Block(block) = assertions else { return None };
     for statement in &block.block.stmts {
         let syn::Stmt::Expr(Expr::Index(assertion), _) = statement else { return None };
@@ -109,7 +109,7 @@ fn read_figures(assertions: &Expr, figures: &mut Map<String, usize>) -> Option<(
 }
 
 impl Output {
-    fn add(&mut self, syntax: &syn::Item, figures: &Map<String, usize>) -> Result<()> {
+    fn add(&mut self, syntax: &syn::Item, figures: &BTreeMap<String, usize>) -> Result<()> {
         match syntax {
             syn::Item::Struct(syn::ItemStruct { ident, generics, .. })
             | syn::Item::Union(syn::ItemUnion { ident, generics, .. })
@@ -247,7 +247,7 @@ impl Output {
 
     /// Gives each enum its members.
     fn finish(mut self) -> Self {
-        let indexes: Map<_, _> =
+        let indexes: BTreeMap<_, _> =
             self.types.iter().enumerate().map(|(index, item)| (item.name.clone(), index)).collect();
         for (owner, is_scoped, member) in std::mem::take(&mut self.enumerators) {
             if let Some(Definition::Enum(enumeration)) =
@@ -279,7 +279,7 @@ fn record(
     attributes: &[Attribute],
     fields: Vec<&syn::Field>,
     is_union: bool,
-    figures: &Map<String, usize>,
+    figures: &BTreeMap<String, usize>,
 ) -> Option<Definition> {
     let has =
         |wanted: &str| fields.iter().any(|field| field.ident.as_ref().is_some_and(|name| name == wanted));
