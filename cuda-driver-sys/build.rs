@@ -39,7 +39,7 @@ fn policy(build: &Build) -> Result<()> {
         ..in_c.clone()
     };
     let driver = Bindings::cuda()
-        .founded(foundation.clone(), quirks)
+        .for_sys_crate(foundation.clone(), quirks)
         .header(build.wrapper("cuda-driver.h")?)
         .status("CUresult", "CUDA_ERROR_NOT_INITIALIZED", "CUDA_ERROR_NOT_FOUND")
         .skip("RESOURCE_ABI_*", "it only builds the names of a struct's versions")
@@ -49,7 +49,7 @@ fn policy(build: &Build) -> Result<()> {
 
     if feature("nvrtc") {
         Bindings::cuda()
-            .founded(
+            .for_sys_crate(
                 foundation,
                 Quirks { loading: Loading::Lazy(libraries::lazy_nvrtc(&cuda, build.target())?), ..in_c },
             )

@@ -37,7 +37,10 @@ fn policy(build: &Build) -> Result<()> {
     }
     let driver = Upstream::written_as("cuda_driver_sys", "cuda-driver")?;
     let runtime = Bindings::cuda()
-        .founded(Foundation { upstream: vec![driver.clone()], ..Foundation::on(cuda.clone()) }, quirks())
+        .for_sys_crate(
+            Foundation { upstream: vec![driver.clone()], ..Foundation::on(cuda.clone()) },
+            quirks(),
+        )
         .header(build.wrapper("cuda-runtime.h")?)
         // cudart is always linked, so nothing ever stands in for it.
         .status("cudaError_t", "cudaErrorInsufficientDriver", "cudaErrorInsufficientDriver")

@@ -66,7 +66,7 @@ fn offered(mut names: Names) -> Upstream {
 
 fn api(build: &Build, header: &str, foundation: Foundation, quirks: Quirks) -> Result<Bindings> {
     let mut bindings = Bindings::hip();
-    bindings.founded(foundation, quirks).header(build.wrapper(header)?);
+    bindings.for_sys_crate(foundation, quirks).header(build.wrapper(header)?);
     for name in INTERNAL {
         bindings.skip(name, "it serves the header itself");
     }

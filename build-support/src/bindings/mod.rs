@@ -170,7 +170,7 @@ impl Bindings {
 
     /// For the three -sys crates, which have no dependency to stand on.
     #[doc(hidden)]
-    pub fn founded(&mut self, foundation: Foundation, quirks: Quirks) -> &mut Self {
+    pub fn for_sys_crate(&mut self, foundation: Foundation, quirks: Quirks) -> &mut Self {
         (self.foundation, self.quirks) = (Some(foundation), quirks);
         self
     }

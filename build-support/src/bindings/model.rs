@@ -197,7 +197,7 @@ pub struct Omission {
     pub name: String,
     pub reason: String,
     /// It is in the user's own header and was not asked for, so the build should say so.
-    pub is_news: bool,
+    pub warns: bool,
 }
 
 #[derive(Default)]

@@ -107,7 +107,7 @@ pub fn generate(request: &Request) -> Result<Contents> {
         request.builder.library.as_ref().map(|library| library::file_name(request, library)).transpose()?;
     let (model, users_files) = super::import::import(request)?;
     let (contents, omissions) = super::emit::emit(request, model)?;
-    for omission in omissions.iter().filter(|omission| omission.is_news) {
+    for omission in omissions.iter().filter(|omission| omission.warns) {
         cargo::warn(&format!("`{}` is left out of the bindings: {}", omission.name, omission.reason));
     }
     // A build script runs in its package's folder.

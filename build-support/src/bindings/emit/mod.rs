@@ -129,7 +129,7 @@ impl<'a> Module<'a> {
         self.omissions.push(Omission {
             name: name.into(),
             reason: reason.into(),
-            is_news: self.request.has_users_header(),
+            warns: self.request.has_users_header(),
         });
     }
 

@@ -45,11 +45,11 @@ pub fn select(
     }
     let (mut omissions, mut synonyms) = (BTreeMap::new(), vec![]);
     let mut omit = |declaration: &Declaration, reason: String, is_asked_for: bool| {
-        let is_news = declaration.origin == Origin::Users && !is_asked_for;
+        let warns = declaration.origin == Origin::Users && !is_asked_for;
         omissions.entry(declaration.name.clone()).or_insert(Omission {
             name: declaration.name.clone(),
             reason,
-            is_news,
+            warns,
         });
     };
     for declaration in survey.declarations.iter().filter(|declaration| declaration.origin != Origin::Vendor) {
@@ -144,7 +144,7 @@ pub fn select(
             model.omissions.push(Omission {
                 name: format!("{} ({count} functions)", files::name(file)),
                 reason: "a header that is not named, and whose name does not start with the library's".into(),
-                is_news: false,
+                warns: false,
             });
         }
     }
