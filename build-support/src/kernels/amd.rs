@@ -2,10 +2,12 @@
 
 use super::arguments::shell_safe;
 use super::compiler::{Compiler, has_debug_information};
+use super::objects::Names;
 use super::{Kernels, Output, architectures};
 use crate::environment::Environment;
 use crate::error::{Result, bail};
 use crate::{Version, files};
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -66,9 +68,9 @@ impl Compiler {
 
     /// The device link's output as one object. From an archive, the linker would give it another library's kernels.
     pub(super) fn amd_linked_object(&self, linked: &Path) -> Result<PathBuf> {
-        let contents = files::read(linked)?;
+        let Names { sections, symbols } = Names::in_file(linked)?;
         // The names of the sections for linked device code and for unlinked.
-        if !contents.contains(".hip_fatbin") && contents.contains(".llvm.offloading") {
+        if !sections.contains(".hip_fatbin") && sections.contains(".llvm.offloading") {
             bail!(
                 "the compiler linked no device code: add `.flag(\"--offload-new-driver\")`, which it seems to use"
             );
@@ -76,7 +78,7 @@ impl Compiler {
         let (object, script) = (linked.with_extension("o"), linked.with_extension("ld"));
         let mut command = cc::Build::new().try_get_compiler()?.to_command();
         command.args(["-r", "-nostdlib", "-Wl,-z,noexecstack,--whole-archive"]).arg(linked);
-        if let Some(text) = bounds_of_kernel_table(&contents) {
+        if let Some(text) = bounds_of_kernel_table(&symbols) {
             files::write(&script, &text)?;
             command.arg("-T").arg(script);
         }
@@ -87,9 +89,9 @@ impl Compiler {
 
 /// A linker script that defines both ends of the new offload driver's table of kernels. The object refers to the table only
 /// by those names, and unless they are defined already, lld, which rustc uses, discards it.
-fn bounds_of_kernel_table(object: &str) -> Option<String> {
+fn bounds_of_kernel_table(symbols: &BTreeSet<String>) -> Option<String> {
     let is_table =
         |name: &&str| name.contains("offload") && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    let table = object.split('\0').filter_map(|symbol| symbol.strip_prefix("__start_")).find(is_table)?;
+    let table = symbols.iter().filter_map(|symbol| symbol.strip_prefix("__start_")).find(is_table)?;
     Some(format!("SECTIONS {{ {table} 0 : {{ __start_{table} = .; *({table}) __stop_{table} = .; }} }}\n"))
 }

@@ -8,6 +8,7 @@ mod cache;
 mod compiler;
 mod host;
 mod nvidia;
+mod objects;
 
 #[cfg(feature = "check")]
 pub use compiler::Compiler;
