@@ -28,8 +28,8 @@ pub fn generate(cuda: &Toolkit) -> Result {
         headers: headers.into(),
         ..real[1].clone()
     };
-    numbers.whole.own = headers.iter().filter_map(|header| cuda.header(header)).collect();
-    (numbers.whole.per_thread_define, numbers.whole.is_c) = (None, false);
+    numbers.vendor_header.own = headers.iter().filter_map(|header| cuda.header(header)).collect();
+    (numbers.vendor_header.per_thread_define, numbers.vendor_header.is_c) = (None, false);
     real.push(numbers);
 
     let (mut modules, mut expected, mut faulty) = (String::new(), vec![], vec![]);
@@ -43,7 +43,7 @@ pub fn generate(cuda: &Toolkit) -> Result {
             (out_dir().join(format!("{name}.items.rs")), format!("crate::copies::{name}"));
         fs::write(&subject.rust_file, lines.join("\n").replace("pub use crate::*", "pub use super::*"))?;
         modules += &format!("copy!({name});\n");
-        (subject.name, subject.whole.is_for_nvcc, subject.binding) =
+        (subject.name, subject.vendor_header.is_for_nvcc, subject.binding) =
             (name, false, subjects::Binding::Uncalled);
         faulty.push(subject);
     }

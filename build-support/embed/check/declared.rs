@@ -43,6 +43,8 @@ pub enum Symbol {
     Named(&'static str),
     /// The function is inline in C++, so it has no symbol: Rust has its body, or a compiled wrapper.
     Inline,
+    /// Another crate has it in Rust, with Rust's calling convention, so that it can be `const`.
+    Constructor,
     /// Another crate's function, whose type's name ends with its symbol.
     Of(Rust),
 }

@@ -1,7 +1,7 @@
 // Holds each declaration to the answer that one compilation gave about it.
 
 use super::declared::{Fact, Item, Symbol};
-use super::native::{Answer, Kind, Native};
+use super::native::{Answer, Native, NativeKind};
 use super::shape::{Shape, last_segment, shape, short};
 use super::types::Types;
 
@@ -17,6 +17,9 @@ pub fn faults(types: &Types, items: &[&Item], item: &Item, answer: &Answer) -> V
     let symbol = answer.symbol.unwrap_or("none (static or inline)");
     let mut compared = None;
     match item.fact {
+        Fact::Function(Symbol::Constructor) => {
+            types.compare(name, &rust.replacen("fn(", "extern \"C\" fn(", 1), native, &mut faults)
+        }
         Fact::Function(reached) => {
             match reached {
                 Symbol::Named(ours) => same("symbol", ours.into(), symbol.into()),
@@ -32,7 +35,11 @@ pub fn faults(types: &Types, items: &[&Item], item: &Item, answer: &Answer) -> V
             same("symbol", ours.into(), symbol.into());
             if types.is_exact {
                 let word = |is_const| if is_const { "constant".into() } else { "mutable".into() };
-                same("access", word(!is_mutable), word(native.kind == Kind::Pointer { is_const: true }));
+                same(
+                    "access",
+                    word(!is_mutable),
+                    word(native.kind == NativeKind::Pointer { is_const: true }),
+                );
             }
             compared = Some((rust, types.part(native, 0)));
         }
@@ -52,9 +59,9 @@ pub fn faults(types: &Types, items: &[&Item], item: &Item, answer: &Answer) -> V
                 same("kind", "an enum".into(), native.name.into());
             }
         }
-        Fact::Newtype { inner, is_signed } if native.kind == Kind::Enum => {
+        Fact::Newtype { inner, is_signed } if native.kind == NativeKind::Enum => {
             // Compilers disagree on the sign of a 32-bit enum, so in generated bindings its values decide.
-            let theirs = types.part(native, 0).kind == Kind::Integer { is_signed: true };
+            let theirs = types.part(native, 0).kind == NativeKind::Integer { is_signed: true };
             let is_signed = is_signed.filter(|_| native.size == 4).or(types.is_generated.then_some(theirs));
             match (shape((inner.name)()), is_signed) {
                 (Shape::Integer { size, .. }, _) if size != native.size => {
@@ -168,19 +175,19 @@ fn constant(
     while let Some(Fact::Newtype { inner, .. }) = types.named.get(scalar).map(|item| item.fact) {
         scalar = (inner.name)();
     }
-    let is_number = native.is_integer() || (native.kind == Kind::Float && native.size <= 8);
-    if is_string || !(is_number || matches!(native.kind, Kind::Pointer { .. })) {
+    let is_number = native.is_integer() || (native.kind == NativeKind::Float && native.size <= 8);
+    if is_string || !(is_number || matches!(native.kind, NativeKind::Pointer { .. })) {
         return vec![
             types.fault(name, short(rust), native.name)
                 + " (only numbers, addresses and strings are compared)",
         ];
     }
 
-    let integer_type = if native.kind == Kind::Enum { types.part(native, 0) } else { native };
-    let theirs = number(answer.bytes, integer_type.kind == Kind::Integer { is_signed: true });
+    let integer_type = if native.kind == NativeKind::Enum { types.part(native, 0) } else { native };
+    let theirs = number(answer.bytes, integer_type.kind == NativeKind::Integer { is_signed: true });
     let mut faults = Vec::new();
     if !is_allowed(types, shape(rust), native, theirs, is_flag) {
-        if is_flag == Some(true) && matches!(native.kind, Kind::Integer { .. }) && theirs >= 0 {
+        if is_flag == Some(true) && matches!(native.kind, NativeKind::Integer { .. }) && theirs >= 0 {
             faults.push(types.fault(
                 name,
                 short(rust),
@@ -195,13 +202,13 @@ fn constant(
     }
     // SAFETY: as above. The type agrees with a number or an address, so it has no padding.
     let bytes = unsafe { std::slice::from_raw_parts(value, item.of_type.size) };
-    if native.kind == Kind::Float {
+    if native.kind == NativeKind::Float {
         let shown =
             |value: f64| if bytes.len() == 4 { format!("{:?}", value as f32) } else { format!("{value:?}") };
         return differs(shown(real(bytes)), shown(real(answer.bytes)));
     }
     let ours = number(bytes, matches!(shape(scalar), Shape::Integer { is_signed: true, .. }));
-    let is_sign_free = native.kind == Kind::Enum || !types.is_exact;
+    let is_sign_free = native.kind == NativeKind::Enum || !types.is_exact;
     if is_sign_free && bytes == answer.bytes {
         Vec::new()
     } else {
@@ -213,13 +220,13 @@ fn constant(
 fn is_allowed(types: &Types, rust: Shape, native: &Native, value: i128, is_flag: Option<bool>) -> bool {
     match (rust, native.kind) {
         (Shape::Integer { .. }, _) if !types.is_exact => native.is_integer(),
-        (Shape::Float { .. }, Kind::Float) => !types.is_exact,
+        (Shape::Float { .. }, NativeKind::Float) => !types.is_exact,
         // The enumerators of an enum with no name are plain integers.
-        (Shape::Integer { size, .. }, Kind::Enum) => {
+        (Shape::Integer { size, .. }, NativeKind::Enum) => {
             size == native.size && (!types.is_generated || native.name.contains(['<', '(']))
         }
         // Most plain numbers are flags, which the functions take as `unsigned`.
-        (Shape::Integer { size, is_signed: false }, Kind::Integer { .. }) => {
+        (Shape::Integer { size, is_signed: false }, NativeKind::Integer { .. }) => {
             size == native.size && value >= 0 && is_flag != Some(false)
         }
         _ => false,

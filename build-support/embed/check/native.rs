@@ -1,7 +1,7 @@
 // What a C++ compiler said, as answers.rs writes it into the test.
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum NativeKind {
     Void,
     Bool,
     Integer {
@@ -29,7 +29,7 @@ pub enum Kind {
 }
 
 pub struct Native {
-    pub kind: Kind,
+    pub kind: NativeKind,
     pub name: &'static str,
     pub size: usize,
     pub alignment: usize,
@@ -39,7 +39,7 @@ pub struct Native {
 
 impl Native {
     pub fn is_integer(&self) -> bool {
-        matches!(self.kind, Kind::Bool | Kind::Integer { .. } | Kind::Enum)
+        matches!(self.kind, NativeKind::Bool | NativeKind::Integer { .. } | NativeKind::Enum)
     }
 }
 

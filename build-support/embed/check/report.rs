@@ -2,7 +2,7 @@
 
 use super::declared::{Fact, Item};
 use super::items;
-use super::native::{Kind, Unit};
+use super::native::{NativeKind, Unit};
 use super::types::Types;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
@@ -126,7 +126,7 @@ fn faults(units: &[Types], all: &[&Item], item: &Item) -> Vec<String> {
         match &types.unit.answers[item.question] {
             Ok(answer)
                 if matches!(item.fact, Fact::Record)
-                    && types.unit.types[answer.of_type].kind == Kind::Incomplete =>
+                    && types.unit.types[answer.of_type].kind == NativeKind::Incomplete =>
             {
                 refusals.push("it is declared there, but not defined")
             }

@@ -1,7 +1,7 @@
 // Whether a Rust type may stand for a C++ type. Every rule about that is here.
 
 use super::declared::{Fact, Item};
-use super::native::{Kind, Native, Unit};
+use super::native::{Native, NativeKind, Unit};
 use super::shape::{Shape, last_segment, shape, short};
 use std::collections::HashMap;
 
@@ -43,12 +43,12 @@ impl Types<'_> {
     /// Adds a fault for each difference. A function has one for each of its parts.
     pub fn compare(&self, place: &str, rust: &str, native: &Native, faults: &mut Vec<String>) {
         let function = match native.kind {
-            Kind::Pointer { .. } => self.part(native, 0),
+            NativeKind::Pointer { .. } => self.part(native, 0),
             _ => native,
         };
         let (
             Shape::Function { abi, parameters, is_variadic, result },
-            Kind::Function { abi: theirs, is_variadic: has_dots },
+            NativeKind::Function { abi: theirs, is_variadic: has_dots },
         ) = (shape(rust), function.kind)
         else {
             if let Err(reason) = self.agree(rust, native) {
@@ -57,8 +57,7 @@ impl Types<'_> {
             }
             return;
         };
-        // The constructors of generated bindings are written in Rust, so that they can be `const`.
-        if abi != theirs && !(self.is_generated && last_segment(place).starts_with("make_")) {
+        if abi != theirs {
             faults.push(self.fault(&format!("{place}, calling convention"), abi, theirs));
         }
         let count =
@@ -74,7 +73,7 @@ impl Types<'_> {
                 if index == 0 { format!("{place}, result") } else { format!("{place}, parameter {index}") };
             let native = self.part(function, index);
             // A kernel's parameters are copied as bytes, whatever their constructors.
-            if native.kind == (Kind::Record { is_trivial: false }) && !place.starts_with("kernel ") {
+            if native.kind == (NativeKind::Record { is_trivial: false }) && !place.starts_with("kernel ") {
                 faults.push(self.fault(&place, "a value", format!("a hidden pointer to {}", native.name)));
             }
             self.compare(&place, rust, native, faults);
@@ -86,44 +85,46 @@ impl Types<'_> {
         match (shape(rust), native.kind) {
             (Shape::Named, _) => self.named_agrees(rust, native, false),
             (Shape::Other, _) => Err("C has no such type".into()),
-            (_, Kind::Other) => Err("the check does not know this C++ type".into()),
-            (Shape::Nothing, Kind::Void) | (Shape::Bool, Kind::Bool) => Ok(()),
+            (_, NativeKind::Other) => Err("the check does not know this C++ type".into()),
+            (Shape::Nothing, NativeKind::Void) | (Shape::Bool, NativeKind::Bool) => Ok(()),
             // Only an alias can be of this type.
-            (Shape::Void, Kind::Void) => Ok(()),
-            (Shape::Float { size }, Kind::Float) => require(size == native.size),
-            (Shape::Integer { size, is_signed }, Kind::Integer { is_signed: theirs }) => {
+            (Shape::Void, NativeKind::Void) => Ok(()),
+            (Shape::Float { size }, NativeKind::Float) => require(size == native.size),
+            (Shape::Integer { size, is_signed }, NativeKind::Integer { is_signed: theirs }) => {
                 require(size == native.size && (is_loose || is_signed == theirs))
             }
-            (Shape::Integer { .. }, Kind::Enum) if !self.is_generated => {
+            (Shape::Integer { .. }, NativeKind::Enum) if !self.is_generated => {
                 self.agree(rust, self.part(native, 0))
             }
             (Shape::Bool, _) => require(is_loose && native.is_integer() && native.size == 1),
-            (Shape::Integer { size, .. }, Kind::Bool | Kind::Pointer { .. }) => {
+            (Shape::Integer { size, .. }, NativeKind::Bool | NativeKind::Pointer { .. }) => {
                 require(is_loose && size == native.size)
             }
-            (Shape::Pointer { .. }, Kind::Integer { .. }) => {
+            (Shape::Pointer { .. }, NativeKind::Integer { .. }) => {
                 require(is_loose && native.size == size_of::<usize>())
             }
-            (Shape::Pointer { is_const, to }, Kind::Pointer { is_const: theirs }) => {
+            (Shape::Pointer { is_const, to }, NativeKind::Pointer { is_const: theirs }) => {
                 require(is_loose || is_const == theirs)?;
                 self.pointee_agrees(to, self.part(native, 0))
             }
-            (Shape::Function { .. }, Kind::Pointer { .. }) if self.part(native, 0).kind == Kind::Void => {
+            (Shape::Function { .. }, NativeKind::Pointer { .. })
+                if self.part(native, 0).kind == NativeKind::Void =>
+            {
                 require(is_loose)
             }
-            (Shape::Function { .. }, Kind::Pointer { .. })
-                if matches!(self.part(native, 0).kind, Kind::Function { .. }) =>
+            (Shape::Function { .. }, NativeKind::Pointer { .. })
+                if matches!(self.part(native, 0).kind, NativeKind::Function { .. }) =>
             {
                 let mut faults = Vec::new();
                 self.compare("callback", rust, native, &mut faults);
                 faults.into_iter().next().map_or(Ok(()), Err)
             }
-            (Shape::Array { of, length }, Kind::Array) if self.is_exact => {
+            (Shape::Array { of, length }, NativeKind::Array) if self.is_exact => {
                 let element = self.part(native, 0);
                 require(length * element.size == native.size)?;
                 self.agree(of, element)
             }
-            (Shape::Array { .. }, _) | (_, Kind::Array | Kind::Record { .. }) if is_loose => {
+            (Shape::Array { .. }, _) | (_, NativeKind::Array | NativeKind::Record { .. }) if is_loose => {
                 self.elements_agree(rust, native)
             }
             _ => require(false),
@@ -136,10 +137,10 @@ impl Types<'_> {
         while let Shape::Array { of, length } = shape(rust) {
             (rust, count) = (of, count * length);
         }
-        while element.kind == Kind::Array {
+        while element.kind == NativeKind::Array {
             element = self.part(element, 0);
         }
-        if matches!(element.kind, Kind::Record { .. }) && shape(rust) != Shape::Named {
+        if matches!(element.kind, NativeKind::Record { .. }) && shape(rust) != Shape::Named {
             require(!element.parts.is_empty())?;
             element = self.part(element, 0);
             if element.alignment != native.alignment {
@@ -151,13 +152,13 @@ impl Types<'_> {
     }
 
     fn pointee_agrees(&self, rust: &str, native: &Native) -> Verdict {
-        let is_unread = matches!(native.kind, Kind::Void | Kind::Incomplete);
+        let is_unread = matches!(native.kind, NativeKind::Void | NativeKind::Incomplete);
         match shape(rust) {
             Shape::Void | Shape::Nothing if !self.is_exact => Ok(()),
             // A struct of the C library's, such as `FILE`, is no part of any bindings, so they point to it as `void`.
-            Shape::Void => {
-                require(native.kind == Kind::Void || (self.is_generated && self.is_unbound_record(native)))
-            }
+            Shape::Void => require(
+                native.kind == NativeKind::Void || (self.is_generated && self.is_unbound_record(native)),
+            ),
             _ if is_unread && !self.is_exact => Ok(()),
             Shape::Named => self.named_agrees(rust, native, true),
             Shape::Array { of, .. } if !self.is_exact && self.agree(of, native).is_ok() => Ok(()),
@@ -170,7 +171,7 @@ impl Types<'_> {
     }
 
     fn is_unbound_record(&self, native: &Native) -> bool {
-        matches!(native.kind, Kind::Record { .. } | Kind::Incomplete)
+        matches!(native.kind, NativeKind::Record { .. } | NativeKind::Incomplete)
             && !self.named.values().any(|item| self.twin(item).is_some_and(|twin| std::ptr::eq(twin, native)))
     }
 
@@ -200,15 +201,16 @@ impl Types<'_> {
             Fact::Enum => require(is_loose && native.is_integer())?,
             _ => {
                 let twin = twin.ok_or("C++ has no type of the Rust name to compare it by")?;
-                let is_made_alike =
-                    matches!((twin.kind, native.kind), (Kind::Record { .. }, Kind::Record { .. }))
-                        && !twin.parts.is_empty()
-                        && twin.parts == native.parts;
+                let is_made_alike = matches!(
+                    (twin.kind, native.kind),
+                    (NativeKind::Record { .. }, NativeKind::Record { .. })
+                ) && !twin.parts.is_empty()
+                    && twin.parts == native.parts;
                 require(is_loose && (is_made_alike || (twin.is_integer() && native.is_integer())))?;
             }
         }
         match (item.of_type.size, item.of_type.alignment) {
-            _ if native.kind == Kind::Incomplete => Ok(()),
+            _ if native.kind == NativeKind::Incomplete => Ok(()),
             (size, _) if size != native.size => Err(format!("of {size} and of {} bytes", native.size)),
             (_, alignment) if alignment != native.alignment => {
                 Err(format!("aligned to {alignment} and to {}", native.alignment))

@@ -67,7 +67,7 @@ impl Answers {
         Ok(())
     }
 
-    /// As a `Unit` of native.rs.
+    /// As a `Compilation` of native.rs.
     pub fn source(&self, side: &str) -> String {
         let types = self.types.iter().map(|Native { kind, name, size, alignment, parts }| {
             format!("Native {{ kind: {kind}, name: {name:?}, size: {size}, alignment: {alignment}, parts: &{parts:?} }},\n")

@@ -7,6 +7,11 @@ use syn::{Attribute, Item};
 impl Module {
     /// The test stands outside the module, so it needs the module's imports and its own copy of what is private.
     pub fn copy_if_hidden(&mut self, item: &Item) {
+        let record = match item {
+            Item::Struct(syn::ItemStruct { ident, vis, .. })
+            | Item::Union(syn::ItemUnion { ident, vis, .. }) => Some((ident.to_string(), !is_private(vis))),
+            _ => None,
+        };
         let mut item = item.clone();
         let has_private = |fields: &mut dyn Iterator<Item = &syn::Field>| {
             fields.filter(|field| is_private(&field.vis)).count() > 0
@@ -59,5 +64,6 @@ impl Module {
             shapes_it(attribute) || has(std::slice::from_ref(attribute), "cfg_attr", &|word| word == "repr")
         });
         self.copies += &format!("{copy}{}\n", text(&item));
+        self.copied_records.extend(record);
     }
 }

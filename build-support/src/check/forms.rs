@@ -1,6 +1,6 @@
 //! Reads the macros that generated bindings are written in.
 
-use super::declarations::{Kind, Module};
+use super::declarations::{Construct, Module};
 use super::syntax::{pointer_to, text, uses};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
@@ -15,6 +15,7 @@ pub fn add(module: &mut Module, call: &syn::Macro) -> Result<()> {
         "kernel" => kernel,
         "variable" => variable,
         "accessors" => accessors,
+        "bit_fields" => bit_fields,
         // These declare nothing that C has.
         "zeroed_default" | "union_debug" | "other_names" | "layout" => return Ok(()),
         _ => return Err(syn::Error::new_spanned(call, "unknown")),
@@ -24,7 +25,7 @@ pub fn add(module: &mut Module, call: &syn::Macro) -> Result<()> {
 
 /// `Name(u32) [scoped] { MEMBER = 1, }`
 fn enumeration(module: &mut Module, input: ParseStream) -> Result<()> {
-    Attribute::parse_outer(input)?;
+    let attributes = Attribute::parse_outer(input)?;
     let name: Ident = input.parse()?;
     let (integer, body);
     syn::parenthesized!(integer in input);
@@ -32,25 +33,30 @@ fn enumeration(module: &mut Module, input: ParseStream) -> Result<()> {
     syn::braced!(body in input);
     let mut is_signed = false;
     while !body.is_empty() {
-        Attribute::parse_outer(&body)?;
-        module.declare(format!("{scope}{}", body.parse::<Ident>()?), &[], Kind::Constant, vec![]);
+        let attributes = Attribute::parse_outer(&body)?;
+        module.declare(
+            format!("{scope}{}", body.parse::<Ident>()?),
+            &attributes,
+            Construct::Constant,
+            vec![],
+        );
         body.parse::<Token![=]>()?;
         is_signed |= body.parse::<syn::LitInt>()?.base10_parse::<i32>().map_or(true, |value| value < 0);
         body.parse::<Token![,]>()?;
     }
     let inner = text(&integer.parse::<Type>()?);
-    module.declare(name, &[], Kind::Newtype { inner, is_signed: Some(is_signed) }, vec![]);
+    module.declare(name, &attributes, Construct::Newtype { inner, is_signed: Some(is_signed) }, vec![]);
     Ok(())
 }
 
 /// `[extern "ABI"] fn name(parameter: Type) -> Type = fallback [, "symbol"]`
 fn function(module: &mut Module, input: ParseStream) -> Result<()> {
-    Attribute::parse_outer(input)?;
+    let mut attributes = Attribute::parse_outer(input)?;
     let signature: syn::Signature = input.parse()?;
     input.parse::<Token![=]>()?;
     input.parse::<Ident>()?;
     let symbol = input.parse::<Option<Token![,]>>()?.map(|_| input.parse::<LitStr>()).transpose()?;
-    let attributes = Vec::from_iter(symbol.map(|symbol| syn::parse_quote!(#[link_name = #symbol])));
+    attributes.extend(symbol.map(|symbol| syn::parse_quote!(#[link_name = #symbol])));
     module.add_signature(
         &attributes,
         &signature,
@@ -62,7 +68,7 @@ fn function(module: &mut Module, input: ParseStream) -> Result<()> {
 
 /// `name(parameter: super::Type) = c"name in a module", "symbol"`
 fn kernel(module: &mut Module, input: ParseStream) -> Result<()> {
-    Attribute::parse_outer(input)?;
+    let attributes = Attribute::parse_outer(input)?;
     let (name, parameters): (Ident, proc_macro2::Group) = (input.parse()?, input.parse()?);
     let signature: syn::Signature =
         syn::parse_str(&format!("fn {name}{parameters}").replace("super ::", "").replace("super::", ""))?;
@@ -73,40 +79,73 @@ fn kernel(module: &mut Module, input: ParseStream) -> Result<()> {
     if in_module.to_bytes() != symbol.as_bytes() {
         return Err(input.error("only a name that is the symbol can be checked"));
     }
-    let kind = Kind::Kernel { signature: pointer_to(&signature, &quote::quote!(extern "C")), symbol };
-    module.declare(name, &[], kind, uses(|uses| uses.visit_signature(&signature)).types);
+    let kind = Construct::Kernel { signature: pointer_to(&signature, &quote::quote!(extern "C")), symbol };
+    module.declare(name, &attributes, kind, uses(|uses| uses.visit_signature(&signature)).types);
     Ok(())
 }
 
 /// `name: *mut Type = "symbol"`
 fn variable(module: &mut Module, input: ParseStream) -> Result<()> {
-    Attribute::parse_outer(input)?;
+    let mut attributes = Attribute::parse_outer(input)?;
     let name = input.parse()?;
     input.parse::<Token![:]>()?;
     let pointer: syn::TypePtr = input.parse()?;
     input.parse::<Token![=]>()?;
     let symbol: LitStr = input.parse()?;
     let is_mutable = matches!(pointer.mutability, syn::PointerMutability::Mut(_));
-    module.add_variable(
-        &name,
-        &[syn::parse_quote!(#[link_name = #symbol])],
-        "link_name",
-        &pointer.elem,
-        is_mutable,
+    attributes.push(syn::parse_quote!(#[link_name = #symbol]));
+    module.add_variable(&name, &attributes, "link_name", &pointer.elem, is_mutable);
+    Ok(())
+}
+
+/// `Record, get, set, [get_mut,] path.to.member: Type`
+fn accessors(module: &mut Module, input: ParseStream) -> Result<()> {
+    let mut names = vec![];
+    while input.peek2(Token![,]) {
+        names.push(input.parse::<Ident>()?.to_string());
+        input.parse::<Token![,]>()?;
+    }
+    let [record, get, ..] = &names[..] else {
+        return Err(input.error("a record and a method must come first"));
+    };
+    let mut path = proc_macro2::TokenStream::new();
+    while !input.peek(Token![:]) {
+        path.extend([input.parse::<proc_macro2::TokenTree>()?]);
+    }
+    input.parse::<Token![:]>()?;
+    let of_type = text(&input.parse::<Type>()?);
+    module.declare(
+        get,
+        &[],
+        Construct::Accessor { record: record.clone(), path: text(&path), of_type },
+        vec![],
     );
     Ok(())
 }
 
-/// `Record, get, set, get_mut, path.to.member: Type`
-fn accessors(module: &mut Module, input: ParseStream) -> Result<()> {
-    let mut names = vec![];
-    for _ in 0..4 {
-        names.push(input.parse::<Ident>()?.to_string());
-        input.parse::<Token![,]>()?;
+/// `[unsafe] Record.storage: Type, new; get, set, get_raw, set_raw: Type = start, width, is_signed; …`
+fn bit_fields(module: &mut Module, input: ParseStream) -> Result<()> {
+    let finish_line = || {
+        while input.parse::<Option<Token![;]>>()?.is_none() {
+            input.parse::<proc_macro2::TokenTree>()?;
+        }
+        Result::Ok(())
+    };
+    input.parse::<Option<Token![unsafe]>>()?;
+    let record = input.parse::<Ident>()?.to_string();
+    finish_line()?;
+    while !input.is_empty() {
+        let attributes = Attribute::parse_outer(input)?;
+        let methods = Punctuated::<Ident, Token![,]>::parse_separated_nonempty(input)?;
+        input.parse::<Token![:]>()?;
+        let (of_type, raw_setter) = (text(&input.parse::<Type>()?), methods.last().map(Ident::to_string));
+        finish_line()?;
+        module.declare(
+            &methods[0],
+            &attributes,
+            Construct::BitField { record: record.clone(), of_type, raw_setter },
+            vec![],
+        );
     }
-    let path = text(&Punctuated::<Ident, Token![.]>::parse_separated_nonempty(input)?);
-    input.parse::<Token![:]>()?;
-    let of_type = text(&input.parse::<Type>()?);
-    module.declare(&names[1], &[], Kind::Accessor { record: names[0].clone(), path, of_type }, vec![]);
     Ok(())
 }

@@ -4,26 +4,28 @@
 //! rustc describe them too, and compares.
 
 mod answers;
+mod compilation;
 mod copies;
 mod declarations;
 mod forms;
 mod inventory;
+mod items;
+mod plan;
 mod questions;
+mod reader;
 mod records;
 mod syntax;
 mod tokens;
-mod unit;
-mod units;
-pub mod whole;
+pub mod vendor_header;
 
 use crate::error::{Result, bail};
 use crate::sources::Sources;
 use crate::{Generated, cargo, files, jobs};
-use declarations::Kind;
+use declarations::Construct;
 use questions::Questions;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use whole::{Header, Observed, Whole};
+use vendor_header::{Header, Observed, VendorHeader};
 
 /// The test's own code.
 const HARNESS: [(&str, &str); 6] = [
@@ -62,7 +64,7 @@ pub struct Check {
     is_exact: bool,
     skips: Vec<(String, String)>,
     is_generated: bool,
-    whole: Option<Whole>,
+    vendor_header: Option<VendorHeader>,
 }
 
 impl Check {
@@ -86,9 +88,13 @@ impl Check {
     /// ```
     pub fn generated(bindings: &Generated, module: &str) -> Self {
         let Generated { items, sources, headers, bound, skips, .. } = bindings.clone();
-        let whole = (!bound.is_empty()).then(|| Whole { own: bound, exclusions: skips, ..Whole::default() });
+        let vendor_header = (!bound.is_empty()).then(|| VendorHeader {
+            own: bound,
+            exclusions: skips,
+            ..VendorHeader::default()
+        });
         let mut check =
-            Self { sources, headers, whole, is_exact: true, is_generated: true, ..Self::default() };
+            Self { sources, headers, vendor_header, is_exact: true, is_generated: true, ..Self::default() };
         check.rust(items, module);
         check
     }
@@ -140,8 +146,8 @@ impl Check {
 
     /// Marks the Rust as generated bindings of the whole of a header.
     #[doc(hidden)]
-    pub fn whole(&mut self, whole: Whole) -> &mut Self {
-        (self.whole, self.is_generated) = (Some(whole), true);
+    pub fn vendor_header(&mut self, vendor_header: VendorHeader) -> &mut Self {
+        (self.vendor_header, self.is_generated) = (Some(vendor_header), true);
         self.exact(true)
     }
 
@@ -178,16 +184,18 @@ impl Check {
         }
         let modules = self.rust.iter().map(|(file, _)| {
             cargo::watch(file)?;
-            declarations::read(file, self.is_generated)
+            reader::read(file, self.is_generated)
         });
         let modules = modules.collect::<Result<Vec<_>>>()?;
         let (mut units, in_c) = self.units(&cargo::out_dir()?.join("check").join(name))?;
 
-        let per_thread = units
-            .get(1)
-            .filter(|_| self.whole.as_ref().is_some_and(|whole| whole.per_thread_define.is_some()));
-        let header =
-            self.whole.as_ref().map(|whole| Header::new(whole, in_c.as_ref(), &units[0], per_thread));
+        let per_thread = units.get(1).filter(|_| {
+            self.vendor_header.as_ref().is_some_and(|vendor_header| vendor_header.per_thread_define.is_some())
+        });
+        let header = self
+            .vendor_header
+            .as_ref()
+            .map(|vendor_header| Header::new(vendor_header, in_c.as_ref(), &units[0], per_thread));
         let mut questions =
             Questions { header: header.as_ref(), is_generated: self.is_generated, ..Questions::default() };
         // Question 0 is empty. Items that ask C++ nothing point at it.
@@ -199,7 +207,7 @@ impl Check {
         let imports = modules
             .iter()
             .flat_map(|module| &module.declarations)
-            .filter(|item| matches!(item.kind, Kind::Import(_)));
+            .filter(|item| matches!(item.kind, Construct::Import(_)));
         let imported = imports.map(|item| item.name.as_str()).collect();
         let absent =
             header.as_ref().map(|header| header.absent(&questions.names, &imported)).unwrap_or_default();
@@ -211,13 +219,13 @@ impl Check {
         let harness: String =
             HARNESS.iter().map(|(name, text)| format!("pub mod {name} {{\n{PRELUDE}{text}}}\n")).collect();
         let (Self { is_exact, is_generated, skips, .. }, absent) = (self, Vec::from_iter(absent));
-        let is_whole = self.whole.is_some();
+        let is_whole = self.vendor_header.is_some();
         let source = format!(
             "#[allow(warnings, unsafe_code, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 pub mod {test} {{
 pub mod __check {{
 {harness}
-pub use self::{{declared::*, native::Kind::*, native::*, report::*}};
+pub use self::{{declared::*, native::NativeKind::*, native::*, report::*}};
 pub static UNITS: &[Unit] = &[\n{answers}];
 }}
 {mirrors}

@@ -1,6 +1,6 @@
 //! The questions about a struct or union: its fields, its bit fields, and the records nested in it.
 
-use super::declarations::{Declaration, Field, Kind};
+use super::declarations::{Construct, Declaration, Field};
 use super::questions::{Table, c_names};
 
 /// A record as C++ spells it.
@@ -20,8 +20,11 @@ impl<'b> Table<'_, 'b> {
     /// Whether only a field gives C++ a way to name this type, as with bindgen's `Outer__bindgen_ty_1`.
     pub fn is_nested(&self, name: &str) -> bool {
         let is_in_a_record = |(outer, _)| self.by_name[outer].mentions.iter().any(|used| used == name);
-        let is_record = matches!(self.by_name.get(name), Some(Declaration { kind: Kind::Record { .. }, .. }));
-        name.contains("__bindgen_ty_") || (is_record && self.outer_of(name).is_some_and(is_in_a_record))
+        let is_record =
+            matches!(self.by_name.get(name), Some(Declaration { kind: Construct::Record { .. }, .. }));
+        let has_no_path = self.cpp_name(name).is_none();
+        name.contains("__bindgen_ty_")
+            || (is_record && has_no_path && self.outer_of(name).is_some_and(is_in_a_record))
     }
 
     pub fn add_record(&mut self, record: &'b Declaration) {
@@ -29,7 +32,7 @@ impl<'b> Table<'_, 'b> {
         if !self.is_nested(name) {
             let question = self.ask_of_item(name, "CUDA_HIP_TYPE(@, $)");
             let place = Place {
-                root: name,
+                root: self.cpp_name(name).unwrap_or(name),
                 spelling: "$".into(),
                 label: name.into(),
                 rust: name,
@@ -41,7 +44,7 @@ impl<'b> Table<'_, 'b> {
 
     fn add_at(&mut self, record: &'b Declaration, place: &Place, question: usize) {
         match &record.kind {
-            Kind::Record { fields, is_union } => {
+            Construct::Record { fields, is_union } => {
                 self.type_row(record, &place.label, question, "Record");
                 self.add_members(record, place, "");
                 if !self.questions.is_generated
@@ -58,7 +61,7 @@ impl<'b> Table<'_, 'b> {
                     );
                 }
             }
-            Kind::Newtype { inner, is_signed } => {
+            Construct::Newtype { inner, is_signed } => {
                 let fact = format!("Newtype {{ inner: __check::of::<{inner}>(), is_signed: {is_signed:?} }}");
                 self.type_row(record, &place.label, question, &fact);
             }
@@ -68,23 +71,31 @@ impl<'b> Table<'_, 'b> {
 
     /// `path` leads in Rust from the place to `record`, which is an anonymous member of it unless that is empty.
     fn add_members(&mut self, record: &'b Declaration, place: &Place, path: &str) {
-        let Kind::Record { fields, .. } = &record.kind else { return };
-        for Field { name, cfg, of_type } in fields {
+        let Construct::Record { fields, .. } = &record.kind else { return };
+        for Field { name, cpp_name, cfg, of_type, is_unaligned } in fields {
             let place = &Place { cfg: format!("{}{cfg}", place.cfg), ..place.clone() };
             let mut used = of_type.split(|c: char| !c.is_alphanumeric() && c != '_');
             let nested =
                 used.find(|word| self.is_nested(word)).and_then(|word| self.by_name.get(word).copied());
             match nested {
-                Some(nested) if name.starts_with("__bindgen_anon_") => {
-                    self.add_members(nested, place, &format!("{path}{name}."))
-                }
+                Some(nested) if name.starts_with("__bindgen_anon_") => self.add_members(
+                    nested,
+                    place,
+                    &format!("{path}{name}.{}", if *is_unaligned { "0." } else { "" }),
+                ),
                 _ if is_bindgens(name) => {}
                 _ => {
-                    self.add_field(place, name, "", &format!("{path}{name}"), of_type);
+                    let names = cpp_name
+                        .as_deref()
+                        .filter(|_| self.questions.is_generated)
+                        .map_or(c_names(name), |own| vec![own]);
+                    self.add_field(place, &names, "", &format!("{path}{name}"), of_type);
                     if let Some(nested) = nested.filter(|nested| nested.name != record.name) {
-                        let name = c_names(name)[0];
-                        let spelling =
-                            format!("cuda_hip_check::Nested<decltype({}::{name})>", place.spelling);
+                        let name = names[0];
+                        let spelling = format!(
+                            "cuda_hip_check::Nested<decltype(std::remove_cv_t<{}>::{name})>",
+                            place.spelling
+                        );
                         let question = self.ask(place.root, vec![format!("CUDA_HIP_TYPE(@, {spelling})")]);
                         let label = format!("{}.{name}", place.label);
                         self.add_at(
@@ -96,23 +107,22 @@ impl<'b> Table<'_, 'b> {
                 }
             }
         }
-        for Declaration { name, kind, .. } in &self.module.declarations {
+        for declaration @ Declaration { name, kind, .. } in &self.module.declarations {
             match kind {
-                Kind::Accessor { record: owner, path: member, of_type }
+                Construct::Accessor { record: owner, path: member, of_type }
                     if *owner == record.name && path.is_empty() =>
                 {
-                    self.add_field(place, name, "()", member, of_type)
+                    self.add_field(place, &c_names(name), "()", member, of_type)
                 }
-                Kind::BitField { record: owner, of_type } if *owner == record.name => {
-                    self.add_bits(place, name, path, of_type)
+                Construct::BitField { record: owner, .. } if *owner == record.name => {
+                    self.add_bits(place, declaration, path)
                 }
                 _ => {}
             }
         }
     }
 
-    fn add_field(&mut self, place: &Place, name: &str, suffix: &str, path: &str, of_type: &str) {
-        let names = c_names(name);
+    fn add_field(&mut self, place: &Place, names: &[&str], suffix: &str, path: &str, of_type: &str) {
         let forms = names.iter().map(|name| format!("CUDA_HIP_FIELD(@, {name}, {})", place.spelling));
         let question = self.ask(place.root, forms.collect());
         let fact = format!("Field {{ offset: ::core::mem::offset_of!({}, {path}) }}", place.rust);
@@ -120,10 +130,16 @@ impl<'b> Table<'_, 'b> {
         self.row(&label, &place.cfg, question, &format!("of::<{of_type}>()"), &fact);
     }
 
-    fn add_bits(&mut self, place: &Place, name: &str, path: &str, of_type: &str) {
+    fn add_bits(&mut self, place: &Place, field: &Declaration, path: &str) {
+        let Declaration { name, cpp_name, kind: Construct::BitField { record, of_type, raw_setter }, .. } =
+            field
+        else {
+            return;
+        };
         let Place { root, spelling, label, rust, cfg } = place;
-        let member = c_names(name)[0];
-        let (label, declared) = (format!("{label}.{member}"), format!("decltype({spelling}::{member})"));
+        let member = cpp_name.as_deref().unwrap_or(c_names(name)[0]);
+        let (label, declared) =
+            (format!("{label}.{member}"), format!("decltype(std::remove_cv_t<{spelling}>::{member})"));
         let question = self.ask(root, vec![format!("CUDA_HIP_TYPE(@, {declared})")]);
         self.row(&label, cfg, question, &format!("of::<{of_type}>()"), "Alias");
         // The first is standard C++17, but cannot choose a member of a union.
@@ -134,16 +150,23 @@ impl<'b> Table<'_, 'b> {
             format!("constexpr {spelling} @_value = {{.{member} = ({declared})~0ull}};"),
         ];
         let question = self.ask(root, forms.map(|form| form + " CUDA_HIP_VALUE(@, @_value)").into());
-        let fact = format!(
-            "Bits(|record| unsafe {{ (*record.cast::<{rust}>()).{path}set_{name}(__check::all_ones()) }})"
-        );
+        let holder = format!("(*record.cast::<{rust}>()).{path}");
+        let call = match raw_setter {
+            Some(set) => {
+                format!("{record}::{set}(&raw mut {}, __check::all_ones())", holder.trim_end_matches('.'))
+            }
+            None => format!("{holder}set_{name}(__check::all_ones())"),
+        };
+        let fact = format!("Bits(|record| unsafe {{ {call} }})");
         self.row(&label, cfg, question, &format!("of::<{rust}>()"), &fact);
     }
 }
 
 /// The storage of bit fields, padding and anonymous members, none of which has a name in C.
 fn is_bindgens(field: &str) -> bool {
-    field.starts_with("_bitfield_") || field.starts_with("__bindgen_") || field == "_address"
+    field.starts_with("_bitfield_")
+        || field.starts_with("__bindgen_")
+        || ["_address", "_bindgen_align"].contains(&field)
 }
 
 /// C++ for the number of a record's members, if that is at most one more than Rust has.

@@ -13,6 +13,35 @@ pub fn cfg(attributes: &[Attribute]) -> String {
     conditions.map(|attribute| format!("#[{}] ", text(&attribute.meta))).collect()
 }
 
+/// The name in `#[doc(alias = "geo::Point")]`.
+pub fn cpp_name(attributes: &[Attribute]) -> Option<String> {
+    let mut arguments = attributes.iter().filter(|attribute| attribute.path().is_ident("doc"));
+    arguments.find_map(|attribute| match attribute.parse_args().ok()? {
+        syn::MetaNameValue { path, value: Expr::Lit(ExprLit { lit: Lit::Str(name), .. }), .. }
+            if path.is_ident("alias") =>
+        {
+            Some(name.value())
+        }
+        _ => None,
+    })
+}
+
+/// A field's type without the wrapper by which generated bindings take its alignment away.
+pub fn without_unaligned(of_type: &syn::Type) -> String {
+    if let syn::Type::Path(syn::TypePath { path, .. }) = of_type
+        && let Some(syn::PathSegment { ident, arguments: syn::PathArguments::AngleBracketed(list) }) =
+            path.segments.first()
+        && let Some(syn::GenericArgument::Type(inner)) = list.args.first()
+    {
+        match ident.to_string().as_str() {
+            "__Unaligned" => return text(inner),
+            "__IncompleteArrayField" => return format!("{ident} < {} >", without_unaligned(inner)),
+            _ => {}
+        }
+    }
+    text(of_type)
+}
+
 /// Whether an attribute of this name has this word in it.
 pub fn has(attributes: &[Attribute], name: &str, wanted: &dyn Fn(&str) -> bool) -> bool {
     let named = attributes.iter().filter(|attribute| attribute.path().is_ident(name));
@@ -53,14 +82,19 @@ pub fn pointer_to(signature: &Signature, abi: &dyn ToTokens) -> String {
 }
 
 pub fn is_private(visibility: &syn::Visibility) -> bool {
-    !["pub", "pub (crate)"].contains(&text(visibility).as_str())
+    match visibility {
+        syn::Visibility::Public(_) => false,
+        syn::Visibility::Restricted(restricted) => !restricted.path.is_ident("crate"),
+        syn::Visibility::Inherited => true,
+    }
 }
 
-/// Finds the types that an item uses, and the `extern` blocks in its body.
+/// Finds the types and fields that an item uses, and the `extern` blocks in its body.
 #[derive(Default)]
 pub struct Uses {
     pub types: Vec<String>,
     pub foreign: Vec<String>,
+    pub fields: Vec<String>,
 }
 
 impl Visit<'_> for Uses {
@@ -73,6 +107,11 @@ impl Visit<'_> for Uses {
             self.types.push(text(found));
         }
         syn::visit::visit_type_path(self, found);
+    }
+
+    fn visit_expr_field(&mut self, found: &syn::ExprField) {
+        self.fields.push(text(&found.member));
+        syn::visit::visit_expr_field(self, found);
     }
 
     fn visit_foreign_item_fn(&mut self, function: &syn::ForeignItemFn) {

@@ -10,7 +10,7 @@ pub use crate::bindings::names::{Kind, Names, Upstream};
 pub use crate::bindings::{cannot_compile_over, quirks, saved};
 pub use crate::cargo::{export, feature, out_dir, warn};
 #[cfg(feature = "check")]
-pub use crate::check::whole::{Observed, ObservedFunction, Whole};
+pub use crate::check::vendor_header::{Observed, ObservedFunction, VendorHeader};
 pub use crate::environment::Environment;
 pub use crate::files::{read, run, write};
 pub use crate::target::Target;

@@ -9,7 +9,7 @@ pub mod locate;
 
 use crate::error::{Result, bail, error};
 use crate::{Version, cargo, files};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fmt};
 
 pub(crate) const DRIVER: &str = "DEP_CUDA_DRIVER_SYS_";
@@ -31,6 +31,19 @@ pub struct Toolkit {
     pub library_dirs: Vec<PathBuf>,
     /// nvcc or hipcc, if the toolkit has one that runs on this machine.
     pub compiler: Option<PathBuf>,
+}
+
+/// Whether the path of `file` starts with `start`, which is a toolkit's include folder or the start of a name in one.
+///
+/// A toolkit in /usr/include stands among the C library's headers, and there only their names tell them apart.
+pub(crate) fn is_vendors_file(start: &Path, file: &Path) -> bool {
+    const STARTS: [&str; 7] = ["cu", "nv", "hip", "roc", "channel_", "device_", "vector_"];
+    const ENDS: [&str; 2] = ["_types.h", "_defines.h"];
+    if start != Path::new("/usr/include") {
+        return files::starts_with(file, start);
+    }
+    STARTS.iter().any(|word| files::starts_with(file, &start.join(word)))
+        || (file.parent() == Some(start) && ENDS.iter().any(|end| files::name(file).ends_with(end)))
 }
 
 impl Toolkit {

@@ -62,10 +62,10 @@ struct Calls {
 
 fn calls(subject: &Subject, observed: &Observed) -> Calls {
     let (mut calls, api) = (Calls::default(), &subject.name);
-    for ObservedFunction { path, expansion, symbol, parameters } in &observed.functions {
+    for ObservedFunction { path, expansion, symbol, parameters, is_constructor } in &observed.functions {
         let list = |form: fn(usize) -> String| (1..=*parameters).map(form).collect::<Vec<_>>().join(", ");
         let is_per_thread = path.starts_with("per_thread::");
-        if expansion.starts_with("make_") {
+        if *is_constructor {
             if !is_per_thread {
                 calls.native +=
                     &format!("CONSTRUCTOR({api}, {path}, {})\n", list(|n| format!("Argument{{{n}}}")));
@@ -76,7 +76,7 @@ fn calls(subject: &Subject, observed: &Observed) -> Calls {
             }
             continue;
         }
-        let symbol = match (symbol, subject.whole.wrapper_suffixes) {
+        let symbol = match (symbol, subject.vendor_header.wrapper_suffixes) {
             _ if subject.binding == Binding::Uncalled => continue,
             // Only on Linux can the test stand in for the system's loader.
             _ if subject.binding == Binding::Lazy && crate::is_for_windows() => continue,

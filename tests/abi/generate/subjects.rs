@@ -1,7 +1,7 @@
 //! The APIs under check, and the few names that are deliberately not in Rust.
 
 use crate::Result;
-use cuda_hip_build::sys::Whole;
+use cuda_hip_build::sys::VendorHeader;
 use cuda_hip_build::{Check, HipPlatform, Toolkit};
 use std::path::PathBuf;
 
@@ -37,7 +37,7 @@ pub struct Subject {
     pub headers: Vec<&'static str>,
     pub include_dirs: Vec<PathBuf>,
     pub is_hip: bool,
-    pub whole: Whole,
+    pub vendor_header: VendorHeader,
     pub binding: Binding,
 }
 
@@ -45,7 +45,7 @@ impl Subject {
     pub fn check(&self) -> Check {
         let mut check = if self.is_hip { Check::hip() } else { Check::cuda() };
         self.headers.iter().fold(&mut check, Check::header).include("abi/include").include("abi/sample");
-        check.rust(&self.rust_file, &self.rust_path).whole(self.whole.clone());
+        check.rust(&self.rust_file, &self.rust_path).vendor_header(self.vendor_header.clone());
         check
     }
 
@@ -95,7 +95,7 @@ pub fn all(cuda: &Toolkit) -> Result<Vec<Subject>> {
         ),
         include_dirs: [&[here.join("abi/include"), here.join("abi/sample")], &cuda.include_dirs[..]].concat(),
         is_hip: false,
-        whole: Whole {
+        vendor_header: VendorHeader {
             own: cuda.include_dirs.clone(),
             is_c: true,
             per_thread_define: Some("CUDA_API_PER_THREAD_DEFAULT_STREAM"),
@@ -120,13 +120,13 @@ pub fn all(cuda: &Toolkit) -> Result<Vec<Subject>> {
         binding: Binding::Linked,
         ..driver.clone()
     };
-    let on_host = Whole { is_for_nvcc: false, ..driver.whole.clone() };
+    let on_host = VendorHeader { is_for_nvcc: false, ..driver.vendor_header.clone() };
     let sample = Subject {
         name: "sample".into(),
         rust_path: "crate::sample".into(),
         rust_file: here.join("abi/sample/faulty.rs"),
         headers: vec!["sample.h"],
-        whole: Whole {
+        vendor_header: VendorHeader {
             own: vec![here.join("abi/sample")],
             per_thread_define: Some("SAMPLE_PER_THREAD"),
             ..on_host.clone()
@@ -138,7 +138,7 @@ pub fn all(cuda: &Toolkit) -> Result<Vec<Subject>> {
         rust_path: "cuda_driver_sys::nvrtc".into(),
         rust_file: generated("CUDA_DRIVER_SYS", "nvrtc")?,
         headers: vec!["nvrtc.h"],
-        whole: Whole { per_thread_define: None, ..on_host },
+        vendor_header: VendorHeader { per_thread_define: None, ..on_host },
         binding: Binding::Lazy,
         ..driver.clone()
     };
@@ -172,16 +172,16 @@ fn hip(driver: &Subject) -> Result<Vec<Subject>> {
         ]
         .concat(),
         is_hip: true,
-        whole: Whole {
+        vendor_header: VendorHeader {
             own: hip.include_dirs.iter().map(|dir| dir.join("hip/")).collect(),
             per_thread_define: if on_nvidia {
-                driver.whole.per_thread_define
+                driver.vendor_header.per_thread_define
             } else {
                 Some("HIP_API_PER_THREAD_DEFAULT_STREAM")
             },
             wrapper_suffixes: on_nvidia.then_some(["_hip_runtime_sys", "_hip_runtime_sys_per_thread"]),
             is_for_nvcc: false,
-            ..driver.whole.clone()
+            ..driver.vendor_header.clone()
         },
         binding: if on_nvidia { Binding::Linked } else { driver.binding },
     };
@@ -190,7 +190,7 @@ fn hip(driver: &Subject) -> Result<Vec<Subject>> {
         rust_path: "hip_runtime_sys::hiprtc".into(),
         rust_file: generated("HIP_RUNTIME_SYS", "hiprtc")?,
         headers: vec!["hip_in_c.h", "hip/hiprtc.h"],
-        whole: Whole { per_thread_define: None, ..runtime.whole.clone() },
+        vendor_header: VendorHeader { per_thread_define: None, ..runtime.vendor_header.clone() },
         binding: if on_nvidia { Binding::Linked } else { Binding::Lazy },
         ..runtime.clone()
     };

@@ -1,8 +1,8 @@
 //! Decides which compiler reads which of a check's files.
 
 use super::Check;
+use super::compilation::{Compilation, Compiler, Role};
 use super::inventory::{Inventory, Origin};
-use super::unit::{Compiler, Role, Unit};
 use crate::error::Result;
 use crate::{cargo, jobs, kernels};
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ fn has_extension(file: &Path, extensions: &[&str]) -> bool {
 
 impl Check {
     /// The compilations, each with its inventory; and for bindings of C, the inventory as C sees it.
-    pub(super) fn units(&self, scratch: &Path) -> Result<(Vec<Unit>, Option<Inventory>)> {
+    pub(super) fn units(&self, scratch: &Path) -> Result<(Vec<Compilation>, Option<Inventory>)> {
         let include_dirs = self.sources.all_include_dirs()?;
         let files = self
             .headers
@@ -28,23 +28,25 @@ impl Check {
         };
         let mut units = vec![];
         let mut add = |compiler, source: String, role| {
-            units.push(Unit::new(compiler, scratch.join(units.len().to_string()), source, role))
+            units.push(Compilation::new(compiler, scratch.join(units.len().to_string()), source, role))
         };
         let mut in_c = None;
         let origin_of = |file: &Path| {
-            self.whole.as_ref().map_or(Origin::Other, |whole| whole.origin(&include_dirs, file))
+            self.vendor_header
+                .as_ref()
+                .map_or(Origin::Other, |vendor_header| vendor_header.origin(&include_dirs, file))
         };
 
-        if let Some(whole) = &self.whole {
+        if let Some(vendor_header) = &self.vendor_header {
             let source = self.sources.hip_prelude()? + &includes(&headers)?;
             add(self.host_compiler(true)?, source.clone(), Role::Usual);
-            if let Some(name) = whole.per_thread_define {
+            if let Some(name) = vendor_header.per_thread_define {
                 add(self.host_compiler(true)?, format!("#define {name}\n{source}"), Role::PerThread);
             }
-            if whole.is_for_nvcc {
+            if vendor_header.is_for_nvcc {
                 add(Compiler { side: "nvcc", ..self.device_compiler()? }, source.clone(), Role::Data);
             }
-            if whole.is_c {
+            if vendor_header.is_c {
                 let text = self.host_compiler(false)?.preprocess(&scratch.join("names"), &source, true)?;
                 in_c = Some(Inventory::scan(&text, &origin_of));
             }
@@ -70,8 +72,9 @@ impl Check {
         for file in &files {
             cargo::watch(file)?;
         }
-        let scan =
-            |unit: &mut Unit| unit.scan(&origin_of, self.whole.is_some() && unit.compiler.extension == "cpp");
+        let scan = |unit: &mut Compilation| {
+            unit.scan(&origin_of, self.vendor_header.is_some() && unit.compiler.extension == "cpp")
+        };
         jobs::for_each(units.iter_mut().collect(), &scan)?;
         for unit in &units {
             let read = unit.inventory.files.iter().filter(|file| file.is_file());

@@ -47,7 +47,7 @@ pub enum Role {
     Data,
 }
 
-pub struct Unit {
+pub struct Compilation {
     pub compiler: Compiler,
     /// Where its files go, without an extension.
     stem: PathBuf,
@@ -59,7 +59,7 @@ pub struct Unit {
     pub answers: Answers,
 }
 
-impl Unit {
+impl Compilation {
     pub fn new(compiler: Compiler, stem: PathBuf, source: String, role: Role) -> Self {
         let (inventory, expansions, answers) = Default::default();
         Self { compiler, stem, source, role, inventory, expansions, answers }

@@ -1,15 +1,15 @@
 //! Lists a header's names, because generated bindings must have all of them and no others.
 
+use super::compilation::Compilation;
 use super::inventory::{Declaration, Inventory, Origin};
 use super::tokens::{Token, tokenize, words};
-use super::unit::Unit;
-use crate::files;
+use crate::toolkit::is_vendors_file;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// A vendor's header, and how its bindings differ from it on purpose.
 #[derive(Clone, Debug, Default)]
-pub struct Whole {
+pub struct VendorHeader {
     /// The paths of the API's files start with one of these.
     pub own: Vec<PathBuf>,
     /// The bindings are of the header as C sees it, inline functions included.
@@ -23,20 +23,9 @@ pub struct Whole {
     pub is_for_nvcc: bool,
 }
 
-impl Whole {
+impl VendorHeader {
     pub(super) fn origin(&self, include_dirs: &[PathBuf], file: &Path) -> Origin {
-        // A toolkit in /usr/include stands among the C library's headers. They have no vendor's word in their names.
-        let name = files::name(file).to_lowercase();
-        let is_vendors = ["cu", "nv", "_types", "_defines", "device_", "vector_", "channel_"]
-            .iter()
-            .any(|word| name.contains(word));
-        let is_below = |start: &PathBuf| match start == Path::new("/usr/include") {
-            true => {
-                ["hip", "roc"].iter().any(|word| files::starts_with(file, &start.join(word)))
-                    || (is_vendors && file.parent() == Some(start))
-            }
-            false => files::starts_with(file, start),
-        };
+        let is_below = |start: &PathBuf| is_vendors_file(start, file);
         match () {
             _ if ["GL/gl.h", "EGL/egl.h", "EGL/eglext.h"].iter().any(|header| file.ends_with(header)) => {
                 Origin::System
@@ -49,11 +38,11 @@ impl Whole {
 }
 
 pub struct Header<'a> {
-    whole: &'a Whole,
+    vendor_header: &'a VendorHeader,
     /// In the language that the bindings are of.
     inventory: &'a Inventory,
-    usual: &'a Unit,
-    per_thread: Option<&'a Unit>,
+    usual: &'a Compilation,
+    per_thread: Option<&'a Compilation>,
 }
 
 const C_TYPE_WORDS: [&str; 17] = [
@@ -63,12 +52,12 @@ const C_TYPE_WORDS: [&str; 17] = [
 
 impl<'a> Header<'a> {
     pub fn new(
-        whole: &'a Whole,
+        vendor_header: &'a VendorHeader,
         in_c: Option<&'a Inventory>,
-        usual: &'a Unit,
-        per_thread: Option<&'a Unit>,
+        usual: &'a Compilation,
+        per_thread: Option<&'a Compilation>,
     ) -> Self {
-        Self { whole, inventory: in_c.unwrap_or(&usual.inventory), usual, per_thread }
+        Self { vendor_header, inventory: in_c.unwrap_or(&usual.inventory), usual, per_thread }
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -88,6 +77,10 @@ impl<'a> Header<'a> {
         }
     }
 
+    pub fn is_inline(&self, name: &str) -> bool {
+        matches!(self.declaration(name), Some(Declaration::Function(function)) if function.is_inline)
+    }
+
     pub fn is_plain_number(&self, name: &str) -> bool {
         let expansion = self.usual.expansion(name);
         words(&tokenize(expansion)).is_empty() && !expansion.contains('\'')
@@ -102,7 +95,7 @@ impl<'a> Header<'a> {
     }
 
     pub fn is_wrapper(&self, symbol: &str, name: &str, is_per_thread: bool) -> bool {
-        let suffix = self.whole.wrapper_suffixes.map(|suffixes| suffixes[usize::from(is_per_thread)]);
+        let suffix = self.vendor_header.wrapper_suffixes.map(|suffixes| suffixes[usize::from(is_per_thread)]);
         suffix.is_some_and(|suffix| symbol.strip_suffix(suffix) == Some(self.usual.expansion(name)))
     }
 
@@ -162,10 +155,10 @@ impl<'a> Header<'a> {
 
     fn exclusion(&self, name: &str) -> Option<&str> {
         let listed =
-            self.whole.exclusions.iter().find(|(pattern, _)| crate::bindings::matches(pattern, name));
+            self.vendor_header.exclusions.iter().find(|(pattern, _)| crate::bindings::matches(pattern, name));
         match self.declaration(name) {
             _ if name.starts_with('_') => Some("reserved for the implementation"),
-            Some(Declaration::Function(function)) if function.is_inline && !self.whole.is_c => {
+            Some(Declaration::Function(function)) if function.is_inline && !self.vendor_header.is_c => {
                 Some("inline, so in no library")
             }
             None if self.usual.expansion(name).starts_with('{') => Some("a C initialiser list, not a value"),
@@ -175,6 +168,13 @@ impl<'a> Header<'a> {
             _ => listed.map(|(_, reason)| reason.as_str()),
         }
     }
+}
+
+pub struct AskedFunction {
+    /// In Rust.
+    pub path: String,
+    pub question: usize,
+    pub is_constructor: bool,
 }
 
 /// What the test of a -sys crate needs in order to go on at run time: real calls, and values through real registers.
@@ -193,12 +193,14 @@ pub struct ObservedFunction {
     /// `None` if it is inline.
     pub symbol: Option<String>,
     pub parameters: usize,
+    /// It is a `const fn` that builds a record from its fields.
+    pub is_constructor: bool,
 }
 
 impl Observed {
-    pub(super) fn of(functions: &[(String, usize)], units: &[Unit]) -> Self {
+    pub(super) fn of(functions: &[AskedFunction], units: &[Compilation]) -> Self {
         let mut observed = Self::default();
-        for (path, question) in functions {
+        for AskedFunction { path, question, is_constructor } in functions {
             let answer = units.iter().find_map(|unit| {
                 Some((&unit.answers.types, unit.answers.by_question[*question].as_ref().ok()?))
             });
@@ -208,7 +210,7 @@ impl Observed {
                 continue;
             };
             let name = path.trim_start_matches("per_thread::");
-            if !name.starts_with("make_") {
+            if !is_constructor {
                 let records =
                     parts.iter().map(|part| &types[*part]).filter(|part| part.kind.starts_with("Record"));
                 observed.by_value.extend(records.map(|record| record.name.clone()));
@@ -218,6 +220,7 @@ impl Observed {
                 expansion: units[0].expansion(name).into(),
                 symbol: answer.symbol.clone(),
                 parameters: parts.len().saturating_sub(1),
+                is_constructor: *is_constructor,
             });
         }
         observed
