@@ -1,6 +1,6 @@
 //! Chooses the CUDA toolkit for the whole build, and binds the driver API and NVRTC.
 
-use cuda_hip_build::sys::quirks::{Foundation, Loading, PerThread, Quirks};
+use cuda_hip_build::sys::quirks::{Foundation, Language, Loading, PerThread, Quirks};
 use cuda_hip_build::sys::{Build, Parts, Upstream, feature, libraries};
 use cuda_hip_build::{Bindings, Result};
 
@@ -20,7 +20,7 @@ fn policy(build: &Build) -> Result<()> {
     let cuda = build.locate_cuda([PARTS.headers(), NVRTC.headers()].concat())?;
     cuda.export("")?;
     let foundation = Foundation::on(cuda.clone());
-    let in_c = Quirks { is_c: true, bound_folder: Some(""), ..Quirks::default() };
+    let in_c = Quirks { language: Language::C, bound_folder: Some(""), ..Quirks::default() };
 
     let quirks = Quirks {
         features: PARTS.features(),

@@ -1,7 +1,9 @@
 //! Binds and links the CUDA runtime of the toolkit that cuda-driver-sys chose.
 
-use cuda_hip_build::sys::quirks::{Foundation, Inline, PerThread, Quirks};
-use cuda_hip_build::sys::{Build, Parts, Upstream, export, feature, libraries, link, locate, unusable, warn};
+use cuda_hip_build::sys::quirks::{Foundation, Inline, Language, PerThread, Quirks};
+use cuda_hip_build::sys::{
+    Build, Parts, Upstream, bit_patterns, export, feature, libraries, link, locate, unusable, warn,
+};
 use cuda_hip_build::{Bindings, Result, Toolkit};
 
 const PARTS: Parts =
@@ -13,7 +15,7 @@ fn main() {
 
 fn quirks() -> Quirks {
     Quirks {
-        is_c: true,
+        language: Language::C,
         bound_folder: Some(""),
         features: PARTS.features(),
         per_thread: Some(PerThread { define: "CUDA_API_PER_THREAD_DEFAULT_STREAM", inline: &[] }),
@@ -48,7 +50,7 @@ fn policy(build: &Build) -> Result<()> {
         .try_write("cuda-runtime")?;
     let runtime = Upstream { path: "::cuda_runtime_sys".into(), names: runtime.contents.names };
     Upstream::offer(&[
-        runtime.with_types_of("src/halves.rs")?,
+        runtime.with_types(include!("src/halves.rs")),
         Upstream { path: "::cuda_runtime_sys::__driver".into(), ..driver },
     ])?;
 

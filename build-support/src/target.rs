@@ -13,6 +13,10 @@ impl Target {
         self.0.contains("-windows")
     }
 
+    pub fn is_msvc(&self) -> bool {
+        self.0.ends_with("-msvc")
+    }
+
     /// The file name of the static library `name`, or of an import library on Windows.
     pub fn archive(&self, name: &str) -> String {
         if self.is_windows() { format!("{name}.lib") } else { format!("lib{name}.a") }

@@ -1,26 +1,26 @@
 // The classes of cuda_fp16.h, cuda_bf16.h and the 8-, 6- and 4-bit headers. Only C++ sees them, and these bindings are
-// read as C, so they are listed by hand. build.rs offers each line's first word to siblings, and the ABI check proves it.
-cuda_hip_support::bit_patterns! {
-    __half(2) { __x: u16 }
+// read as C, so they are listed by hand. build.rs offers their names to siblings, and the ABI check proves it.
+bit_patterns! {
+    __half { __x: u16 }
     __half2(4) { x: __half, y: __half }
-    __nv_bfloat16(2) { __x: u16 }
+    __nv_bfloat16 { __x: u16 }
     __nv_bfloat162(4) { x: __nv_bfloat16, y: __nv_bfloat16 }
-    __nv_fp8_e4m3(1) { __x: u8 }
-    __nv_fp8x2_e4m3(2) { __x: u16 }
-    __nv_fp8x4_e4m3(4) { __x: u32 }
-    __nv_fp8_e5m2(1) { __x: u8 }
-    __nv_fp8x2_e5m2(2) { __x: u16 }
-    __nv_fp8x4_e5m2(4) { __x: u32 }
-    __nv_fp8_e8m0(1) { __x: u8 }
-    __nv_fp8x2_e8m0(2) { __x: u16 }
-    __nv_fp8x4_e8m0(4) { __x: u32 }
-    __nv_fp6_e2m3(1) { __x: u8 }
-    __nv_fp6x2_e2m3(2) { __x: u16 }
-    __nv_fp6x4_e2m3(4) { __x: u32 }
-    __nv_fp6_e3m2(1) { __x: u8 }
-    __nv_fp6x2_e3m2(2) { __x: u16 }
-    __nv_fp6x4_e3m2(4) { __x: u32 }
-    __nv_fp4_e2m1(1) { __x: u8 }
-    __nv_fp4x2_e2m1(1) { __x: u8 }
-    __nv_fp4x4_e2m1(2) { __x: u16 }
+    __nv_fp8_e4m3 { __x: u8 }
+    __nv_fp8x2_e4m3 { __x: u16 }
+    __nv_fp8x4_e4m3 { __x: u32 }
+    __nv_fp8_e5m2 { __x: u8 }
+    __nv_fp8x2_e5m2 { __x: u16 }
+    __nv_fp8x4_e5m2 { __x: u32 }
+    __nv_fp8_e8m0 { __x: u8 }
+    __nv_fp8x2_e8m0 { __x: u16 }
+    __nv_fp8x4_e8m0 { __x: u32 }
+    __nv_fp6_e2m3 { __x: u8 }
+    __nv_fp6x2_e2m3 { __x: u16 }
+    __nv_fp6x4_e2m3 { __x: u32 }
+    __nv_fp6_e3m2 { __x: u8 }
+    __nv_fp6x2_e3m2 { __x: u16 }
+    __nv_fp6x4_e3m2 { __x: u32 }
+    __nv_fp4_e2m1 { __x: u8 }
+    __nv_fp4x2_e2m1 { __x: u8 }
+    __nv_fp4x4_e2m1 { __x: u16 }
 }

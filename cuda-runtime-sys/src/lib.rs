@@ -41,7 +41,10 @@
 
 include!(concat!(env!("OUT_DIR"), "/cuda-runtime.rs"));
 
-mod halves;
+mod halves {
+    use cuda_hip_support::bit_patterns;
+    include!("halves.rs");
+}
 pub use halves::*;
 
 #[doc(hidden)]

@@ -2,7 +2,9 @@
 
 use cuda_hip_build::Result;
 use cuda_hip_build::sys::quirks::{Foundation, Inline, Loading, PerThread, Quirks};
-use cuda_hip_build::sys::{Build, Upstream, export, feature, libraries, link, locate, unusable, warn};
+use cuda_hip_build::sys::{
+    Build, Upstream, bit_patterns, export, feature, libraries, link, locate, unusable, warn,
+};
 
 /// AMD's C declarations of `float4` and its kind lack the alignment that C++ and kernels give them.
 fn is_aligned_to_size(name: &str, fields: &[&str]) -> bool {
@@ -26,7 +28,7 @@ pub fn bind(build: &Build, foundation: Foundation) -> Result<()> {
         ..on_amd.clone()
     };
     let names = crate::runtime(build, foundation.clone(), quirks)?.try_write("hip")?.contents.names;
-    Upstream::offer(&[crate::offered(names.clone()).with_types_of("src/halves.rs")?])?;
+    Upstream::offer(&[crate::offered(names.clone()).with_types(include!("../src/halves.rs"))])?;
 
     if feature("link") && hip.root.is_none() {
         link::impossible("HIP", hip)?;

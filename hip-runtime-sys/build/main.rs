@@ -4,8 +4,8 @@ mod amd;
 #[cfg(feature = "nvidia")]
 mod nvidia;
 
-use cuda_hip_build::sys::quirks::{Foundation, Quirks};
-use cuda_hip_build::sys::{Build, Kind, Names, Parts, Upstream, export, locate};
+use cuda_hip_build::sys::quirks::{Foundation, Language, Quirks};
+use cuda_hip_build::sys::{Build, Names, Parts, Upstream, export, locate};
 use cuda_hip_build::{Bindings, HipPlatform, Result};
 
 const HIPRTC: Parts = Parts(&[("hiprtc", "hip/hiprtc.h")]);
@@ -41,7 +41,7 @@ fn policy(build: &Build) -> Result<()> {
 /// What both platforms have.
 fn quirks() -> Quirks {
     Quirks {
-        is_c: true,
+        language: Language::C,
         bound_folder: Some("hip/"),
         // A header marks none of these: the last knows nothing of other releases.
         comparable: &["dim3", "hipUUID_t", "hipChannelFormatDesc"],
@@ -56,12 +56,13 @@ fn quirks() -> Quirks {
 }
 
 /// This crate's own names, as siblings build on them.
-fn offered(mut names: Names) -> Upstream {
+fn offered(names: Names) -> Upstream {
     // src/complex.rs defines these, and siblings would otherwise define their own.
-    names
-        .0
-        .extend(["hipComplex", "hipFloatComplex", "hipDoubleComplex"].map(|name| (name.into(), Kind::Type)));
-    Upstream { path: "::hip_runtime_sys".into(), names }
+    Upstream { path: "::hip_runtime_sys".into(), names }.with_types(&[
+        "hipComplex",
+        "hipFloatComplex",
+        "hipDoubleComplex",
+    ])
 }
 
 fn api(build: &Build, header: &str, foundation: Foundation, quirks: Quirks) -> Result<Bindings> {

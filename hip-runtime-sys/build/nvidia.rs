@@ -1,7 +1,7 @@
 //! HIP on NVIDIA: only inline functions over CUDA, which are compiled here.
 
 use cuda_hip_build::sys::quirks::{Foundation, INLINE_C_FLAGS, Inline, PerThread, Quirks, WRAPPER_MARK};
-use cuda_hip_build::sys::{self, Build, Upstream, export, feature, link, locate, unusable};
+use cuda_hip_build::sys::{self, Build, NameKind, Upstream, export, feature, link, locate, unusable};
 use cuda_hip_build::{HipPlatform, Result, Toolkit};
 use std::collections::BTreeSet;
 
@@ -70,11 +70,9 @@ pub fn bind(build: &Build, foundation: Foundation) -> Result<()> {
 
 /// `dim3`, and each type that has a constructor, with the constructor. HIP has its own names for complex numbers.
 fn vector_names(cudart: &Upstream) -> Vec<String> {
-    let types = cudart
-        .names
-        .0
-        .keys()
-        .filter_map(|name| name.strip_prefix("make_"))
+    let constructors = cudart.names.0.iter().filter(|(_, kind)| **kind == NameKind::Constructor);
+    let types = constructors
+        .filter_map(|(name, _)| name.strip_prefix("make_"))
         .filter(|name| !name.ends_with("Complex"));
     types.flat_map(|name| [name.into(), format!("make_{name}")]).chain(["dim3".into()]).collect()
 }

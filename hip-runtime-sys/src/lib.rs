@@ -48,7 +48,10 @@ pub use cuda_runtime_sys as __cuda_runtime;
 mod assertions;
 mod complex;
 #[cfg(hip_platform = "amd")]
-mod halves;
+mod halves {
+    use cuda_hip_support::bit_patterns;
+    include!("halves.rs");
+}
 #[cfg(feature = "hiprtc")]
 pub mod hiprtc;
 #[cfg(hip_platform = "nvidia")]

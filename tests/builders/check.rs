@@ -100,14 +100,13 @@ pub fn nothing_is_built_without_the_feature() {
 
 /// The list in cuda-runtime-sys is kept by hand.
 pub fn halves_are_the_vendors() {
+    use cuda_hip_build::sys::bit_patterns;
     let project = project("cuda", &dependency("cuda-runtime-sys", &[]), "");
-    let list = include_str!("../../cuda-runtime-sys/src/halves.rs")
-        .lines()
-        .filter_map(|line| line.strip_prefix("    ")?.split_once('('));
+    let list: &[&str] = include!("../../cuda-runtime-sys/src/halves.rs");
     let is_in_toolkit = |name: &&str| {
         cfg!(cuda_at_least = "12.8") || !["fp6", "fp4", "e8m0"].iter().any(|newer| name.contains(newer))
     };
-    let names: Vec<_> = list.map(|(name, _)| name).filter(is_in_toolkit).collect();
+    let names: Vec<_> = list.iter().copied().filter(is_in_toolkit).collect();
     let aliases: String =
         names.iter().map(|name| format!("pub type {name} = cuda_runtime_sys::{name};\n")).collect();
     project.write("src/right.rs", &format!("#![allow(warnings)]\n{aliases}"));

@@ -22,14 +22,6 @@ fn generate(bindings: &Bindings, target: &str) -> cuda_hip_build::Result<String>
 #[track_caller]
 fn assert_gives(header: &str, target: &str, expected: &str) {
     let rust = generate(Bindings::cuda().header(here(header)), target).unwrap();
-    // bindgen's own code for bit fields changes between its releases, and the dependents' tests run it.
-    let mut is_bindgens = false;
-    let is_ours = |line: &&str| {
-        is_bindgens |= ["impl Bits {", "#[doc(hidden)]"].contains(line);
-        is_bindgens &= !line.starts_with("#[doc = r#") && !line.starts_with("/// ");
-        !is_bindgens
-    };
-    let rust = rust.lines().filter(is_ours).map(|line| format!("{line}\n")).collect::<String>();
     if std::env::var_os("UPDATE_EXPECTED").is_some() {
         fs::write(here(expected), &rust).unwrap();
         panic!("{expected} was written, not compared");

@@ -1,4 +1,6 @@
-//! What a header declares, in terms that owe nothing to bindgen or to a vendor.
+//! What a header declares, as Rust will have it. The importers make it and the emitter writes it.
+
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
@@ -18,26 +20,42 @@ pub enum Type {
     },
     /// A pointer to a function, which may be null.
     Callback(Box<Signature>),
-    /// One of [`Model::helpers`], for bit fields or an array of no fixed length.
-    Helper {
-        name: String,
-        of: Box<Type>,
-    },
-    /// A shape that the import does not know. Whatever has it is left out.
-    Unknown(String),
+    /// The array of no fixed length that ends a record.
+    Flexible(Box<Type>),
+    /// A member that lies at an offset, or in a record, which its own alignment would not allow.
+    Unaligned(Box<Type>),
+    /// This many bytes that hold bit fields.
+    Bits(usize),
 }
 
 impl Type {
-    /// Calls `visit` on this type and on each inside it, saying whether a pointer leads there.
-    pub fn walk(&mut self, is_behind_pointer: bool, visit: &mut dyn FnMut(&mut Type, bool)) {
-        visit(self, is_behind_pointer);
+    /// The path of one of C's integers, such as `c_int`.
+    pub fn of_c(name: &str) -> Self {
+        Self::Primitive(format!("::core::ffi::{name}"))
+    }
+
+    pub fn integer(is_signed: bool, bytes: usize) -> Self {
+        Self::Primitive(format!("{}{}", if is_signed { 'i' } else { 'u' }, bytes * 8))
+    }
+
+    pub fn array(of: Self, length: usize) -> Self {
+        Self::Array { of: Box::new(of), length }
+    }
+
+    pub fn pointer(is_const: bool, to: Self) -> Self {
+        Self::Pointer { is_const, to: Box::new(to) }
+    }
+
+    /// The items that it mentions.
+    pub fn names(&self) -> Vec<&str> {
         match self {
-            Self::Pointer { to, .. } => to.walk(true, visit),
-            Self::Array { of, .. } | Self::Helper { of, .. } => of.walk(false, visit),
-            Self::Callback(signature) => {
-                signature.types().into_iter().for_each(|part| part.walk(false, visit))
-            }
-            _ => {}
+            Self::Named(name) => vec![name],
+            Self::Pointer { to: inner, .. }
+            | Self::Array { of: inner, .. }
+            | Self::Flexible(inner)
+            | Self::Unaligned(inner) => inner.names(),
+            Self::Callback(signature) => signature.types().flat_map(Self::names).collect(),
+            Self::Nothing(_) | Self::Void | Self::Primitive(_) | Self::Bits(_) => vec![],
         }
     }
 }
@@ -51,22 +69,26 @@ pub struct Signature {
 }
 
 impl Signature {
-    fn types(&mut self) -> Vec<&mut Type> {
-        let mut types = vec![];
-        self.parameters.iter_mut().for_each(|(_, of_type)| types.push(of_type));
-        types.push(&mut self.result);
-        types
+    fn types(&self) -> impl Iterator<Item = &Type> {
+        self.parameters.iter().map(|(_, of_type)| of_type).chain([&self.result])
     }
 }
 
 /// Stands on both sides of a word in documentation that may be an item's name.
 pub const NAME_MARK: &str = "\u{1}";
 
+#[derive(Clone, Debug, Default)]
+pub struct Docs {
+    /// Markdown, with [`NAME_MARK`]s.
+    pub text: String,
+    /// What C++ calls the thing, where that cannot be told from its name in Rust.
+    pub cpp_name: Option<String>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Item {
     pub name: String,
-    /// Markdown, with [`NAME_MARK`]s.
-    pub docs: String,
+    pub docs: Docs,
     pub definition: Definition,
 }
 
@@ -89,44 +111,43 @@ pub enum Definition {
     },
     /// A macro that stands for another name.
     Synonym(String),
-    /// Bindings that these build on have it. The definition is the header's own, where that is known.
-    Upstream(Option<Box<Definition>>),
+    /// Bindings that these build on have it.
+    Upstream {
+        /// Where it is below their module.
+        path: String,
+        /// The header's own definition, if Rust can have that.
+        known: Option<Box<Definition>>,
+    },
 }
 
 impl Definition {
-    pub fn types(&mut self) -> Vec<&mut Type> {
+    /// The items that it mentions.
+    pub fn names(&self) -> Vec<&str> {
         match self {
-            Self::Record(Record { fields, bit_field_types, .. }) => {
-                let mut types = vec![];
-                fields.iter_mut().for_each(|field| types.push(&mut field.of_type));
-                bit_field_types.iter_mut().for_each(|of_type| types.push(of_type));
-                types
-            }
-            Self::Function(function) => function.signature.types(),
+            Self::Record(record) => record.fields.iter().flat_map(Field::names).collect(),
+            Self::Function(function) => function.signature.types().flat_map(Type::names).collect(),
             Self::Alias(of_type) | Self::Variable { of_type, .. } | Self::Constant { of_type, .. } => {
-                vec![of_type]
+                of_type.names()
             }
-            Self::Upstream(Some(definition)) => definition.types(),
-            Self::Enum(_) | Self::Opaque | Self::Synonym(_) | Self::Upstream(None) => vec![],
+            Self::Upstream { known: Some(definition), .. } => definition.names(),
+            Self::Enum(_) | Self::Opaque | Self::Synonym(_) | Self::Upstream { known: None, .. } => vec![],
         }
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Enum {
-    pub bits: u32,
+    pub size: usize,
     pub is_signed: bool,
     /// Its members are reached through its name, as with `enum class`.
     pub is_scoped: bool,
-    /// It has no name of its own in C, so its members are plain integers.
-    pub is_anonymous: bool,
     pub members: Vec<Enumerator>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Enumerator {
     pub name: String,
-    pub docs: String,
+    pub docs: Docs,
     pub value: i128,
 }
 
@@ -140,29 +161,54 @@ pub struct Record {
     pub size: usize,
     pub alignment: usize,
     pub fields: Vec<Field>,
-    /// The methods that reach its bit fields, as source, and the types that those use.
-    pub bit_field_methods: String,
-    pub bit_field_types: Vec<Type>,
+    /// A record that ends in an array of no fixed length is more than its own bytes, so Rust must not copy it.
+    pub is_copy: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Field {
     pub name: String,
-    pub docs: String,
+    pub docs: Docs,
     pub of_type: Type,
     pub role: Role,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+impl Field {
+    fn names(&self) -> Vec<&str> {
+        match &self.role {
+            Role::Bits(fields) => fields.iter().flat_map(|field| field.of_type.names()).collect(),
+            _ => self.of_type.names(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
 pub enum Role {
     Member {
         offset: usize,
+        /// What a reference to it needs.
+        alignment: usize,
+        is_copy: bool,
     },
     /// A struct or union with no name, whose members C reaches directly.
-    Anonymous,
-    Padding,
-    /// The storage of bit fields, or whatever else only shapes the record.
+    Anonymous { offset: usize },
+    /// The storage of these bit fields.
+    Bits(Vec<BitField>),
+    /// It only gives the record its offsets, size or alignment.
     Filler,
+}
+
+#[derive(Clone, Debug)]
+pub struct BitField {
+    pub name: String,
+    /// The name as it stands inside those of its methods, where a keyword needs no `_`.
+    pub stem: String,
+    pub docs: Docs,
+    pub of_type: Type,
+    /// In bits, from the start of its storage.
+    pub start: usize,
+    pub width: usize,
+    pub is_signed: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -175,10 +221,11 @@ pub struct Function {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Linkage {
     Symbol(String),
-    /// No library has it. The text is C for a function that calls it, whose name ends with `WRAPPER_MARK`.
-    Inline {
-        wrapper: String,
-    },
+    /// An inline function, which no library has. The text is C for a function that calls it, whose name ends with
+    /// `WRAPPER_MARK`.
+    Wrapper(String),
+    /// An inline function that only gives its result these fields, in the order of its parameters.
+    Constructor(Vec<String>),
     Kernel {
         symbol: String,
     },
@@ -202,11 +249,10 @@ pub struct Omission {
 
 #[derive(Default)]
 pub struct Model {
-    /// In the order of their names.
-    pub items: Vec<Item>,
-    /// Generic types that records use, by name, as source.
-    pub helpers: Vec<(String, String)>,
+    pub items: BTreeMap<String, Item>,
+    /// The name of the item at each path through the modules that stand for namespaces.
+    pub namespaced: BTreeMap<Vec<String>, String>,
     /// What each function's name becomes with the per-thread default stream, where that is something else.
-    pub per_thread: std::collections::BTreeMap<String, String>,
+    pub per_thread: BTreeMap<String, String>,
     pub omissions: Vec<Omission>,
 }

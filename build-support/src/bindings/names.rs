@@ -7,30 +7,33 @@ use std::fmt;
 use std::path::Path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum NameKind {
     Enum,
     /// Any other type.
     Type,
     Constant,
     /// A function that is a symbol of the library.
     Symbol,
+    /// A vendor's `make_T`, which builds a `T` from its fields.
+    Constructor,
     /// Any other function: an alias, or one with a body of its own.
     Function,
 }
 
 /// As saved bindings spell them. The last is only in format 1.
-const SPELLINGS: [(Kind, &str); 6] = [
-    (Kind::Enum, "enum"),
-    (Kind::Type, "type"),
-    (Kind::Constant, "constant"),
-    (Kind::Symbol, "symbol"),
-    (Kind::Function, "function"),
-    (Kind::Type, "scalar"),
+const SPELLINGS: [(NameKind, &str); 7] = [
+    (NameKind::Enum, "enum"),
+    (NameKind::Type, "type"),
+    (NameKind::Constant, "constant"),
+    (NameKind::Symbol, "symbol"),
+    (NameKind::Constructor, "constructor"),
+    (NameKind::Function, "function"),
+    (NameKind::Type, "scalar"),
 ];
 
-/// Keyed by the path below the API's module: `cuInit`, or `per_thread::cuMemcpy_ptds`.
+/// Keyed by the path below the API's module: `cuInit`, `per_thread::cuMemcpy_ptds` or `geo::Point`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Names(pub BTreeMap<String, Kind>);
+pub struct Names(pub BTreeMap<String, NameKind>);
 
 impl Names {
     pub fn parse(text: &str) -> Result<Self> {
@@ -43,16 +46,16 @@ impl Names {
         Ok(names)
     }
 
-    pub fn kind(&self, name: &str) -> Option<Kind> {
+    pub fn kind(&self, name: &str) -> Option<NameKind> {
         self.0.get(name).copied()
     }
 
     pub fn is_function(&self, name: &str) -> bool {
-        matches!(self.kind(name), Some(Kind::Symbol | Kind::Function))
+        matches!(self.kind(name), Some(NameKind::Symbol | NameKind::Constructor | NameKind::Function))
     }
 
     pub fn symbols(&self) -> impl Iterator<Item = &str> {
-        let symbols = self.0.iter().filter(|(_, kind)| **kind == Kind::Symbol);
+        let symbols = self.0.iter().filter(|(_, kind)| **kind == NameKind::Symbol);
         symbols.map(|(path, _)| path.trim_start_matches("per_thread::"))
     }
 }
@@ -96,16 +99,10 @@ impl Upstream {
         Ok(Self { path: path.into(), names: Names::parse(&files::read(&file)?)? })
     }
 
-    /// Adds the types that a file of this package lists in `bit_patterns!`.
-    pub fn with_types_of(mut self, file: &str) -> Result<Self> {
-        cargo::watch(file.as_ref())?;
-        let text = files::read(file.as_ref())?;
-        for line in text.lines() {
-            if let Some((name, _)) = line.strip_prefix("    ").unwrap_or("").split_once('(') {
-                self.names.0.insert(name.into(), Kind::Type);
-            }
-        }
-        Ok(self)
+    /// Adds the types that the crate defines by hand.
+    pub fn with_types(mut self, names: &[&str]) -> Self {
+        self.names.0.extend(names.iter().map(|name| (name.to_string(), NameKind::Type)));
+        self
     }
 
     /// Lets the bindings of this crate's dependents build on these.

@@ -39,11 +39,21 @@ pub enum Loading {
     Lazy(Lazy),
 }
 
+/// How the header is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Language {
+    /// As C++17, by libclang alone.
+    #[default]
+    Cpp,
+    /// As C11, by bindgen too, with stand-ins for the C library so that it needs nothing of the system's.
+    C,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Quirks {
-    /// The header is read as C11, with stand-ins for the C library, so that it needs nothing of the system's.
-    pub is_c: bool,
-    /// Every file in this folder, below the toolkit's include folders, is bound.
+    pub language: Language,
+    /// Every file in this folder, below the toolkit's include folders, is bound. The toolkit is then all there is:
+    /// no file is a user's, and no library's folder is searched.
     pub bound_folder: Option<&'static str>,
     /// The Cargo features that add headers. The wrapper sees `gl` as the macro `FEATURE_GL`.
     pub features: Vec<&'static str>,
@@ -55,7 +65,7 @@ pub struct Quirks {
     pub renames_enumerators: bool,
     /// Upstream items to re-export, though the header does not mention them.
     pub reexported: Vec<String>,
-    /// Records that have no reserved fields, and so a meaningful `==`, besides those with a `make_*` function.
+    /// Records that have no reserved fields, and so a meaningful `==`, besides those with a constructor.
     pub comparable: &'static [&'static str],
     /// Records whose `Default` the crate writes itself.
     pub own_default: &'static [&'static str],

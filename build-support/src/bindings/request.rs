@@ -1,11 +1,11 @@
 //! A builder's settings with every path resolved: which files are read, and whose each one is.
 
-use super::names::{Kind, Upstream};
+use super::names::{NameKind, Upstream};
 use super::quirks::{Foundation, Quirks};
 use super::{Bindings, Status};
 use crate::error::{Error, Result, bail, error};
 use crate::target::Target;
-use crate::toolkit::{DRIVER, HIP, RUNTIME, is_exported, locate};
+use crate::toolkit::{DRIVER, HIP, RUNTIME, is_exported, is_vendors_file, locate};
 use crate::{HipPlatform, Toolkit, files};
 use std::path::{Path, PathBuf};
 
@@ -18,6 +18,12 @@ pub enum Origin {
     /// Another vendor's file, whose types come along if they are used.
     Vendor,
     System,
+}
+
+impl Origin {
+    pub fn is_bound(self) -> bool {
+        matches!(self, Self::Users | Self::Bound)
+    }
 }
 
 pub struct Request<'a> {
@@ -125,18 +131,12 @@ impl<'a> Request<'a> {
     }
 
     pub fn origin(&self, file: &Path, is_system_header: bool) -> Origin {
-        // A toolkit in /usr/include stands among the C library's headers, which have no vendor's word in their names.
-        let is_vendors = |dir: &PathBuf| match file.strip_prefix(dir) {
-            Ok(rest) if dir == Path::new("/usr/include") => {
-                ["cu", "hip", "nv", "roc"].iter().any(|word| files::starts_with(rest, word.as_ref()))
-            }
-            found => found.is_ok(),
-        };
+        let is_vendors = |dir: &PathBuf| file.starts_with(dir) && is_vendors_file(dir, file);
         match () {
             _ if file.as_os_str().is_empty() || file.starts_with(&self.scratch) => Origin::System,
             _ if self.bound.iter().any(|start| files::starts_with(file, start)) => Origin::Bound,
             _ if self.vendor_dirs.iter().any(is_vendors) => Origin::Vendor,
-            _ if is_system_header || self.quirks.is_c => Origin::System,
+            _ if is_system_header || self.quirks.bound_folder.is_some() => Origin::System,
             _ => Origin::Users,
         }
     }
@@ -146,15 +146,36 @@ impl<'a> Request<'a> {
     }
 
     /// The path and the kind of the upstream item of this name.
-    pub fn upstream(&self, name: &str) -> Option<(&str, Kind)> {
+    pub fn upstream(&self, name: &str) -> Option<(&str, NameKind)> {
         self.foundation
             .upstream
             .iter()
             .find_map(|upstream| Some((upstream.path.as_str(), upstream.names.kind(name)?)))
     }
 
-    pub fn upstream_kind(&self, name: &str) -> Option<Kind> {
+    pub fn upstream_kind(&self, name: &str) -> Option<NameKind> {
         self.upstream(name).map(|(_, kind)| kind)
+    }
+
+    /// The -sys crates' modules, and those of `builds_on`.
+    fn upstream_modules(&self) -> (&[Upstream], &[Upstream]) {
+        let modules = &self.foundation.upstream;
+        modules.split_at(modules.len() - self.builder.builds_on.len())
+    }
+
+    pub fn is_in_sys_crate(&self, name: &str) -> bool {
+        self.upstream_modules().0.iter().any(|module| module.names.kind(name).is_some())
+    }
+
+    /// Whether upstream bindings have a type at `path`. One that `is_users` can only be in those of `builds_on`.
+    pub fn has_upstream_type(&self, path: &str, is_users: bool) -> bool {
+        let modules = if is_users { self.upstream_modules().1 } else { &self.foundation.upstream };
+        modules.iter().any(|module| matches!(module.names.kind(path), Some(NameKind::Type | NameKind::Enum)))
+    }
+
+    /// The names that bindings define whatever the header has.
+    pub fn own_names(&self) -> &'static [&'static str] {
+        if self.builder.library.is_some() { &["left_out", "load_error"] } else { &["left_out"] }
     }
 
     pub fn skip_reason(&self, name: &str) -> Option<&str> {
@@ -178,7 +199,7 @@ impl<'a> Request<'a> {
                 "the header does not compile as host C++:\n  {errors}\nPut what only a device compiler can read, apart from the \
                  bodies of functions, under `#if defined(__CUDACC__) || defined(__HIPCC__)`."
             ),
-            _ if !self.quirks.is_c => {
+            _ if self.quirks.bound_folder.is_none() => {
                 error!("the header does not compile as C++ with the toolkit {toolkit}:\n  {errors}")
             }
             None => error!("the headers of the toolkit {toolkit} do not compile:\n  {errors}\nReinstall it."),
@@ -205,7 +226,7 @@ fn parts(
     }
     let mut add = |toolkit: &Toolkit| {
         parts.push(toolkit.clone());
-        if !builder.quirks.is_c {
+        if builder.quirks.bound_folder.is_none() {
             parts.append(&mut locate::library_folders(toolkit, target));
         }
     };

@@ -1,7 +1,7 @@
 //! Saved bindings: one self-checking text file for each API.
 //!
 //! ```text
-//! cuda-hip-bindings 2
+//! cuda-hip-bindings 3
 //! checksum <FNV-1a, 64 bits, of everything after this line but white space at the ends of lines>
 //! name hip-nvidia
 //! target x86_64-unknown-linux-gnu
@@ -18,15 +18,17 @@
 //! ```
 //!
 //! Lines above the first of these, such as a licence, are passed over. Format 1 lacks `name`, `settings`, `library` and `sources`.
+//! Formats 1 and 2 list a constructor as a function, and have their own code for bit fields.
 
-use super::names::Names;
+use super::names::{NameKind, Names};
+use super::quirks::WRAPPER_MARK;
 use crate::environment::Environment;
 use crate::error::{Result, bail, error};
 use crate::{Version, files};
 use std::path::{Path, PathBuf};
 
 const SIGNATURE: &str = "cuda-hip-bindings";
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 /// The build that bindings are for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -125,6 +127,18 @@ fn name_in_format_1(names: &Names, purpose: &Purpose) -> String {
     }
 }
 
+/// Before format 3, a constructor was known by its name. Under HIP on NVIDIA those that have wrappers are none.
+fn mark_constructors(Contents { names, wrappers, .. }: &mut Contents) {
+    for (name, kind) in &mut names.0 {
+        if *kind == NameKind::Function
+            && name.starts_with("make_")
+            && !wrappers.contains(&format!("{name}{WRAPPER_MARK}"))
+        {
+            *kind = NameKind::Constructor;
+        }
+    }
+}
+
 fn checksum(text: &str) -> String {
     let add = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325, add);
@@ -175,13 +189,16 @@ impl Saved {
         let (names, sections) = sections.split_once("\n--- wrappers\n").ok_or_else(damaged)?;
         let (wrappers, rust) = sections.split_once("\n--- rust\n").ok_or_else(damaged)?;
         let sources = sums.lines().filter_map(|line| line.split_once(' '));
-        let contents = Contents {
+        let mut contents = Contents {
             rust: rust.into(),
             names: Names::parse(names)?,
             wrappers: wrappers.into(),
             library: library.into(),
             sources: sources.map(|(sum, path)| (path.into(), sum.into())).collect(),
         };
+        if format != "3" {
+            mark_constructors(&mut contents);
+        }
         let purpose = Purpose { target, toolkit, cuda, features, settings: settings.into() };
         let saved_as = stated_name.map_or_else(|| name_in_format_1(&contents.names, &purpose), String::from);
         if saved_as != name {

@@ -6,7 +6,7 @@
 
 mod build;
 
-pub use crate::bindings::names::{Kind, Names, Upstream};
+pub use crate::bindings::names::{NameKind, Names, Upstream};
 pub use crate::bindings::{cannot_compile_over, quirks, saved};
 pub use crate::cargo::{export, feature, out_dir, warn};
 #[cfg(feature = "check")]
@@ -16,3 +16,12 @@ pub use crate::files::{read, run, write};
 pub use crate::target::Target;
 pub use crate::toolkit::{libraries, link, locate};
 pub use build::{Build, Parts, refuse, unusable};
+
+pub use crate::__names_of_bit_patterns as bit_patterns;
+
+/// The names of the types that `cuda_hip_support::bit_patterns!` defines from the same text.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __names_of_bit_patterns {
+    ($($name:ident$(($alignment:literal))? { $($fields:tt)* })*) => { &[$(stringify!($name)),*] };
+}

@@ -1,10 +1,23 @@
 //! Documentation as source: one attribute for each item, with its names linked.
 
 use super::Module;
-use crate::bindings::model::NAME_MARK;
+use crate::bindings::model::{Docs, NAME_MARK};
 
-/// Whole lines, to stand above an item. A `///` for each line of a long text would be a token for macros to match.
-pub fn docs(text: &str, indentation: &str) -> String {
+/// Whole lines, to stand above an item. Its name in C++ is an alias, which rustdoc searches and `Check` asks about.
+pub fn docs(Docs { text, cpp_name }: &Docs, indentation: &str) -> String {
+    let alias = cpp_name.as_ref().filter(|name| !name.contains(['"', '\'']));
+    markdown(text, indentation)
+        + &alias.map_or(String::new(), |name| format!("{indentation}#[doc(alias = {name:?})]\n"))
+}
+
+/// rustc refuses a lone carriage return in documentation, and the marks that change the direction of text.
+fn is_refused(character: char) -> bool {
+    matches!(character, '\r' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A long text is one attribute, because a `///` for each line would be a token for macros to match.
+pub fn markdown(text: &str, indentation: &str) -> String {
+    let text = if text.is_ascii() && !text.contains('\r') { text } else { &text.replace(is_refused, "") };
     // rustc resolves every link in every build, and most are in the last sections, which hover text can do without.
     let (text, rest) =
         text.split_at(text.find("\n\n# Returns").or(text.find("\n\n# See also")).unwrap_or(text.len()));

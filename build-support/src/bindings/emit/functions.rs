@@ -2,35 +2,33 @@
 
 use super::{Module, docs, parameter_list, spell};
 use crate::bindings::model::{Definition, Function, Item, Linkage, Type};
-use crate::bindings::names::Kind;
+use crate::bindings::names::NameKind;
 use crate::bindings::quirks::Inline;
 
 pub fn emit(module: &mut Module, item: &Item, function: &Function) {
     let name = item.name.as_str();
     match (&function.linkage, module.request.quirks.inline) {
         (Linkage::Symbol(symbol), _) => {
-            module.define(name, Kind::Symbol, &with_symbol(module, item, function, name, symbol))
+            module.define(name, NameKind::Symbol, &with_symbol(module, item, function, name, symbol))
         }
         (Linkage::Kernel { symbol }, _) => {
             let parameters = parameter_list(&function.signature.parameters, false, "super::", "    ");
             module.define(
                 name,
-                Kind::Type,
+                NameKind::Type,
                 &format!(
                     "kernel! {{\n{}{name}({parameters}) = c{symbol:?}, {symbol:?}\n}}",
                     attributes(item, function, "    ")
                 ),
             );
         }
-        (Linkage::Inline { wrapper }, Inline::Wrapped([suffix, _])) if !wrapper.is_empty() => {
+        (Linkage::Wrapper(wrapper), Inline::Wrapped([suffix, _])) => {
             module.wrappers.extend([wrapper, "\n"]);
-            module.define(name, Kind::Function, &wrapped(module, item, function, suffix));
+            module.define(name, NameKind::Function, &wrapped(module, item, function, suffix));
         }
-        (Linkage::Inline { .. }, inline) => {
-            match constructor(module, item, function).filter(|_| matches!(inline, Inline::Constructors)) {
-                Some(text) => module.define(name, Kind::Function, &text),
-                None => module.omit(name, "it is inline or static, so no library has it"),
-            }
+        (Linkage::Wrapper(_), _) => module.omit(name, "it is inline or static, so no library has it"),
+        (Linkage::Constructor(fields), _) => {
+            module.define(name, NameKind::Constructor, &constructor(module, item, function, fields))
         }
     }
 }
@@ -42,12 +40,22 @@ pub fn attributes(item: &Item, function: &Function, indentation: &str) -> String
     docs(&item.docs, indentation) + &deprecation + indentation
 }
 
+/// The prelude's names that a parameter cannot have.
+const PRELUDE: [&str; 4] = ["None", "Some", "Ok", "Err"];
+
 /// Rust refuses a parameter that has the name of a constant or an enum; C does not.
 pub fn parameters(module: &Module, function: &Function) -> Vec<(String, Type)> {
+    let is_items = |name: &str| {
+        module.items.contains_key(name) || module.names.kind(name).is_some() || PRELUDE.contains(&name)
+    };
     let mut parameters = function.signature.parameters.clone();
-    for (name, _) in &mut parameters {
-        if module.items.contains_key(name.as_str()) || module.names.kind(name).is_some() {
-            name.push('_');
+    for index in 0..parameters.len() {
+        let mut name = parameters[index].0.clone();
+        if is_items(&name) {
+            while is_items(&name) || parameters.iter().any(|(other, _)| *other == name) {
+                name.push('_');
+            }
+            parameters[index].0 = name;
         }
     }
     parameters
@@ -96,23 +104,15 @@ pub fn wrapped(module: &Module, item: &Item, function: &Function, suffix: &str) 
     )
 }
 
-fn constructor(module: &Module, item: &Item, function: &Function) -> Option<String> {
-    let (_, Definition::Record(record)) = module.resolve_type(&function.signature.result)? else {
-        return None;
-    };
-    if !item.name.starts_with("make_") || record.fields.len() != function.signature.parameters.len() {
-        return None;
-    }
-    let mut values = String::new();
-    for (index, (value, _)) in parameters(module, function).iter().enumerate() {
-        values += &format!("{}: {value} as _, ", record.fields[index].name);
-    }
+fn constructor(module: &Module, item: &Item, function: &Function, fields: &[String]) -> String {
+    let pairs = fields.iter().zip(parameters(module, function));
+    let values: String = pairs.map(|(field, (value, _))| format!("{field}: {value} as _, ")).collect();
     let (signature, result) =
         (signature(module, function, &item.name), spell(&function.signature.result, ""));
-    Some(format!(
+    format!(
         "{}#[inline]\npub const {signature} {{\n    {result} {{ {values}}}\n}}",
         attributes(item, function, "")
-    ))
+    )
 }
 
 pub fn emit_variable(module: &mut Module, item: &Item, of_type: &Type, is_const: bool, symbol: &str) {
@@ -125,5 +125,5 @@ pub fn emit_variable(module: &mut Module, item: &Item, of_type: &Type, is_const:
             if is_const { "" } else { "mut " }
         ),
     };
-    module.define(name, Kind::Constant, &text);
+    module.define(name, NameKind::Constant, &text);
 }

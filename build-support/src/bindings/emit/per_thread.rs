@@ -2,7 +2,7 @@
 
 use super::{Module, functions};
 use crate::bindings::model::{Definition, Function, Item, Linkage, Model};
-use crate::bindings::names::Kind;
+use crate::bindings::names::NameKind;
 use crate::bindings::quirks::{Inline, PerThread};
 use std::collections::BTreeMap;
 
@@ -10,21 +10,21 @@ pub fn emit(module: &mut Module, mode: &PerThread, model: &Model) {
     // By name: the definitions that only this mode has, and the path that each name now stands for.
     let (mut definitions, mut targets) = (BTreeMap::new(), BTreeMap::new());
     for Item { name, definition, .. } in
-        model.items.iter().filter(|item| module.names.is_function(&item.name))
+        model.items.values().filter(|item| module.names.is_function(&item.name))
     {
         let usual = if let Definition::Synonym(target) = definition { target } else { name };
         let function = module.items.get(usual.as_str()).and_then(|item| match &item.definition {
-            Definition::Function(function) => Some((*item, function)),
+            Definition::Function(function) => Some((item, function)),
             _ => None,
         });
         let target = match (function, model.per_thread.get(name), module.request.quirks.inline) {
             (
-                Some((item, function @ Function { linkage: Linkage::Inline { .. }, .. })),
+                Some((item, function @ Function { linkage: Linkage::Wrapper(_), .. })),
                 _,
                 Inline::Wrapped([_, suffix]),
             ) => {
                 definitions
-                    .insert(usual, (Kind::Function, functions::wrapped(module, item, function, suffix)));
+                    .insert(usual, (NameKind::Function, functions::wrapped(module, item, function, suffix)));
                 format!("variants::{usual}")
             }
             (_, None, _) => continue,
@@ -67,17 +67,16 @@ fn define_variant(
     usual: &Item,
     function: &Function,
     variant: &str,
-) -> (Kind, String) {
+) -> (NameKind, String) {
     let Some((_, statement)) = mode.inline.iter().find(|(start, _)| usual.name.starts_with(start)) else {
-        return (Kind::Symbol, functions::with_symbol(module, usual, function, variant, variant));
+        return (NameKind::Symbol, functions::with_symbol(module, usual, function, variant, variant));
     };
-    let (signature, mut arguments) = (functions::signature(module, function, variant), vec![]);
-    for (name, _) in functions::parameters(module, function) {
-        arguments.push(name);
-    }
+    let signature = functions::signature(module, function, variant);
+    let arguments: Vec<_> =
+        functions::parameters(module, function).into_iter().map(|(name, _)| name).collect();
     let body = format!("{statement}\n    unsafe {{ {}({}) }}", usual.name, arguments.join(", "));
     (
-        Kind::Function,
+        NameKind::Function,
         format!(
             "{}#[inline]\npub unsafe extern \"C\" {signature} {{\n    {body}\n}}",
             functions::attributes(usual, function, "")

@@ -1,7 +1,7 @@
 //! Finds the comments that clang attaches to nothing: a macro's, and that of a function which a macro renames or which
 //! is declared once for C and once for C++.
 
-use super::clang::Cursor;
+use super::clang::{Cursor, Place};
 use super::doxygen;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -14,12 +14,22 @@ pub struct Comments(BTreeMap<PathBuf, Vec<u8>>);
 
 impl Comments {
     /// As Markdown.
-    pub fn of(&mut self, declaration: Cursor) -> String {
-        let place = declaration.place();
-        let file = self.0.entry(place.file.clone()).or_insert_with(Vec::new);
-        if file.is_empty() {
-            *file = std::fs::read(place.file).unwrap_or_default();
+    pub fn of_function(&mut self, function: Cursor) -> String {
+        match function.comment() {
+            // clang joins the comment to a heading above it, after which nothing is read.
+            attached if attached.is_empty() || attached.contains("group") => Some(self.at(&function.place()))
+                .filter(|text| !text.is_empty())
+                .unwrap_or_else(|| doxygen::markdown_of_raw(&attached)),
+            attached => doxygen::markdown_of_raw(&attached),
         }
+    }
+
+    /// The comment of the declaration at `place`, as Markdown.
+    pub fn at(&mut self, place: &Place) -> String {
+        let file = self
+            .0
+            .entry(place.file.clone())
+            .or_insert_with_key(|file| std::fs::read(file).unwrap_or_default());
         let Some((before, after)) = file.split_at_checked(place.offset) else { return String::new() };
         let comment = trailing(after).or_else(|| leading(before, after));
         comment.map_or(String::new(), |comment| doxygen::markdown_of_raw(&String::from_utf8_lossy(comment)))

@@ -68,13 +68,14 @@ pub fn markdown(comment: &str) -> String {
 
 /// The same, of a comment that still has its marks.
 pub fn markdown_of_raw(comment: &str) -> String {
-    let without_mark = |line| {
-        ["/**", "/*!", "/*", "///", "//!", "*"]
-            .iter()
-            .find_map(|mark| str::trim_start(line).strip_prefix(mark))
-            .unwrap_or(line)
+    let without_mark = |line| match str::trim_start(line) {
+        marked if marked.starts_with(['/', '*']) => {
+            marked.trim_start_matches('/').trim_start_matches('*').trim_start_matches('!')
+        }
+        _ => line,
     };
-    markdown(&comment.trim_end_matches("*/").lines().map(without_mark).collect::<Vec<_>>().join("\n"))
+    let unclosed = comment.strip_suffix("*/").map_or(comment, |inside| inside.trim_end_matches('*'));
+    markdown(&unclosed.lines().map(without_mark).collect::<Vec<_>>().join("\n"))
 }
 
 impl Page {

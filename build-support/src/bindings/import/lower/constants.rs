@@ -1,0 +1,89 @@
+//! The values and types of macros and of constant variables.
+
+#![allow(non_upper_case_globals)]
+
+use super::super::clang::{self, Cursor};
+use super::super::probes::Probe;
+use super::Lowering;
+use super::types::sized_integer;
+use crate::bindings::model::{Definition, Type, Value};
+use clang_sys::*;
+
+/// `None` if a zero inside it would cut a `CStr` short.
+fn text(bytes: Vec<u8>) -> Option<Definition> {
+    (!bytes.contains(&0)).then_some(Definition::Constant { of_type: Type::Void, value: Value::Text(bytes) })
+}
+
+impl<'a> Lowering<'a> {
+    pub fn constant_of_macro(&mut self, probe: Probe<'a>, expansion: &str) -> Option<Definition> {
+        if let Some(bytes) = probe.typed.string() {
+            return text(bytes);
+        }
+        // `__typeof__` hides a typedef's name, which the expression inside it still has.
+        let of_type = self.type_of_constant(probe.typed.children().first()?.of_type())?;
+        let value = probe.typed.evaluate().or_else(|| probe.as_number.evaluate())?;
+        let words: Vec<_> = (expansion.split(|c: char| !c.is_alphanumeric() && c != '_'))
+            .filter(|word| word.starts_with(|c: char| !c.is_numeric()))
+            .collect();
+        let is_size =
+            |word: &&str| ["sizeof", "alignof", "_Alignof", "size_t", "__builtin_offsetof"].contains(word);
+        let of_type = match (&value, of_type) {
+            // C gives a character the type `int`, and C++ the one that is meant.
+            (Value::Integer(-128..=255), _)
+                if probe.typed.literal().is_some()
+                    && expansion.trim_start_matches(['(', ' ']).starts_with('\'') =>
+            {
+                Type::of_c("c_char")
+            }
+            // Most plain numbers are flags, which the functions take as `unsigned`.
+            (Value::Integer(0..), Type::Primitive(name))
+                if name.starts_with('i') && !expansion.contains('\'') && words.is_empty() =>
+            {
+                Type::Primitive(name.replace('i', "u"))
+            }
+            (_, Type::Primitive(name)) if name == "u64" && words.iter().any(is_size) => {
+                Type::Primitive("usize".into())
+            }
+            (_, of_type) => of_type,
+        };
+        Some(Definition::Constant { of_type, value })
+    }
+
+    pub(super) fn constant_of_variable(&mut self, variable: Cursor<'a>) -> Option<Definition> {
+        let variable = variable.definition()?;
+        match variable.string() {
+            Some(bytes) if variable.of_type().canonical().kind() != CXType_Bool => text(bytes),
+            _ => Some(Definition::Constant {
+                of_type: self.type_of_constant(variable.of_type())?,
+                value: variable.evaluate()?,
+            }),
+        }
+    }
+
+    /// `None` for a type that no constant can have. Numbers get Rust's sized types, which need no cast to be used.
+    fn type_of_constant(&mut self, of_type: clang::Type<'a>) -> Option<Type> {
+        let (written, canonical) = (of_type.as_written(), of_type.canonical());
+        let (declaration, size) = (written.declaration(), canonical.size().unwrap_or(0));
+        // libclang evaluates only 64 bits.
+        if size > 8 || canonical.is_array() || (canonical.kind() == CXType_Record && size > 0) {
+            return None;
+        }
+        if let Some(integer) = declaration.is_typedef().then(|| sized_integer(declaration)).flatten() {
+            return Some(integer);
+        }
+        match (self.spell(written, declaration), canonical.kind()) {
+            (Ok(named @ Type::Named(_)), _) => Some(named),
+            (
+                Ok(own),
+                CXType_Bool | CXType_Char_S | CXType_Char_U | CXType_Float | CXType_Double | CXType_Void,
+            ) => Some(own),
+            (_, CXType_NullPtr) => Some(Type::pointer(false, Type::Void)),
+            (_, CXType_Pointer) => Some(Type::pointer(
+                canonical.pointee().is_const(),
+                self.type_of_constant(canonical.pointee())?,
+            )),
+            (Ok(Type::Primitive(_)), _) => Some(Type::integer(self.is_signed(canonical), size)),
+            _ => None,
+        }
+    }
+}

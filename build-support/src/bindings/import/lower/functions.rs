@@ -1,0 +1,158 @@
+//! Functions, kernels, callbacks and variables.
+
+#![allow(non_upper_case_globals)]
+
+use super::super::clang::{self, Cursor};
+use super::super::identifiers::Scope;
+use super::records::element_of;
+use super::types::lacks;
+use super::{Lowered, Lowering};
+use crate::bindings::model::{Definition, Function, Linkage, Role, Signature, Type};
+use crate::bindings::quirks::Inline;
+use clang_sys::*;
+
+const INLINE: &str = "it is inline or static, so no library has it";
+
+fn is_inline(function: Cursor) -> bool {
+    function.is_inline() || !function.is_external()
+}
+
+impl<'a> Lowering<'a> {
+    /// Its first declaration names the parameters, and its `last` has the attributes of them all.
+    pub fn function(&mut self, function: Cursor<'a>, last: Cursor<'a>) -> Lowered<Definition> {
+        let linkage = match (is_inline(last), self.request.quirks.inline) {
+            (false, _) => Linkage::Symbol(last.symbol()),
+            // bindgen writes the text.
+            (true, Inline::Wrapped(_)) => Linkage::Wrapper(String::new()),
+            (true, Inline::Constructors) => {
+                Linkage::Constructor(self.constructed_fields(function).ok_or(INLINE)?)
+            }
+            (true, Inline::LeftOut) => return Err(INLINE.into()),
+        };
+        let signature = self.signature(function.of_type().as_function(), &function.parameters())?;
+        Ok(Definition::Function(Function { signature, linkage, is_deprecated: last.is_deprecated() }))
+    }
+
+    /// A kernel's parameters are copied as bytes, so no calling convention concerns them.
+    pub fn kernel(&mut self, kernel: Cursor<'a>, last: Cursor<'a>) -> Lowered<Definition> {
+        let symbol = last.symbol();
+        if is_inline(last) {
+            return Err(INLINE.into());
+        }
+        if symbol != kernel.name() && self.request.target.is_windows() {
+            return Err(
+                "on Windows its name in a module is not its symbol, so declare it `extern \"C\"`".into()
+            );
+        }
+        let parameters = self.parameters(kernel.of_type().as_function(), &kernel.parameters())?;
+        let signature =
+            Signature { abi: "C".into(), parameters, is_variadic: false, result: Type::Nothing("()") };
+        let (linkage, is_deprecated) = (Linkage::Kernel { symbol }, last.is_deprecated());
+        Ok(Definition::Function(Function { signature, linkage, is_deprecated }))
+    }
+
+    /// The fields of `T`, if the function is a vendor's `make_T`, which takes one value for each.
+    fn constructed_fields(&mut self, function: Cursor<'a>) -> Option<Vec<String>> {
+        let record = super::principal(function.of_type().result().canonical().declaration());
+        if !function.name().starts_with("make_") || !record.is_record() {
+            return None;
+        }
+        let Definition::Record(record) = &*self.definition(record).ok()? else { return None };
+        let are_plain = record.fields.iter().all(|field| matches!(field.role, Role::Member { .. }));
+        (are_plain && record.fields.len() == function.parameters().len())
+            .then(|| record.fields.iter().map(|field| field.name.clone()).collect())
+    }
+
+    /// `declared` are the declarations of its parameters, where it has any.
+    pub(super) fn signature(
+        &mut self,
+        function: clang::Type<'a>,
+        declared: &[Cursor<'a>],
+    ) -> Lowered<Signature> {
+        let abi = match function.convention() {
+            CXCallingConv_C => "C",
+            CXCallingConv_X86_64Win64 => "win64",
+            _ => return Err("Rust lacks its calling convention".into()),
+        };
+        for parameter in function.parameters() {
+            self.refuse_unlike_passing(parameter, false)?;
+        }
+        let result = function.result();
+        self.refuse_unlike_passing(result, true)?;
+        let parameters = self.parameters(function, declared)?;
+        let result = match result.canonical().kind() {
+            // libclang shows this attribute only in the type's spelling.
+            _ if function.canonical().name().ends_with(") __attribute__((noreturn))")
+                && result.canonical().kind() == CXType_Void =>
+            {
+                Type::Nothing("!")
+            }
+            CXType_Void => Type::Nothing("()"),
+            _ => self.value(result, result.declaration())?,
+        };
+        // In a C header, `f()` means that it takes nothing.
+        let is_variadic = function.is_variadic() && function.kind() == CXType_FunctionProto;
+        Ok(Signature { abi: abi.into(), parameters, is_variadic, result })
+    }
+
+    fn parameters(
+        &mut self,
+        function: clang::Type<'a>,
+        declared: &[Cursor<'a>],
+    ) -> Lowered<Vec<(String, Type)>> {
+        let types = function.parameters();
+        // A declarator with several lists of parameters does not say which is this function's.
+        let declared = if declared.len() == types.len() { declared } else { &[] };
+        let (mut scope, mut unnamed) = (Scope::of(declared.iter().map(|parameter| parameter.name())), 0);
+        let mut parameters = vec![];
+        for (index, of_type) in types.into_iter().enumerate() {
+            let declaration = declared.get(index);
+            let name = match declaration.map(|parameter| parameter.name()).filter(|name| !name.is_empty()) {
+                Some(name) => scope.claim(&name),
+                None => {
+                    unnamed += 1;
+                    scope.invent(format!("arg{unnamed}"))
+                }
+            };
+            let (of_type, declarator) = declaration
+                .map_or((of_type, of_type.declaration()), |parameter| (parameter.of_type(), *parameter));
+            parameters.push((name, self.parameter(of_type, declarator)?));
+        }
+        Ok(parameters)
+    }
+
+    fn parameter(&mut self, of_type: clang::Type<'a>, declarator: Cursor<'a>) -> Lowered<Type> {
+        if !of_type.canonical().is_array() {
+            return self.value(of_type, declarator);
+        }
+        if of_type.name().ends_with("va_list") || of_type.innermost().name().contains("__va_list_tag") {
+            return lacks(of_type);
+        }
+        // An array is passed as a pointer to its first element, and `const` on the array is on that.
+        Ok(match self.pointer_to(element_of(of_type), declarator)? {
+            Type::Pointer { is_const, to } => {
+                Type::Pointer { is_const: is_const || of_type.canonical().is_const(), to }
+            }
+            function => function,
+        })
+    }
+
+    pub fn variable(&mut self, variable: Cursor<'a>) -> Lowered<Definition> {
+        let of_type = variable.of_type();
+        let is_const = of_type.canonical().is_const() || of_type.innermost().is_const();
+        if let Some(constant) = is_const.then(|| self.constant_of_variable(variable)).flatten() {
+            return Ok(constant);
+        }
+        if variable.is_thread_local() {
+            return Err("it is thread-local".into());
+        }
+        if !variable.is_external() {
+            return Err("it has no symbol, and is not a constant number or string".into());
+        }
+        Ok(Definition::Variable {
+            of_type: self.value(of_type, variable)?,
+            is_const,
+            symbol: variable.symbol(),
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! The macros of the bound files, and what each expands to. Only the preprocessor runs for these.
+
+use super::clang::{Cursor, Place};
+use super::origins::Origins;
+use super::parser::Parser;
+use crate::bindings::request::Origin;
+use crate::error::{Result, bail};
+use clang_sys::{CXCursor_MacroDefinition, CXTranslationUnit_DetailedPreprocessingRecord};
+use std::collections::BTreeMap;
+
+pub struct Macro {
+    pub place: Place,
+    pub origin: Origin,
+    /// `None` if it takes arguments or is skipped.
+    pub expansion: Option<String>,
+}
+
+impl Macro {
+    /// The one name that it stands for, in any number of brackets.
+    pub fn target(&self) -> Option<&str> {
+        let mut text = self.expansion.as_deref()?;
+        while let Some(inside) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+            text = inside.trim();
+        }
+        let name =
+            ["struct ", "union ", "enum "].iter().find_map(|tag| text.strip_prefix(tag)).unwrap_or(text);
+        name.chars().all(|c| c.is_alphanumeric() || c == '_').then_some(name)
+    }
+}
+
+/// Each by its name. An include guard or a switch has nothing to bind; nor has a macro that was undefined again.
+pub fn list(parser: &Parser, origins: &Origins) -> Result<BTreeMap<String, Macro>> {
+    let only_macros = ["-imacros".into(), parser.wrapper()?];
+    let unit = parser.parse("macros", "", &only_macros, CXTranslationUnit_DetailedPreprocessingRecord)?;
+    let mut definitions = BTreeMap::new();
+    for cursor in unit.children().into_iter().filter(|cursor| cursor.kind() == CXCursor_MacroDefinition) {
+        if origins.of(cursor).is_bound() {
+            definitions.insert(cursor.name(), cursor);
+        }
+    }
+    let is_skipped = |name: &str| parser.request.skip_reason(name).is_some();
+    let names: Vec<_> = definitions.keys().map(String::as_str).filter(|name| !is_skipped(name)).collect();
+    let mut expansions = expand(parser, &names, None)?;
+    let macros = definitions.into_iter().filter_map(|(name, cursor)| {
+        let expansion = match expansions.remove(&name) {
+            Some(same) if same == name && cursor.takes_arguments() => None,
+            Some(nothing) if nothing == name || nothing.is_empty() => return None,
+            expansion => expansion,
+        };
+        Some((name, Macro { place: cursor.place(), origin: origins.of(cursor), expansion }))
+    });
+    Ok(macros.collect())
+}
+
+/// What each name becomes in code that includes the header, with `define` in force.
+pub fn expand(parser: &Parser, names: &[&str], define: Option<&str>) -> Result<BTreeMap<String, String>> {
+    let lines: String = names.iter().map(|name| format!("CUDA_HIP_TEXT({name}) \"\\n\"\n")).collect();
+    let source = format!(
+        "#define CUDA_HIP_QUOTE(...) #__VA_ARGS__\n#define CUDA_HIP_TEXT(...) CUDA_HIP_QUOTE(__VA_ARGS__)\n\
+         static const char *const cuda_hip_expansions = \"\" {lines};\n"
+    );
+    let mut arguments = vec!["-imacros".into(), parser.wrapper()?];
+    arguments.extend(define.map(|name| format!("-D{name}")));
+    let unit = parser.parse("expansions", &source, &arguments, 0)?;
+    let bytes = unit.children().pop().and_then(Cursor::string).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    if text.lines().count() != names.len() {
+        parser.parse_headers("")?;
+        bail!("cannot expand the header's macros, as when one has an unmatched bracket: `skip` that one")
+    }
+    Ok(names.iter().map(|name| name.to_string()).zip(text.lines().map(String::from)).collect())
+}

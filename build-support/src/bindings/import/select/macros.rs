@@ -1,0 +1,81 @@
+//! Macros, as other names of items or as constants.
+
+use super::super::clang::Cursor;
+use super::super::lower::{self, Lowered};
+use super::super::macros::Macro;
+use super::super::paths::CppPath;
+use super::super::probes::Probe;
+use super::super::survey::{Declaration, Subject};
+use super::{RESERVED, Selection, is_reserved, upstream};
+use crate::bindings::model::{Definition, Docs, Item};
+use crate::bindings::request::Origin;
+use std::collections::HashMap;
+
+impl<'a> Selection<'a> {
+    pub(super) fn add_macros(&mut self, probes: &HashMap<String, Probe<'a>>) {
+        let vendors_types = self.vendors_types();
+        for (name, found) in self.macros {
+            let path = CppPath::global(name);
+            if let Some(reason) = self.request.skip_reason(name) {
+                self.omit(&path, reason.into(), false);
+                continue;
+            }
+            match self.definition_of_macro(name, found, probes.get(name), &vendors_types) {
+                Ok(definition) => {
+                    let name = self.reserved[name].clone();
+                    let is_upstream = matches!(definition, Definition::Upstream { .. });
+                    let text = if is_upstream { String::new() } else { self.comments.at(&found.place) };
+                    let docs = Docs { text, cpp_name: lower::cpp_name(&path, &name) };
+                    self.add(&path, Item { name, docs, definition })
+                }
+                Err(reason) => self.refuse(&path, found.origin, reason),
+            }
+        }
+    }
+
+    /// The types of the vendors' other files, by their own names and by those of their members. A macro that stands for
+    /// one brings it along.
+    fn vendors_types(&self) -> HashMap<String, Cursor<'a>> {
+        let is_wanted =
+            |found: &&Declaration| found.origin == Origin::Vendor && found.subject == Subject::Type;
+        let declarations = self.survey.declarations.iter().filter(is_wanted);
+        let names = declarations
+            .flat_map(|found| super::paths(found).into_iter().map(|path| (path.qualified, found.cursor)));
+        names.collect()
+    }
+
+    fn definition_of_macro(
+        &mut self,
+        name: &str,
+        found: &Macro,
+        probe: Option<&Probe<'a>>,
+        vendors_types: &HashMap<String, Cursor<'a>>,
+    ) -> Lowered<Definition> {
+        let expansion = found.expansion.as_ref().ok_or("a macro that takes arguments")?;
+        if is_reserved(name, found.origin) {
+            return Err(RESERVED.into());
+        }
+        if found.origin != Origin::Users && self.request.upstream_kind(name).is_some() {
+            return Ok(upstream(name, None));
+        }
+        if let Some(target) = found.target().and_then(|target| self.name_in_rust(target, vendors_types)) {
+            return Ok(Definition::Synonym(target));
+        }
+        probe
+            .and_then(|probe| self.lowering.constant_of_macro(*probe, expansion))
+            .ok_or("a macro that is neither a constant nor a name that the bindings have".into())
+    }
+
+    /// The name of the item, here or upstream, that C++ calls `target`.
+    fn name_in_rust(&mut self, target: &str, vendors_types: &HashMap<String, Cursor<'a>>) -> Option<String> {
+        if !self.kept.contains_key(target) {
+            if self.request.upstream_kind(target).is_some() {
+                return Some(target.into());
+            }
+            self.add_type(*vendors_types.get(target)?).ok()?;
+        }
+        // Macros that stand for one another would have no item behind them.
+        let is_macro = self.macros.get(target).is_some_and(|found| found.expansion.is_some());
+        self.kept.get(target).filter(|_| !is_macro).cloned()
+    }
+}

@@ -1,0 +1,197 @@
+//! Makes each declaration and macro of the bound files an item or an omission, and adds the types that those use.
+
+mod macros;
+mod values;
+
+use super::clang::Cursor;
+use super::comments::Comments;
+use super::lower::{self, Lowered, Lowering, Naming};
+use super::macros::Macro;
+use super::origins::Origins;
+use super::paths::CppPath;
+use super::probes::Probe;
+use super::survey::{Declaration, Subject, Survey};
+use crate::bindings::model::{Definition, Item, Model, Omission};
+use crate::bindings::request::{Origin, Request};
+use std::collections::{BTreeMap, HashMap};
+
+pub struct Selection<'a> {
+    request: &'a Request<'a>,
+    origins: &'a Origins<'a>,
+    survey: &'a Survey<'a>,
+    macros: &'a BTreeMap<String, Macro>,
+    lowering: Lowering<'a>,
+    comments: Comments,
+    /// The names of the global macros, functions, kernels and variables, by label. They are claimed before any type's, because
+    /// in C++ they hide a type of the same name.
+    reserved: HashMap<String, String>,
+    /// The name in Rust of what has come through, by its qualified name in C++.
+    kept: HashMap<String, String>,
+    /// By qualified name.
+    omissions: BTreeMap<String, Omission>,
+    model: Model,
+}
+
+/// The declaration's own path, and those of the members that stand beside it.
+fn paths(declaration: &Declaration) -> Vec<CppPath> {
+    let Declaration { cursor, path, .. } = declaration;
+    let is_open_enum = cursor.is_enum() && !cursor.is_scoped() && !cursor.parent().is_record();
+    let members = if is_open_enum { lower::members_of(*cursor) } else { vec![] };
+    members.into_iter().map(lower::path_of_member).chain([path.clone()]).collect()
+}
+
+impl<'a> Selection<'a> {
+    pub fn new(
+        request: &'a Request<'a>,
+        origins: &'a Origins<'a>,
+        survey: &'a Survey<'a>,
+        macros: &'a BTreeMap<String, Macro>,
+    ) -> Self {
+        let candidates: Vec<_> = survey
+            .bound()
+            .filter(|declaration| !matches!(declaration.subject, Subject::Refused(_)))
+            .collect();
+        let expanding: Vec<_> = macros
+            .iter()
+            .filter(|(_, found)| found.expansion.is_some())
+            .map(|(name, _)| CppPath::global(name))
+            .collect();
+        let all: Vec<_> = candidates.iter().copied().flat_map(paths).chain(expanding.clone()).collect();
+        let mut naming = Naming::new(request, &all);
+        let global_values = candidates.iter().filter(|Declaration { cursor, path, subject, .. }| {
+            matches!(subject, Subject::Function | Subject::Kernel | Subject::Variable)
+                && path.namespaces.is_empty()
+                && cursor.is_external()
+        });
+        let mut reserved = HashMap::new();
+        for path in expanding.iter().chain(global_values.map(|declaration| &declaration.path)) {
+            reserved.entry(path.label.clone()).or_insert_with(|| naming.claim(path));
+        }
+        let lowering = Lowering::new(request, origins, survey, naming);
+        let (comments, kept, omissions, model) = Default::default();
+        Self { request, origins, survey, macros, lowering, comments, reserved, kept, omissions, model }
+    }
+
+    pub fn into_model(mut self, probes: &HashMap<String, Probe<'a>>) -> Model {
+        let mut values = vec![];
+        for declaration @ Declaration { cursor, path, origin, subject } in self.survey.bound() {
+            match (lower::skip_reason(self.request, path), subject) {
+                (Some(reason), _) => self.omit(path, reason.into(), false),
+                (None, Subject::Refused(reason)) => self.refuse(path, *origin, reason.to_string()),
+                (None, Subject::Type) => {
+                    self.add_type(*cursor).unwrap_or_else(|reason| self.refuse(path, *origin, reason))
+                }
+                (None, _) => values.push(declaration),
+            }
+        }
+        self.add_values(&values);
+        self.add_macros(probes);
+        self.name_modules();
+        // An overload, or a typedef of the same name, may have come through.
+        self.omissions.retain(|qualified, _| !self.kept.contains_key(qualified));
+        Model { omissions: self.omissions.into_values().collect(), ..self.model }
+    }
+
+    fn omit(&mut self, path: &CppPath, reason: String, warns: bool) {
+        let name = [&path.namespaces[..], std::slice::from_ref(&path.label)].concat().join("::");
+        self.omissions.entry(path.qualified.clone()).or_insert(Omission { name, reason, warns });
+    }
+
+    /// Leaves out what the build script did not ask to skip.
+    fn refuse(&mut self, path: &CppPath, origin: Origin, reason: String) {
+        self.omit(path, reason, origin == Origin::Users);
+    }
+
+    fn add_type(&mut self, declaration: Cursor<'a>) -> Lowered<()> {
+        // Rust's own integer stands wherever such a typedef is used.
+        if declaration.is_typedef() && lower::sized_integer(declaration).is_some() {
+            return Ok(());
+        }
+        let name = self.lowering.name_of(declaration);
+        self.add_types_named(vec![name]);
+        self.lowering.problem_of(declaration).map_or(Ok(()), Err)
+    }
+
+    /// Adds an item that is no type, and every type that it uses.
+    fn add(&mut self, path: &CppPath, item: Item) {
+        let used = item.definition.names().into_iter().map(String::from).collect();
+        self.note(path, &item.name);
+        self.model.items.insert(item.name.clone(), item);
+        self.add_types_named(used);
+    }
+
+    fn add_types_named(&mut self, mut pending: Vec<String>) {
+        while let Some(name) = pending.pop() {
+            let declaration =
+                self.lowering.naming.declaration(&name).filter(|_| !self.model.items.contains_key(&name));
+            let Some((declaration, item)) =
+                declaration.and_then(|found| Some((found, self.lowering.item_of_type(found)?)))
+            else {
+                continue;
+            };
+            pending.extend(item.definition.names().into_iter().map(String::from));
+            if self.origins.of(declaration) != Origin::System {
+                self.note_type(declaration, &item);
+            }
+            self.model.items.insert(name, item);
+        }
+    }
+
+    fn note_type(&mut self, declaration: Cursor<'a>, item: &Item) {
+        let path = CppPath::of(declaration);
+        if !declaration.is_unnamed() {
+            self.note(&path, &item.name);
+        }
+        if self.lowering.problem_of(declaration).is_some() {
+            self.kept.remove(&path.qualified);
+        }
+        if let Definition::Enum(enumeration) = &item.definition
+            && !enumeration.is_scoped
+        {
+            for (member, enumerator) in lower::members_of(declaration).into_iter().zip(&enumeration.members) {
+                self.note(&lower::path_of_member(member), &enumerator.name);
+            }
+        }
+    }
+
+    /// Records that what C++ has at `path` has come through under `name`.
+    fn note(&mut self, path: &CppPath, name: &str) {
+        self.kept.insert(path.qualified.clone(), name.into());
+        if !path.namespaces.is_empty() {
+            let mut place = path.in_rust();
+            while self.model.namespaced.contains_key(&place) {
+                place[path.namespaces.len()].push('_');
+            }
+            self.model.namespaced.insert(place, name.into());
+        }
+    }
+
+    /// The outermost modules stand among the items, and take their names last.
+    fn name_modules(&mut self) {
+        let mut modules = HashMap::new();
+        for (mut place, name) in std::mem::take(&mut self.model.namespaced) {
+            let module = modules.entry(place[0].clone()).or_insert_with_key(|namespace| {
+                // Imported with the rest, a module of one of these names would make the crate's ambiguous.
+                let is_crate = ["alloc", "core", "std"].contains(&namespace.as_str());
+                self.lowering.naming.invent(if is_crate {
+                    format!("{namespace}_")
+                } else {
+                    namespace.clone()
+                })
+            });
+            place[0] = module.clone();
+            self.model.namespaced.insert(place, name);
+        }
+    }
+}
+
+/// Whether it is a vendor's name that starts with `_`, which serves the header itself.
+fn is_reserved(name: &str, origin: Origin) -> bool {
+    name.starts_with('_') && origin != Origin::Users
+}
+
+const RESERVED: &str = "reserved for the implementation";
+
+fn upstream(name: &str, known: Option<Definition>) -> Definition {
+    Definition::Upstream { path: name.into(), known: known.map(Box::new) }
+}

@@ -1,0 +1,109 @@
+//! Functions, kernels, variables and constants. Rust has no overloads, so several may want one name.
+
+use super::super::doxygen;
+use super::super::identifiers::in_ascii;
+use super::super::lower::{self, Lowered};
+use super::super::survey::{Declaration, Subject};
+use super::{RESERVED, Selection, is_reserved, upstream};
+use crate::bindings::model::{Definition, Docs, Function, Item, Linkage};
+use crate::bindings::request::Origin;
+use std::collections::HashMap;
+use std::hash::Hash;
+
+/// The values in groups of equal keys, in the order in which the keys first occur.
+fn grouped<T, K: Hash + Eq>(values: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let (mut groups, mut indexes) = (Vec::<Vec<T>>::new(), HashMap::new());
+    for value in values {
+        let index = *indexes.entry(key(&value)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(index + 1), Vec::new);
+        groups[index].push(value);
+    }
+    groups
+}
+
+fn symbol_of(definition: &Definition) -> Option<&str> {
+    match definition {
+        Definition::Function(Function {
+            linkage: Linkage::Symbol(symbol) | Linkage::Kernel { symbol },
+            ..
+        })
+        | Definition::Variable { symbol, .. } => Some(symbol),
+        _ => None,
+    }
+}
+
+impl<'a> Selection<'a> {
+    pub(super) fn add_values(&mut self, declarations: &[&Declaration<'a>]) {
+        // Code that uses such a name gets the macro.
+        let is_hidden = |declaration: &Declaration| {
+            self.macros.get(&declaration.path.label).is_some_and(|found| found.expansion.is_some())
+        };
+        let visible: Vec<_> =
+            declarations.iter().copied().filter(|declaration| !is_hidden(declaration)).collect();
+        for overloads in grouped(visible, |declaration| declaration.path.qualified.clone()) {
+            let mut usable = vec![];
+            for same in grouped(overloads, |declaration| declaration.cursor.first()) {
+                match self.definition_of(&same) {
+                    Ok(definition) => usable.push((same, definition)),
+                    Err(reason) => self.refuse(&same[0].path, same[0].origin, reason),
+                }
+            }
+            if let [(first, _), _, ..] = &usable[..] {
+                let Declaration { path, origin, .. } = first[0];
+                self.refuse(path, *origin, "another declaration has the same name".into());
+                // The one with C's linkage keeps it.
+                usable.retain(|(_, definition)| {
+                    matches!(definition, Definition::Upstream { .. })
+                        || symbol_of(definition) == Some(&path.label)
+                });
+            }
+            if let Some((same, definition)) = usable.into_iter().next() {
+                self.add_value(&same, definition);
+            }
+        }
+    }
+
+    /// `same` are the declarations of one entity.
+    fn definition_of(&mut self, same: &[&Declaration<'a>]) -> Lowered<Definition> {
+        let Declaration { cursor, path, origin, subject } = same[0];
+        let last = same[same.len() - 1].cursor;
+        let is_function = matches!(subject, Subject::Function | Subject::Kernel);
+        if is_function && is_reserved(&path.label, *origin) {
+            return Err(RESERVED.into());
+        }
+        let mut definition = match subject {
+            _ if cursor.is_invalid() => Err("its declaration does not compile".into()),
+            Subject::Function => self.lowering.function(*cursor, last),
+            Subject::Kernel => self.lowering.kernel(*cursor, last),
+            Subject::Variable => self.lowering.variable(last),
+            _ => self.lowering.constant_of_enumerator(*cursor),
+        };
+        if is_function && *origin != Origin::Users && self.request.upstream_kind(&path.qualified).is_some() {
+            // The function comes from upstream, but the types in its signature must be visible here too.
+            definition = Ok(upstream(&path.label, definition.ok()));
+        }
+        definition
+    }
+
+    fn add_value(&mut self, same: &[&Declaration<'a>], definition: Definition) {
+        let path = &same[0].path;
+        let reserved = path.namespaces.is_empty().then(|| self.reserved.remove(&path.label)).flatten();
+        let name = reserved.unwrap_or_else(|| self.lowering.naming.claim(path));
+        // Any one of its declarations may have the comment.
+        let mut comments = same.iter().map(|declaration| match definition {
+            Definition::Upstream { .. } => String::new(),
+            Definition::Function(_) => self.comments.of_function(declaration.cursor),
+            _ => doxygen::markdown_of_raw(&declaration.cursor.comment()),
+        });
+        let text = comments.find(|text| !text.is_empty()).unwrap_or_default();
+        let docs = |name: &str| Docs { text: text.clone(), cpp_name: lower::cpp_name(path, name) };
+        if name.is_ascii() || symbol_of(&definition).is_none() {
+            return self.add(path, Item { docs: docs(&name), name, definition });
+        }
+        // An `extern` block takes only names in ASCII.
+        let plain = self.lowering.naming.invent(in_ascii(&name));
+        let synonym = Item { name, docs: Docs::default(), definition: Definition::Synonym(plain.clone()) };
+        self.add(path, Item { docs: docs(&plain), name: plain, definition });
+        self.model.items.insert(synonym.name.clone(), synonym);
+    }
+}
