@@ -32,6 +32,7 @@ fn main() -> Result {
     }
 
     println!("cargo::rustc-check-cfg=cfg(has_nvcc, is_cross_build)");
+    println!("cargo::rustc-env=TARGET={}", std::env::var("TARGET")?);
     if std::env::var("HOST")? != std::env::var("TARGET")? {
         println!("cargo::rustc-cfg=is_cross_build");
     }
