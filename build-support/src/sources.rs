@@ -79,8 +79,11 @@ impl Sources {
         Ok(platform.into_iter().chain(self.defines()?.iter().cloned()).collect())
     }
 
-    /// What HIP's headers need before them, to compile as C++ at all.
+    /// What HIP's headers need before them, for a host compiler to read them as a device compiler does.
     pub fn hip_prelude(&self) -> Result<String> {
+        if self.platform()? == Some(HipPlatform::Amd) {
+            return Ok(include_str!("../embed/amd_on_the_host.h").into());
+        }
         let is_too_old = self.platform()? == Some(HipPlatform::Nvidia)
             && Toolkit::hip()?.version < Version::new(5, 5)
             && Toolkit::cuda()?.version.major >= 12;

@@ -149,6 +149,34 @@ pub fn own_hip_header() {
     project.succeeds("cargo test -- --nocapture").with("0 mismatches").with("2 functions");
 }
 
+fn awkward(builder: &str, dependencies: &str, sys: &str) {
+    let project = Project::new("", "", "");
+    project.depend_on(dependencies, &(dependency("cuda-hip-build", &["check"]) + "cc = \"1\"\n"));
+    project.succeeds(&format!(
+        r#"cp "$CHECKOUT"/tests/builders/awkward/awkward.* src
+        (cat "$CHECKOUT"/tests/builders/awkward/uses.rs; echo 'use {sys} as sys;') > src/main.rs"#
+    ));
+    let platform = if builder == "hip" { r#".define("__HIP_PLATFORM_AMD__", None)"# } else { "" };
+    project.set_build(&format!(
+        r#"let folders = Toolkit::{builder}().unwrap().include_dirs;
+        cc::Build::new().cpp(true).includes(folders){platform}.warnings(false).file("src/awkward.cpp").compile("awkward");
+        Check::generated(&Bindings::{builder}().header("src/awkward.h").write("awkward"), "crate").write("check");"#
+    ));
+    let outcome = project.succeeds("cargo run");
+    ["VERSION", "WITH_ZERO", "POINTS_TO_ZERO", "Wide", "after"]
+        .iter()
+        .fold(outcome, |outcome, name| outcome.with(&format!("`{name}` is left out of the bindings")));
+    project.succeeds("cargo test -- --nocapture").with("0 mismatches, 0 missing");
+}
+
+pub fn an_awkward_header() {
+    awkward("cuda", &dependency("cuda-runtime-sys", &[]), "cuda_runtime_sys");
+}
+
+pub fn an_awkward_hip_header() {
+    awkward("hip", &dependency("hip-runtime-sys", &[]), "hip_runtime_sys");
+}
+
 pub fn each_failure_is_one_message() {
     let project = with_a_library("", "");
     let refuses = |from: &str, to: &str, phrase: &str| {

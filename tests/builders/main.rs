@@ -25,6 +25,8 @@ fn main() {
         bindings::one_builds_on_another: [];
         bindings::own_header_with_kernels: [Nvcc];
         bindings::own_hip_header: [Probe(why_no_hip_compiler)];
+        bindings::an_awkward_header: [];
+        bindings::an_awkward_hip_header: [Probe(amd::why_not_for_amd)];
         bindings::each_failure_is_one_message: [];
         cache::only_what_changed_is_compiled: [Nvcc];
         cache::a_failed_or_interrupted_build_keeps_what_it_finished: [Nvcc];

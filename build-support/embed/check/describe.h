@@ -14,7 +14,7 @@ template <typename, unsigned int> struct HIP_vector_type;
 namespace cuda_hip_check {
 
 struct Type {
-    const char *kind; /* A value of `Kind` in native.rs, as Rust source. */
+    const char *kind; /* A value of `NativeKind` in native.rs, as Rust source. */
     const char *signature; /* Text with the type's name in it, or null if its parts make the name. */
     long long size, alignment;
     const Type *const *parts; /* Ends with null. */
@@ -76,6 +76,13 @@ template <class T> constexpr Type named() {
         return record;
     }
 }
+
+/* In strict C++, the standard library does not count these as arithmetic. */
+#ifdef __SIZEOF_INT128__
+template <> constexpr Type type<__int128> = {"Integer { is_signed: true }", signature<__int128>(), 16, alignof(__int128), parts<>};
+template <> constexpr Type type<unsigned __int128> = {
+    "Integer { is_signed: false }", signature<unsigned __int128>(), 16, alignof(__int128), parts<>};
+#endif
 
 template <class T> constexpr Type type<T *> = {
     std::is_const_v<T> ? "Pointer { is_const: true }" : "Pointer { is_const: false }", nullptr, sizeof(T *), alignof(T *), parts<T>};

@@ -156,8 +156,10 @@ impl Types<'_> {
         match shape(rust) {
             Shape::Void | Shape::Nothing if !self.is_exact => Ok(()),
             // A struct of the C library's, such as `FILE`, is no part of any bindings, so they point to it as `void`.
+            // A field points so to what Rust has no type for, too.
             Shape::Void => require(
-                native.kind == NativeKind::Void || (self.is_generated && self.is_unbound_record(native)),
+                native.kind == NativeKind::Void
+                    || (self.is_generated && (self.is_unbound_record(native) || self.is_beyond_rust(native))),
             ),
             _ if is_unread && !self.is_exact => Ok(()),
             Shape::Named => self.named_agrees(rust, native, true),
@@ -173,6 +175,19 @@ impl Types<'_> {
     fn is_unbound_record(&self, native: &Native) -> bool {
         matches!(native.kind, NativeKind::Record { .. } | NativeKind::Incomplete)
             && !self.named.values().any(|item| self.twin(item).is_some_and(|twin| std::ptr::eq(twin, native)))
+    }
+
+    /// Whether it is a type such as `long double`, or a callback that may take or return what Rust cannot.
+    fn is_beyond_rust(&self, native: &Native) -> bool {
+        let mut parts = (0..native.parts.len()).map(|index| self.part(native, index));
+        match native.kind {
+            NativeKind::Other => true,
+            NativeKind::Float => native.size > 8,
+            NativeKind::Function { .. } => {
+                parts.any(|part| matches!(part.kind, NativeKind::Record { .. }) || self.is_beyond_rust(part))
+            }
+            _ => parts.any(|part| self.is_beyond_rust(part)),
+        }
     }
 
     fn named_agrees(&self, rust: &str, native: &Native, is_behind_pointer: bool) -> Verdict {

@@ -72,6 +72,8 @@ impl<'b> Table<'_, 'b> {
     /// `path` leads in Rust from the place to `record`, which is an anonymous member of it unless that is empty.
     fn add_members(&mut self, record: &'b Declaration, place: &Place, path: &str) {
         let Construct::Record { fields, .. } = &record.kind else { return };
+        // Beside `match`, which then has another name in Rust, `match_` is itself.
+        let is_displaced = |name: &&str| fields.iter().any(|field| field.cpp_name.as_deref() == Some(name));
         for Field { name, cpp_name, cfg, of_type, is_unaligned } in fields {
             let place = &Place { cfg: format!("{}{cfg}", place.cfg), ..place.clone() };
             let mut used = of_type.split(|c: char| !c.is_alphanumeric() && c != '_');
@@ -85,10 +87,13 @@ impl<'b> Table<'_, 'b> {
                 ),
                 _ if is_bindgens(name) => {}
                 _ => {
-                    let names = cpp_name
+                    let mut names = cpp_name
                         .as_deref()
                         .filter(|_| self.questions.is_generated)
                         .map_or(c_names(name), |own| vec![own]);
+                    if cpp_name.is_none() {
+                        names.retain(|name| !is_displaced(name));
+                    }
                     self.add_field(place, &names, "", &format!("{path}{name}"), of_type);
                     if let Some(nested) = nested.filter(|nested| nested.name != record.name) {
                         let name = names[0];

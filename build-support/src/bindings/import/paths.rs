@@ -71,7 +71,7 @@ fn own_name(declaration: Cursor) -> String {
 }
 
 /// `View_const_float_ptr` for `ops::View<const float *>`.
-fn label_of_instance(spelling: &str) -> String {
+pub fn label_of_instance(spelling: &str) -> String {
     let spelling = spelling.replace('*', " ptr ").replace('-', " minus ").replace("::", ": ");
     let words = spelling.split(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');
     words.filter(|word| !word.is_empty() && !word.ends_with(':')).collect::<Vec<_>>().join("_")

@@ -95,6 +95,7 @@ impl<'a> Lowering<'a> {
             self.own_typedefs.insert(target, typedef);
         } else if self.upstream_path(typedef).is_some() && self.upstream_path(target).is_none() {
             self.upstream_typedefs.entry(target).or_insert(typedef);
+            self.naming.short_spellings.push((target.of_type().name(), path.label.clone()));
         }
     }
 
@@ -135,7 +136,7 @@ impl<'a> Lowering<'a> {
         } else {
             // A user may declare a vendor's handle, but a type that the user defines is another, whatever its name.
             let is_users = self.origins.of(declaration) == Origin::Users && declaration.is_definition();
-            Some(CppPath::of(declaration).in_rust().join("::"))
+            Some(self.naming.path_of(declaration).in_rust().join("::"))
                 .filter(|path| self.request.has_upstream_type(path, is_users))
         };
         self.upstream_paths.insert(declaration, path.clone());

@@ -2,7 +2,7 @@
 
 use super::super::clang::Cursor;
 use super::super::identifiers::{Scope, identifier};
-use super::super::paths::{CppPath, enclosing};
+use super::super::paths::{CppPath, enclosing, label_of_instance};
 use crate::bindings::request::Request;
 use std::collections::{HashMap, HashSet};
 
@@ -16,6 +16,8 @@ pub struct Naming<'a> {
     /// The numbers of each record's unnamed types.
     numbers: HashMap<Cursor<'a>, HashMap<Cursor<'a>, usize>>,
     unnamed_outside_records: usize,
+    /// The typedef that stands for each spelling in an instance's name, so that a `View<float4>` is `View_float4` on AMD too.
+    pub(super) short_spellings: Vec<(String, String)>,
 }
 
 impl<'a> Naming<'a> {
@@ -32,8 +34,17 @@ impl<'a> Naming<'a> {
         for own in request.own_names() {
             scope.claim(own);
         }
-        let (names, declarations, numbers, unnamed_outside_records) = Default::default();
-        Self { request, scope, shared, names, declarations, numbers, unnamed_outside_records }
+        let (names, declarations, numbers, unnamed_outside_records, short_spellings) = Default::default();
+        Self {
+            request,
+            scope,
+            shared,
+            names,
+            declarations,
+            numbers,
+            unnamed_outside_records,
+            short_spellings,
+        }
     }
 
     /// Whether [`claim`](Self::claim) would give the label itself.
@@ -58,6 +69,16 @@ impl<'a> Naming<'a> {
     /// A name like `wanted`, for something that has no such name in C++.
     pub fn invent(&mut self, wanted: String) -> String {
         self.scope.invent(wanted)
+    }
+
+    pub fn path_of(&self, declaration: Cursor) -> CppPath {
+        let mut path = CppPath::of(declaration);
+        if declaration.is_record() && declaration.of_type().is_template_instance() {
+            let shorten = |spelling: String, (long, short): &(String, String)| spelling.replace(long, short);
+            path.label =
+                label_of_instance(&self.short_spellings.iter().fold(path.qualified.clone(), shorten));
+        }
+        path
     }
 
     /// The type that has this name.
@@ -87,7 +108,7 @@ impl<'a> Naming<'a> {
                 let name = format!("{}_{}", self.name_of_type(record), declaration.name());
                 self.invent(identifier(&name))
             }
-            (_, false) => self.claim(&CppPath::of(declaration)),
+            (_, false) => self.claim(&self.path_of(declaration)),
         };
         self.names.insert(declaration, name.clone());
         self.declarations.insert(name.clone(), declaration);
@@ -107,6 +128,12 @@ fn number_unnamed_types(record: Cursor) -> HashMap<Cursor, usize> {
 
 /// What C++ calls the item that has `name`, unless the name says so itself.
 pub fn cpp_name(path: &CppPath, name: &str) -> Option<String> {
-    let is_plain = !path.is_nested_or_namespaced() && name == identifier(&path.label);
-    (!is_plain).then(|| path.qualified.clone())
+    let looks_escaped = path.label.strip_suffix('_').is_some_and(|stem| identifier(stem) != stem);
+    match () {
+        _ if path.is_nested_or_namespaced() || name != identifier(&path.label) => {
+            Some(path.qualified.clone())
+        }
+        _ if looks_escaped => Some(format!("::{}", path.qualified)),
+        _ => None,
+    }
 }

@@ -138,7 +138,7 @@ impl<'a> Selection<'a> {
     }
 
     fn note_type(&mut self, declaration: Cursor<'a>, item: &Item) {
-        let path = CppPath::of(declaration);
+        let path = self.lowering.naming.path_of(declaration);
         if !declaration.is_unnamed() {
             self.note(&path, &item.name);
         }

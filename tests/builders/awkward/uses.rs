@@ -1,0 +1,35 @@
+// A user's program over the bindings of awkward.h.
+
+include!(concat!(env!("OUT_DIR"), "/awkward.rs"));
+
+#[cfg(test)]
+mod check {
+    include!(concat!(env!("OUT_DIR"), "/check.rs"));
+}
+
+fn main() {
+    let mut bits = Bits::default();
+    bits.set_dx_(-3);
+    bits.set_type(5);
+    assert_eq!((bits.dx(), bits.type_(), bits.set_dx()), (-3, 5, 0));
+    assert_eq!((LATIN.to_bytes(), ESCAPED.to_bytes()), (&b"caf\xe9"[..], &b"tab\t\xe9\""[..]));
+    assert_eq!((MINUS, Nested_LENGTH), (Nested_Sign::Minus, 3));
+    assert_eq!((geo::Side::Left.0, text::Align::Left.0), (0, 1));
+    assert_eq!((size_of::<geo::float3>(), size_of::<geo::cuComplex>()), (8, 1));
+    assert_eq!((align_of::<AlignedTag>(), size_of::<PackedVector>(), size_of::<PackedHalves>()), (16, 37, 7));
+    let _ = Keywords { match__: 1, match_: 2 };
+    let _ = unnamed::Arguments { arg1_: 1, arg1: 2, None: 3 };
+    let view = View_float4 { data: std::ptr::null_mut::<sys::float4>(), length: 0 };
+    let _ = scale::Arguments { factor: scale_ { by: 2.0 }, view, pair: sys::__half2::default() };
+
+    let mut timed = Timed::default();
+    timed.when.tv_sec = 40;
+    let address = address_t { sa_family: 2, ..Default::default() };
+    // SAFETY: the pointers are to live values, and a default union is initialised.
+    unsafe {
+        assert_eq!((dx(bits), Overlaid::default().low(), seconds(&timed, &address)), (-3, 0, 42));
+        assert_eq!(gap(Gap { a: 5.0, b: 2.0, ..Gap::default() }), 3.0);
+        assert_eq!((match__(5, 3), match_(), größe(5, 1), SAME_VERSION()), (2, 1, 4, 12));
+        assert_eq!((geo::step(1), text::step(1)), (2, 0));
+    }
+}
