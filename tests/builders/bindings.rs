@@ -158,7 +158,7 @@ fn awkward(builder: &str, dependencies: &str, sys: &str) {
     ));
     let platform = if builder == "hip" { r#".define("__HIP_PLATFORM_AMD__", None)"# } else { "" };
     project.set_build(&format!(
-        r#"let folders = Toolkit::{builder}().unwrap().include_dirs;
+        r#"emit_cfgs(); let folders = Toolkit::{builder}().unwrap().include_dirs;
         cc::Build::new().cpp(true).includes(folders){platform}.warnings(false).file("src/awkward.cpp").compile("awkward");
         Check::generated(&Bindings::{builder}().header("src/awkward.h").write("awkward"), "crate").write("check");"#
     ));

@@ -5,6 +5,12 @@
 #include <time.h>
 #ifdef __HIP_PLATFORM_AMD__
 #include <hip/hip_fp16.h>
+/* GCC cannot read these two, and the test's library is compiled with it. */
+#if HIP_VERSION_MAJOR >= 7 && defined(__clang__)
+#include <hip/hip_bf16.h>
+#include <hip/hip_fp8.h>
+__global__ void narrow(__hip_bfloat16 one, __hip_bfloat162 two, __hip_fp8_e4m3 eight);
+#endif
 #else
 #include <cuda_fp16.h>
 #endif

@@ -21,6 +21,8 @@ fn main() {
     let _ = unnamed::Arguments { arg1_: 1, arg1: 2, None: 3 };
     let view = View_float4 { data: std::ptr::null_mut::<sys::float4>(), length: 0 };
     let _ = scale::Arguments { factor: scale_ { by: 2.0 }, view, pair: sys::__half2::default() };
+    #[cfg(hip_at_least = "7.0")]
+    assert_eq!(narrow::Arguments::SIZE, 9);
 
     let mut timed = Timed::default();
     timed.when.tv_sec = 40;

@@ -50,7 +50,11 @@ impl<'a> Parser<'a> {
 
     /// C++ that includes the headers, with `definitions` between the runtime's header and them.
     pub fn headers_after(&self, definitions: &str) -> String {
-        format!("{}{definitions}{}", self.request.prelude, self.includes)
+        let stand_in = match self.request.quirks.language {
+            Language::C => "",
+            Language::Cpp => include_str!("../../../embed/half_stand_ins.h"),
+        };
+        format!("{stand_in}{}{definitions}{}", self.request.prelude, self.includes)
     }
 
     /// The source file of the parse that has this name.

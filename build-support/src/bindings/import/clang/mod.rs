@@ -120,7 +120,9 @@ impl Unit {
             Self { index, unit }
         };
         if parsed.unit.is_null() {
-            bail!("libclang refuses the arguments {arguments:?}");
+            bail!(
+                "libclang crashed, or refuses the arguments {arguments:?}. Set LIBCLANG_PATH to a newer one."
+            );
         }
         Ok(parsed)
     }

@@ -49,7 +49,11 @@ impl<'a> Lowering<'a> {
             CXType_Enum if self.survey.enums_of_constants.contains(&written.declaration()) => {
                 self.spell(written.declaration().integer().canonical(), declarator)
             }
-            CXType_Enum => self.named(written.declaration()),
+            // half_stand_ins.h names its enums so.
+            CXType_Enum => match written.declaration().name().strip_prefix("cuda_hip_lacks_") {
+                Some(lacking) => Err(format!("Rust has no `{lacking}`")),
+                None => self.named(written.declaration()),
+            },
             CXType_Pointer | CXType_LValueReference => self.pointer_to(written.pointee(), declarator),
             CXType_ConstantArray | CXType_IncompleteArray => {
                 Ok(Type::array(self.value(written.element(), declarator)?, written.length().unwrap_or(0)))
