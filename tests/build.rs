@@ -74,10 +74,14 @@ fn typed_for_hip(cuda: &Toolkit) -> Result {
 
 /// Passes a toolkit's paths to the tests, so that the crates which they build use the same one.
 fn tell_tests_of(product: &str, toolkit: &Toolkit) {
+    let all = std::env::join_paths(&toolkit.include_dirs).ok().map(PathBuf::from);
     let first_include_dir = toolkit.include_dirs.first().cloned();
-    for (part, path) in
-        [("ROOT", &toolkit.root), ("INCLUDE", &first_include_dir), ("COMPILER", &toolkit.compiler)]
-    {
+    for (part, path) in [
+        ("ROOT", &toolkit.root),
+        ("INCLUDE", &first_include_dir),
+        ("INCLUDES", &all),
+        ("COMPILER", &toolkit.compiler),
+    ] {
         println!("cargo::rustc-env=TESTED_{product}_{part}={}", path.clone().unwrap_or_default().display());
     }
 }

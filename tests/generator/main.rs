@@ -1,4 +1,4 @@
-//! The generator on small invented headers, against the Rust that they should give. It needs no toolkit.
+//! The generator on small invented headers, against the Rust that they should give. All but one need no toolkit.
 //!
 //! After a deliberate change, run with `UPDATE_EXPECTED=1` and read the difference.
 
@@ -93,4 +93,21 @@ fn a_header_that_is_missing_broken_or_empty_is_refused() {
     assert!(
         refusal(Some("#define GUARD\ninline void f() {}\n")).contains("declares nothing that Rust can have")
     );
+}
+
+/// The two importers are each other's test. These are the installed toolkits' headers, as the three crates read them.
+#[test]
+fn libclang_alone_gives_the_model_that_bindgen_does() {
+    let hip = option_env!("TESTED_HIP_INCLUDES").filter(|_| cfg!(hip_platform = "amd"));
+    let cuda = ["cuda-driver.h", "cuda-runtime.h"].map(|header| (header, env!("TESTED_CUDA_INCLUDES")));
+    for (header, folders) in cuda.into_iter().chain(hip.map(|folders| ("hip.h", folders))) {
+        let mut bindings = Bindings::cuda();
+        bindings.header(here("../../wrapper").join(header)).define("__HIP_PLATFORM_AMD__", None);
+        let folders: Vec<_> = std::env::split_paths(folders).collect();
+        let scratch = tempfile::tempdir().unwrap();
+        let [lowered, translated] =
+            bindings.both_models_for(env!("TARGET"), &folders, scratch.path()).unwrap();
+        assert!(lowered.len() > 500 && lowered.len() == translated.len(), "{header}");
+        lowered.iter().zip(&translated).for_each(|(lowered, translated)| assert_eq!(lowered, translated));
+    }
 }

@@ -189,13 +189,34 @@ impl Bindings {
     #[doc(hidden)]
     #[cfg(feature = "bindgen")]
     pub fn items_for(&self, target: &str, toolkit_headers: &Path, scratch: &Path) -> Result<String> {
-        let toolkit = crate::Toolkit {
-            include_dirs: vec![toolkit_headers.into()],
-            ..crate::Toolkit::absent(crate::Version::new(0, 0))
-        };
-        let builder = Self { foundation: Some(Foundation::on(toolkit)), ..self.clone() };
-        let request =
-            request::Request::new(&builder, crate::target::Target(target.into()), scratch.into(), true)?;
-        Ok(write::generate(&request)?.rust)
+        Ok(write::generate(&self.standing_on(&[toolkit_headers.into()]).request_for(target, scratch)?)?.rust)
+    }
+
+    /// The items of a toolkit's C header as libclang alone gives them, and with bindgen, each as text. It serves the
+    /// generator's tests.
+    #[doc(hidden)]
+    #[cfg(feature = "bindgen")]
+    pub fn both_models_for(
+        &self,
+        target: &str,
+        toolkit_headers: &[PathBuf],
+        scratch: &Path,
+    ) -> Result<[Vec<String>; 2]> {
+        let (language, inline) = (quirks::Language::C, quirks::Inline::Constructors);
+        let quirks = Quirks { language, inline, bound_folder: Some(""), ..Quirks::default() };
+        let builder = Self { quirks, ..self.standing_on(toolkit_headers) };
+        let request = builder.request_for(target, scratch)?;
+        let models = [import::lower_headers(&request)?, import::import(&request)?];
+        Ok(models.map(|(model, _)| model.items.values().map(|item| format!("{item:?}")).collect()))
+    }
+
+    fn standing_on(&self, toolkit_headers: &[PathBuf]) -> Self {
+        let absent = crate::Toolkit::absent(crate::Version::new(0, 0));
+        let toolkit = crate::Toolkit { include_dirs: toolkit_headers.into(), ..absent };
+        Self { foundation: Some(Foundation::on(toolkit)), ..self.clone() }
+    }
+
+    fn request_for(&self, target: &str, scratch: &Path) -> Result<request::Request<'_>> {
+        request::Request::new(self, crate::target::Target(target.into()), scratch.into(), true)
     }
 }
