@@ -67,7 +67,7 @@ bench_kernels() {
     need_packages ccache
     git clone --quiet "$root" "$work/ours"
     mkdir "$work/released"
-    git archive "${released:?}" | tar -x -C "$work/released"
+    git archive "${releases[0]:?}" | tar -x -C "$work/released"
     export CARGO_TARGET_DIR=$work/target CARGO_INCREMENTAL=0 CUDAARCHS=80-real CCACHE_DIR=$work/ccache NVCC=$CUDA_PATH/bin/nvcc
     # Saved bindings keep bindgen's build out of the set-up. The released commit's serve both.
     CUDA_HIP_SAVE_BINDINGS=$work/bindings CARGO_TARGET_DIR=$root/target/bench cargo check --quiet --manifest-path "$work/released/cuda-runtime-sys/Cargo.toml"

@@ -9,9 +9,9 @@ source "$root/scripts/lib/debian-hip.sh"
 default_cuda=13.0
 # No HIP that Debian or Ubuntu ships compiles with CUDA 13.
 cuda_under_hip=12.9
-# The commit whose interface and saved bindings every later one must keep.
+# The commits whose interface and saved bindings every later one must keep. Each wrote the next format of those.
 # shellcheck disable=SC2034 # the scripts that source this use it
-released=a53f1ab
+releases=(a53f1ab e55678f)
 
 doctor() { cargo run --quiet --package cuda-hip-build --no-default-features --bin cuda-hip-doctor -- "$@"; }
 

@@ -19,7 +19,7 @@ fn main() {
         saved::with_a_toolkit_and_no_libclang: [];
         saved::with_no_toolkit: [];
         saved::format_1_compiles: [];
-        saved::the_released_commits_file_compiles: [];
+        saved::the_released_commits_files_compile: [];
         installation::from_git_and_vendored: [];
         installation::from_packages: [];
         installation::from_a_checkout_without_symlinks: [];

@@ -85,14 +85,16 @@ pub fn format_1_compiles() {
 }
 
 /// Every name of the sample is used as a program written for that release would.
-pub fn the_released_commits_file_compiles() {
+pub fn the_released_commits_files_compile() {
     let main = r#"use cuda_driver_sys::*;
         let _: [unsafe extern "C" fn(CUstream, Option<unsafe extern "C" fn(*mut Record)>) -> CUresult; 2] = [cuWait, per_thread::cuWait];
         let _: (cuuint64_t, Flags, unsafe extern "C" fn() -> *const std::ffi::c_char) = (0u64, CU_GET_PROC_ADDRESS_LEGACY_STREAM, cuText);
         unsafe { println!("{} {:?} {CUDA_VERSION} {}", Record::default().weight(), CU_STREAM_LEGACY, cuStart(0).name().is_some()) }"#;
     let mut project = Project::new(&without_bindgen(&dependency("cuda-driver-sys", &[])), "", main);
-    project
-        .set("CUDA_PATH", "")
-        .set("CUDA_HIP_BINDINGS", checkout().join("build-support/tests/sys/format-1-released"));
-    project.succeeds("cargo run").with("0 0x1 99000");
+    for format in ["format-1-released", "format-2-released"] {
+        project
+            .set("CUDA_PATH", "")
+            .set("CUDA_HIP_BINDINGS", checkout().join("build-support/tests/sys").join(format));
+        project.succeeds("cargo run").with("0 0x1 99000");
+    }
 }

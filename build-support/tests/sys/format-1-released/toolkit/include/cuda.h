@@ -1,4 +1,5 @@
-/* An invented driver API. The released commit a53f1ab saved ../../cuda-driver.bindings from it, with this as its toolkit. */
+/* An invented driver API. With this as their toolkit, the released commits a53f1ab and e55678f saved the files in
+   format-1-released and format-2-released. */
 #include <stdint.h>
 #define CUDA_VERSION 99000
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
