@@ -33,7 +33,8 @@ fn policy(build: &Build) -> Result<()> {
             define: "CUDA_API_PER_THREAD_DEFAULT_STREAM",
             inline: &[("cuGetProcAddress", "let flags = crate::prefer_per_thread(flags);")],
         }),
-        // A header marks neither of these: the second knows nothing of other releases.
+        // These lists are kept by hand: a header does not say which records can be compared, nor which fields another
+        // release has in a union.
         comparable: &["CUuuid_st"],
         in_a_union_elsewhere: &[("CUmemLocation_st", "id")],
         ..in_c.clone()

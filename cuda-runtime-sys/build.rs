@@ -20,7 +20,8 @@ fn quirks() -> Quirks {
         features: PARTS.features(),
         per_thread: Some(PerThread { define: "CUDA_API_PER_THREAD_DEFAULT_STREAM", inline: &[] }),
         inline: Inline::Constructors,
-        // A header marks none of these: the last knows nothing of other releases.
+        // These lists are kept by hand: a header does not say which records can be compared or have a default, nor
+        // which fields another release has in a union.
         comparable: &["dim3", "cudaChannelFormatDesc"],
         own_default: &["dim3"],
         in_a_union_elsewhere: &[("cudaMemLocation", "id"), ("cudaKernelNodeParamsV2", "func")],

@@ -39,7 +39,7 @@ pub fn for_each<T: Send>(items: Vec<T>, work: &(dyn Fn(T) -> Result<()> + Sync))
             {
                 let sender = sender.clone();
                 scope.spawn(move || {
-                    // A thread that ended without a word would leave the loop waiting.
+                    // A job's panic is reported as its result, or the loop would wait for it for ever.
                     let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(item)));
                     sender
                         .send(Event::Finished(result.unwrap_or_else(|_| Err(error!("a job panicked")))))

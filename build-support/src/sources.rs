@@ -1,6 +1,6 @@
 //! How C++ is to be read, as every builder is told it: the vendor, the include folders and the macros.
 
-// Which of this is used depends on the features.
+// Without some of the crate's features, parts of this module are unused.
 #![cfg_attr(not(all(feature = "bindgen", feature = "check")), allow(dead_code))]
 
 use crate::error::{Result, bail};

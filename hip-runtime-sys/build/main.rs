@@ -43,7 +43,8 @@ fn quirks() -> Quirks {
     Quirks {
         language: Language::C,
         bound_folder: Some("hip/"),
-        // A header marks none of these: the last knows nothing of other releases.
+        // These lists are kept by hand: a header does not say which records can be compared or have a default, nor
+        // which fields another release has in a union.
         comparable: &["dim3", "hipUUID_t", "hipChannelFormatDesc"],
         own_default: &["dim3"],
         in_a_union_elsewhere: &[

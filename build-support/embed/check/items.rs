@@ -75,7 +75,7 @@ pub fn faults(types: &Types, items: &[&Item], item: &Item, answer: &Answer) -> V
         }
         Fact::Newtype { inner, .. } => compared = Some(((inner.name)(), native)),
         Fact::Bits(fill) => {
-            // Of the widest alignment that a record has.
+            // The setter needs a record at an aligned address, and no record is aligned to more than this.
             #[derive(Clone, Copy)]
             #[repr(align(256))]
             struct Block([u8; 256]);

@@ -87,7 +87,7 @@ impl Types<'_> {
             (Shape::Other, _) => Err("C has no such type".into()),
             (_, NativeKind::Other) => Err("the check does not know this C++ type".into()),
             (Shape::Nothing, NativeKind::Void) | (Shape::Bool, NativeKind::Bool) => Ok(()),
-            // Only an alias can be of this type.
+            // `c_void` outside a pointer is right only for an alias of `void`.
             (Shape::Void, NativeKind::Void) => Ok(()),
             (Shape::Float { size }, NativeKind::Float) => require(size == native.size),
             (Shape::Integer { size, is_signed }, NativeKind::Integer { is_signed: theirs }) => {

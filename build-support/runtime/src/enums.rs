@@ -51,7 +51,7 @@ macro_rules! newtype {
         #[derive(PartialEq, Hash)]
         pub struct $name(pub $integer);
 
-        // Derived, these would take rustc longer.
+        // These traits are written out because deriving them for every enum takes rustc longer.
         impl ::core::cmp::Eq for $name {}
         impl ::core::marker::Copy for $name {}
 

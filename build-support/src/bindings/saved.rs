@@ -89,7 +89,7 @@ pub fn write(dir: &Path, name: &str, purpose: &Purpose, contents: &Contents) -> 
     let text = format!("{SIGNATURE} {FORMAT}\nchecksum {}\n{body}\n", checksum(&body));
     let old = files::read(&file).unwrap_or_default();
     if from_signature(&without_trailing_space(&old)) == text.trim_end() {
-        // Left alone, it keeps its date, so nothing is rebuilt on its account.
+        // An unchanged file is not written again, because Cargo would rebuild whatever watches its date.
         return Ok(file);
     }
     let licence = &old[..old.len() - from_signature(&old).len()];
@@ -152,7 +152,7 @@ pub fn checksum_of(source: &Path) -> Result<String> {
 impl Saved {
     pub fn read(dir: &Path, name: &str) -> Result<Self> {
         let file = file_in(dir, name);
-        // Most files are as they were written, and a build script is slow to go through every line.
+        // The text is first tried as it is, because trimming every line is slow in an unoptimised build script.
         let saved = files::read(&file).and_then(|text| {
             Self::parse(&file, name, text.trim_end())
                 .or_else(|_| Self::parse(&file, name, &without_trailing_space(&text)))

@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
         }
         let of_type = self.native(self.follow(place)?)?;
         let Native { size, alignment, name, .. } = &self.types[of_type];
-        // The other questions have a type to describe, and no value of it.
+        // Only a question about a constant has bytes to read; the others describe a type.
         let number = self.number(after(place, 8))?;
         if number != u64::MAX {
             return Some(Answer { of_type, number, bytes: vec![], symbol: None });

@@ -101,7 +101,7 @@ impl Visit<'_> for Uses {
     fn visit_type_path(&mut self, found: &syn::TypePath) {
         let is_plain =
             found.qself.is_none() && found.path.segments.iter().all(|segment| segment.arguments.is_none());
-        // These have no size to ask for.
+        // The test takes the size of each mentioned type, which these lack.
         let last = found.path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default();
         if is_plain && !["Self", "str", "CStr"].contains(&last.as_str()) {
             self.types.push(text(found));

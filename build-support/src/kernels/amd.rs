@@ -37,7 +37,7 @@ impl Compiler {
             self.add(&["-isystem", shell_safe(dir)?]);
         }
         self.add(if kernels.device_debug { &["-O0", "-g"] } else { &["-O3"] });
-        // The macro alone would move every call but the launches to the thread's stream.
+        // The per-thread macro alone would leave `<<<>>>` launches on the legacy stream, so clang is told too.
         let is_per_thread = kernels.per_thread_default_stream
             || kernels.sources.defines()?.iter().any(|(name, _)| name == PER_THREAD_MACRO)
             || self.has_flag(&[PER_THREAD_MACRO, &format!("-D{PER_THREAD_MACRO}")]);

@@ -38,7 +38,7 @@ struct Build<'a> {
 
 pub fn build(kernels: &Kernels, products: &[Product]) -> Result<()> {
     for source in products.iter().flat_map(|product| product.sources) {
-        // Before anything can fail, so that mending a source is noticed.
+        // The sources are watched before anything can fail, so that mending one reruns the build.
         cargo::watch(source)?;
         source.metadata().map_err(|cause| files::cannot("read", source, cause))?;
     }
@@ -65,7 +65,7 @@ pub fn build(kernels: &Kernels, products: &[Product]) -> Result<()> {
         }
         let mut outputs = vec![];
         for source in product.sources {
-            // Absolute, so that a name that starts with `-` is no option.
+            // The path is made absolute, so that the compiler cannot take a name that starts with `-` for an option.
             let source = files::absolute(source)?;
             let output = product.scratch(&source, extension)?;
             if !outputs.contains(&output) {
@@ -75,7 +75,8 @@ pub fn build(kernels: &Kernels, products: &[Product]) -> Result<()> {
         }
         parts.push(outputs);
     }
-    // What is sure to compile starts while the rest is compared; and the largest first, so that none runs alone at the end.
+    // Sources with no earlier output start first, while the others' records are compared. Among them the largest go
+    // first, so that none runs alone at the end.
     let size = |step: &Step| step.inputs[0].metadata().map_or(0, |metadata| metadata.len());
     steps.sort_by_cached_key(|step| std::cmp::Reverse((build.cache.has_new_source(step), size(step))));
     build.run_all(&steps)?;
@@ -127,10 +128,11 @@ impl Build<'_> {
         let Compiler { launcher, architectures, .. } = &self.compiler;
         let launcher = if compiles { &launcher[..] } else { &[] };
         let mut command = files::copy_of(plain, launcher);
-        // Whole files use a slot better, so the architectures get only those that no file is waiting for.
+        // A core is used better by another file than by another architecture of the same file, so nvcc gets only the
+        // job slots that no file is waiting for.
         let idle = jobs::idle_slots(if is_last { architectures.saturating_sub(1) } else { 0 });
         if !idle.is_empty() {
-            // In the variable, which ccache does not compare.
+            // The number of threads goes in a variable, because ccache would take a changed flag for a changed build.
             let mut flags = std::ffi::OsString::from(format!("--threads={} ", idle.len() + 1));
             flags.extend(std::env::var_os("NVCC_PREPEND_FLAGS"));
             command.env("NVCC_PREPEND_FLAGS", flags);

@@ -107,9 +107,9 @@ impl Cache {
         let outcome = run(&step.command);
 
         let listed = if step.has_depfile { step.listed_headers() } else { Ok(vec![]) };
-        // clang keeps its list when it stops at a header that it cannot find.
+        // When clang stops at a missing header it still writes its list of headers, which then lacks that one.
         if listed.is_err() || outcome.as_ref().is_err_and(|failure| failure.0.contains("file not found")) {
-            // A header may be missing, and nothing tells where it will appear.
+            // A missing header could appear in any folder, so after a failure the script runs every time.
             cargo::rerun_every_time()?;
         }
         let mut inputs = step.inputs.clone();

@@ -220,7 +220,8 @@ impl Compiler {
             (Output::Fatbin, true) => &["--cuda-device-only", "-c"],
         });
         command.args(self.takes_seed.then(|| format!("--frandom-seed={}", cache::digest(&output) as u32)));
-        // A cache does not know of the variables, and passes over a macro that is not used. It does compare declarations.
+        // A compiler cache ignores these variables and any unused macro, so their values go into a declaration, which
+        // it does compare.
         if !self.launcher.is_empty() {
             let file = header(&format!("struct cuda_hip_build_variables_{};\n", Self::variables()))?;
             command.args(["-include", shell_safe(&file)?]);
@@ -268,7 +269,8 @@ impl Compiler {
             (Output::Fatbin, _) => &["--device-link", "--fatbin"],
             _ => &["--device-link"],
         });
-        // All but the language of the sources, which these are not.
+        // The device link takes the same flags, without the one that names the sources' language: its inputs are
+        // objects.
         let mut flags = self.flags.iter();
         while let Some(flag) = flags.next() {
             match flag.to_str().unwrap_or_default() {

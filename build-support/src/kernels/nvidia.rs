@@ -78,7 +78,7 @@ impl Compiler {
 
     pub(super) fn hip_on_nvidia(&mut self) -> Result<()> {
         Toolkit::hip()?.include_dirs.iter().try_for_each(|dir| self.include(dir))?;
-        // The second is what HIP 5.2 tests for in some headers.
+        // Some headers of HIP 5.2 test for the older name of the platform's macro.
         self.add(&["-x", "cu", "-D", HipPlatform::Nvidia.define(), "-D", "__HIP_PLATFORM_NVCC__"]);
         self.add(&["-include", shell_safe(&header(&Sources::hip().hip_prelude()?)?)?]);
         Ok(())

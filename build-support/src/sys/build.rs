@@ -120,7 +120,7 @@ fn watch(Choice { toolkit, folder, .. }: &Choice) -> Result<()> {
     if let (Some(root), None) = (&toolkit.root, &toolkit.compiler) {
         watched.push(Some(root.join("bin")).filter(|bin| bin.is_dir()).unwrap_or(root.clone()));
     }
-    // A folder that holds this build would look changed every time.
+    // A folder with this build's output inside it is not watched, because it changes in every build.
     let out_dir = cargo::out_dir()?;
     for path in watched {
         if !out_dir.starts_with(&path) {

@@ -103,7 +103,7 @@ pub fn under_own_major(part: &Toolkit, target: &Target, name: &str) -> Result<Op
             }
         }
     }
-    // The development package's link tells which one the header belongs to.
+    // With several major versions in a folder, the unversioned link says which of them the header belongs to.
     let unversioned = part.library(&format!("lib{name}.so")).filter(|_| !target.is_windows());
     if let Some(real) = unversioned.as_ref().and_then(|link| link.canonicalize().ok())
         && let Some(&(major, _)) =

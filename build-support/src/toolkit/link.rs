@@ -11,7 +11,8 @@ pub fn library(library: &Linked, target: &Target, key: &str) -> Result<Option<Pa
     emit(library, "static")?;
     let Some(dir) = run_time_path(library, target) else { return Ok(None) };
     cargo::export_path(key, &dir)?;
-    // `cargo run` tells the loader of search folders inside the build folder. This kind never reaches the linker.
+    // `cargo run` adds search folders inside the build folder to the loader's path. One of the kind `crate` does only
+    // that, and never reaches the linker.
     if cfg!(unix) {
         println!("cargo::rustc-link-search=dependency={}", cargo::text(&link_to_folder(library)?)?);
     }
@@ -34,7 +35,8 @@ fn run_time_path(library: &Linked, target: &Target) -> Option<PathBuf> {
 /// An archive is not copied into this crate: the linker then takes each member once.
 #[cfg(feature = "kernels")]
 pub fn again(library: &Linked) -> Result<()> {
-    // The linker finds an archive under this kind too. rustc refuses `static:-bundle` twice for one name.
+    // The archive is named as a `dylib`, under which the linker finds it too, because rustc refuses `static:-bundle`
+    // twice for one name.
     emit(library, "dylib")
 }
 
