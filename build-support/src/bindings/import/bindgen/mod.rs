@@ -15,7 +15,7 @@ use std::collections::{HashMap, HashSet};
 use syntax::Output;
 
 pub fn translate(parser: &Parser, model: &mut Model) -> Result<()> {
-    let (source, wrappers) = run(parser)?;
+    let (source, wrappers) = run(parser, model)?;
     let (output, wrappers) = (Output::read(&source)?, wrappers_by_name(&wrappers));
     let items: HashSet<_> = model.items.keys().cloned().collect();
     for (name, item) in &mut model.items {
@@ -68,11 +68,17 @@ fn take_types(
 }
 
 /// bindgen's Rust, and its C wrappers of the inline functions.
-fn run(parser: &Parser) -> Result<(String, String)> {
+fn run(parser: &Parser, model: &Model) -> Result<(String, String)> {
     let wrappers_file = parser.request.scratch.join("wrappers.c");
     // bindgen writes it only if there are inline functions.
     files::write(&wrappers_file, "")?;
-    let bindings = bindgen::builder()
+    let mut builder = bindgen::builder();
+    if matches!(parser.request.quirks.inline, Inline::Wrapped(_)) {
+        // bindgen fails as a whole at a function that it cannot wrap, so it is kept from those that are left out.
+        let left_out = model.omissions.iter().map(|omission| omission.name.as_str());
+        builder = builder.blocklist_function(Vec::from_iter(left_out).join("|"));
+    }
+    let bindings = builder
         .clang_args(&parser.arguments)
         .header(parser.wrapper()?)
         .detect_include_paths(false)
