@@ -50,9 +50,11 @@ const LARGEST_INTEGER: usize = 16;
 impl Measured<'_> {
     /// `None` if members overlap, as `[[no_unique_address]]` lets them.
     pub fn plan(&self) -> Option<Plan> {
-        let fits = |slot: &Slot| slot.offset % slot.alignment == 0 && slot.alignment <= self.alignment;
-        let fits_packed =
-            |slot: &Slot| slot.offset % slot.alignment.min(self.alignment) == 0 && !slot.has_align_attribute;
+        let fits =
+            |slot: &Slot| slot.offset.is_multiple_of(slot.alignment) && slot.alignment <= self.alignment;
+        let fits_packed = |slot: &Slot| {
+            slot.offset.is_multiple_of(slot.alignment.min(self.alignment)) && !slot.has_align_attribute
+        };
         let is_packed = !self.slots.iter().all(fits)
             && self.slots.iter().all(fits_packed)
             && self.alignment <= LARGEST_INTEGER;
