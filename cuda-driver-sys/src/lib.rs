@@ -45,7 +45,7 @@ include!(concat!(env!("OUT_DIR"), "/cuda-driver.rs"));
 pub mod nvrtc;
 
 #[doc(inline)]
-pub use cuda_hip_support::Status;
+pub use cuda_hip_support::{Kernel, Status};
 
 #[doc(hidden)]
 pub use cuda_hip_support as __support;

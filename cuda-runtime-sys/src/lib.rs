@@ -51,7 +51,7 @@ pub use halves::*;
 pub use {cuda_driver_sys as __driver, cuda_hip_support as __support};
 
 #[doc(inline)]
-pub use cuda_hip_support::Status;
+pub use cuda_hip_support::{Kernel, Status};
 pub use occupancy::*;
 pub use vectors::ChannelElement;
 

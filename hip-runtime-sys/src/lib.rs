@@ -59,7 +59,7 @@ mod imports;
 
 pub use complex::*;
 #[doc(inline)]
-pub use cuda_hip_support::Status;
+pub use cuda_hip_support::{Kernel, Status};
 // AMD's header has this one as a C function too.
 #[cfg(hip_platform = "nvidia")]
 pub use occupancy::hipOccupancyMaxPotentialBlockSize;

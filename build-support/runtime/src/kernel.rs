@@ -1,9 +1,43 @@
-//! What a `__global__` function becomes.
+//! What a `__global__` function and a variable in device memory become.
 
-/// `name(parameters) = c"name in a module", "host symbol"`
+use core::ffi::{CStr, c_void};
+
+/// A kernel with its arguments. Every generated `Arguments` is one, so one generic function can launch the kernel of each
+/// element type.
+///
+/// ```text
+/// unsafe fn fill<T, K: Kernel<Parameters = (*mut T, T)>>(values: *mut T, value: T) -> cudaError_t {
+///     K::from((values, value)).with_pointers(|pointers| unsafe {
+///         cudaLaunchKernel(K::address(), grid, block, pointers.as_mut_ptr(), 0, stream)
+///     })
+/// }
+/// ```
+pub trait Kernel: Copy + From<Self::Parameters> {
+    /// The name to look up in a module, mangled if C++ mangles it.
+    const NAME: &'static CStr;
+
+    /// The types of its parameters, as a tuple.
+    type Parameters;
+
+    /// What the runtime's launch and graph calls know the kernel by. The kernel must be in a linked library.
+    fn address() -> *const c_void;
+
+    /// Lends `launch` the address of each argument, for `kernelParams`. The arguments cannot move or end while it runs.
+    fn with_pointers<R>(&mut self, launch: impl FnOnce(&mut [*mut c_void]) -> R) -> R;
+}
+
+/// Nothing has this trait. It is the bound on the `SIZE` of a kernel that has no one layout, so that using it is an error.
+#[diagnostic::on_unimplemented(
+    message = "this kernel's arguments cannot be passed as one `extra` buffer",
+    label = "where a parameter lies in that buffer depends on the GPU, as when it is aligned to more than 16 bytes",
+    note = "pass `with_pointers` or `pointers()` as `kernelParams` instead"
+)]
+pub trait HasOneLayout<'a> {}
+
+/// `name(parameters) = c"name in a module", ADDRESS [, HasOneLayout]`, where `ADDRESS` is `"host symbol"` or `from "getter"`.
 #[macro_export]
 macro_rules! kernel {
-    ($(#[$attribute:meta])* $name:ident($($argument:ident: $of_type:ty),*) = $in_module:literal, $symbol:literal) => {
+    ($(#[$attribute:meta])* $name:ident($($argument:ident: $of_type:ty),*) = $in_module:literal, $($from:ident)? $symbol:literal $(, $bound:ident)?) => {
         $(#[$attribute])*
         pub mod $name {
             /// The kernel's parameters. It is laid out as a launch's `extra` buffer, of [`SIZE`](Self::SIZE) bytes.
@@ -13,32 +47,105 @@ macro_rules! kernel {
                 $(#[allow(missing_docs)] pub $argument: $of_type,)*
             }
 
-            impl Arguments {
+            impl Arguments $(where for<'a> Self: $crate::$bound<'a>)? {
                 /// The size to give with an `extra` buffer. Unlike the struct, a kernel has no padding at the end.
                 pub const SIZE: usize = {
                     let __ends = [0 $(, ::core::mem::offset_of!(Self, $argument) + ::core::mem::size_of::<$of_type>())*];
                     __ends[__ends.len() - 1]
                 };
+            }
 
-                /// The address of each argument, for `kernelParams`. Use them before `self` moves or ends.
+            impl Arguments {
+                /// The address of each argument, for `kernelParams`. They dangle once `self` moves or ends, which the
+                /// trait `Kernel`'s `with_pointers` rules out.
                 #[inline]
                 pub fn pointers(&mut self) -> [*mut ::core::ffi::c_void; <[&str]>::len(&[$(stringify!($argument)),*])] {
                     [$((&raw mut self.$argument).cast()),*]
                 }
             }
 
+            impl $crate::Kernel for Arguments {
+                const NAME: &'static ::core::ffi::CStr = NAME;
+
+                type Parameters = ($($of_type,)*);
+
+                #[inline]
+                fn address() -> *const ::core::ffi::c_void {
+                    address()
+                }
+
+                #[inline]
+                fn with_pointers<R>(&mut self, launch: impl FnOnce(&mut [*mut ::core::ffi::c_void]) -> R) -> R {
+                    launch(&mut self.pointers())
+                }
+            }
+
+            const _: () = {
+                // A variable cannot have the name of a constant in scope, so each name is first taken by a function.
+                $(fn $argument() {})*
+
+                impl ::core::convert::From<($($of_type,)*)> for Arguments {
+                    #[inline]
+                    fn from(($($argument,)*): ($($of_type,)*)) -> Self {
+                        Self { $($argument),* }
+                    }
+                }
+            };
+
             /// The name to look up in a module, mangled if C++ mangles it.
             pub const NAME: &::core::ffi::CStr = $in_module;
 
-            /// What the runtime's launch and graph calls know the kernel by. The kernel must be in a linked library.
-            #[inline]
-            pub fn address() -> *const ::core::ffi::c_void {
-                unsafe extern "C" {
-                    #[link_name = $symbol]
-                    static __KERNEL: u8;
-                }
-                (&raw const __KERNEL).cast()
+            $crate::address! {
+                /// What the runtime's launch and graph calls know the kernel by. The kernel must be in a linked library.
+                $($from)? $symbol
             }
+        }
+    };
+}
+
+/// `name: Type = c"name in a module" [, from "getter"]`
+#[macro_export]
+macro_rules! device_variable {
+    ($(#[$attribute:meta])* $name:ident: $of_type:ty = $in_module:literal $(, from $getter:literal)?) => {
+        $(#[$attribute])*
+        pub mod $name {
+            /// What the variable holds.
+            pub type Type = $of_type;
+
+            /// The name to look up in a module, mangled if C++ mangles it.
+            pub const NAME: &::core::ffi::CStr = $in_module;
+
+            $($crate::address! {
+                /// What the runtime's symbol calls, such as `cudaMemcpyToSymbol`, know the variable by.
+                from $getter
+            })?
+        }
+    };
+}
+
+/// The function `address`: of a symbol, or as a function in the kernels' library returns it.
+#[macro_export]
+macro_rules! address {
+    ($(#[$attribute:meta])* from $getter:literal) => {
+        $(#[$attribute])*
+        #[inline]
+        pub fn address() -> *const ::core::ffi::c_void {
+            unsafe extern "C" {
+                #[link_name = $getter]
+                safe fn __address() -> *const ::core::ffi::c_void;
+            }
+            __address()
+        }
+    };
+    ($(#[$attribute:meta])* $symbol:literal) => {
+        $(#[$attribute])*
+        #[inline]
+        pub fn address() -> *const ::core::ffi::c_void {
+            unsafe extern "C" {
+                #[link_name = $symbol]
+                static __KERNEL: u8;
+            }
+            (&raw const __KERNEL).cast()
         }
     };
 }

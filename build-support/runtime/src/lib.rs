@@ -1,7 +1,7 @@
 //! What generated bindings use at run time: the lazy loader, and the macros that they are written in.
 //!
 //! The -sys crates re-export it, hidden, for generated code. It is released in step with them and, apart from
-//! `Status`, is no part of the stable interface. But saved bindings use the macros, so each keeps every syntax that it has had.
+//! `Status` and `Kernel`, is no part of the stable interface. But saved bindings use the macros, so each keeps every syntax that it has had.
 
 #![no_std]
 
@@ -19,5 +19,6 @@ mod vectors;
 
 pub use bit_fields::Bits;
 pub use enums::{Status, name_of, name_or_number};
+pub use kernel::{HasOneLayout, Kernel};
 pub use library::{Library, Missing, Slot, Variadic, load};
 pub use records::assert_layout;

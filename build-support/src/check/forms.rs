@@ -76,6 +76,8 @@ fn kernel(module: &mut Module, input: ParseStream) -> Result<()> {
     let in_module = input.parse::<syn::LitCStr>()?.value();
     input.parse::<Token![,]>()?;
     let symbol = input.parse::<LitStr>()?.value();
+    // The bound that takes `SIZE` away.
+    input.parse::<proc_macro2::TokenStream>()?;
     if in_module.to_bytes() != symbol.as_bytes() {
         return Err(input.error("only a name that is the symbol can be checked"));
     }
