@@ -10,9 +10,12 @@ pub fn cannot(verb: &str, path: &Path, cause: io::Error) -> Error {
     error!("cannot {verb} {}: {cause}", path.display())
 }
 
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).map_err(|cause| cannot("read", path, cause))
+}
+
 pub fn read(path: &Path) -> Result<String> {
-    let bytes = fs::read(path).map_err(|cause| cannot("read", path, cause))?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(String::from_utf8_lossy(&read_bytes(path)?).into_owned())
 }
 
 pub fn create_dir(path: &Path) -> Result<()> {
@@ -30,7 +33,7 @@ pub fn write(path: &Path, contents: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> 
 
 #[cfg(feature = "kernels")]
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
-    write(to, &fs::read(from).map_err(|cause| cannot("read", from, cause))?)
+    write(to, &read_bytes(from)?)
 }
 
 /// Removes a file, which need not exist.

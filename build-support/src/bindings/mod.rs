@@ -3,22 +3,30 @@
 // Without the feature `bindgen` only saved files are read, and what would guide a parse goes unused.
 #![cfg_attr(not(feature = "bindgen"), allow(dead_code))]
 
+#[cfg(all(feature = "bindgen", feature = "kernels"))]
+pub mod compare;
 #[cfg(feature = "bindgen")]
 mod emit;
 mod frame;
 #[cfg(feature = "bindgen")]
-mod import;
+pub mod import;
 mod library;
+#[cfg(all(feature = "bindgen", feature = "kernels"))]
+pub mod merge;
 #[cfg(feature = "bindgen")]
-mod model;
-#[allow(missing_docs)] // public only through `sys`, as are the next two
+pub mod model;
+#[cfg(all(feature = "bindgen", feature = "kernels"))]
+mod model_edits;
+#[allow(missing_docs)] // public only through `sys`, as are the others with this attribute
 pub mod names;
 #[allow(missing_docs)]
+pub mod parameters;
+#[allow(missing_docs)]
 pub mod quirks;
-mod request;
+pub mod request;
 #[allow(missing_docs)]
 pub mod saved;
-mod write;
+pub mod write;
 
 pub use request::cannot_compile_over;
 
@@ -168,6 +176,13 @@ impl Bindings {
         self
     }
 
+    /// For `Kernels`, whose `settings` decide what its sources declare.
+    #[cfg(feature = "kernels")]
+    pub(crate) fn of_sources(sources: &Sources, files: &[PathBuf], settings: Vec<String>) -> Self {
+        let quirks = Quirks { language: quirks::Language::Preprocessed, settings, ..Quirks::default() };
+        Self { sources: sources.clone(), headers: files.into(), quirks, ..Self::default() }
+    }
+
     /// For the three -sys crates, which have no dependency to stand on.
     #[doc(hidden)]
     pub fn for_sys_crate(&mut self, foundation: Foundation, quirks: Quirks) -> &mut Self {
@@ -189,7 +204,10 @@ impl Bindings {
     #[doc(hidden)]
     #[cfg(feature = "bindgen")]
     pub fn items_for(&self, target: &str, toolkit_headers: &Path, scratch: &Path) -> Result<String> {
-        Ok(write::generate(&self.standing_on(&[toolkit_headers.into()]).request_for(target, scratch)?)?.rust)
+        let builder = self.standing_on(&[toolkit_headers.into()]);
+        let request = builder.request_for(target, scratch)?;
+        let (model, users_files) = import::import(&request)?;
+        Ok(write::contents_of(&request, &model, &users_files)?.rust)
     }
 
     /// The items of a toolkit's C header as libclang alone gives them, and with bindgen, each as text. It serves the

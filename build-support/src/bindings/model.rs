@@ -1,11 +1,16 @@
 //! What a header declares, as Rust will have it. The importers make it and the emitter writes it.
 
+use super::parameters::Parameter;
+#[cfg(feature = "kernels")]
+use nanoserde::{DeBin, SerBin};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub enum Type {
-    /// `()` or `!`, as a result.
-    Nothing(&'static str),
+    /// This and the next are results: `()` and `!`.
+    Nothing,
+    Never,
     Void,
     /// A number or `bool`, by its path in Rust.
     Primitive(String),
@@ -55,12 +60,13 @@ impl Type {
             | Self::Flexible(inner)
             | Self::Unaligned(inner) => inner.names(),
             Self::Callback(signature) => signature.types().flat_map(Self::names).collect(),
-            Self::Nothing(_) | Self::Void | Self::Primitive(_) | Self::Bits(_) => vec![],
+            Self::Nothing | Self::Never | Self::Void | Self::Primitive(_) | Self::Bits(_) => vec![],
         }
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub struct Signature {
     pub abi: String,
     pub parameters: Vec<(String, Type)>,
@@ -78,6 +84,7 @@ impl Signature {
 pub const NAME_MARK: &str = "\u{1}";
 
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub struct Docs {
     /// Markdown, with [`NAME_MARK`]s.
     pub text: String,
@@ -86,6 +93,7 @@ pub struct Docs {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub struct Item {
     pub name: String,
     pub docs: Docs,
@@ -93,6 +101,7 @@ pub struct Item {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub enum Definition {
     Enum(Enum),
     Record(Record),
@@ -104,6 +113,12 @@ pub enum Definition {
         of_type: Type,
         is_const: bool,
         symbol: String,
+    },
+    /// A `__constant__`, `__device__` or `__managed__` variable.
+    DeviceVariable {
+        of_type: Type,
+        size: usize,
+        name: DeviceName,
     },
     Constant {
         of_type: Type,
@@ -121,14 +136,23 @@ pub enum Definition {
 }
 
 impl Definition {
+    /// The header's own definition, also of an upstream item where that is known.
+    pub fn own(&self) -> &Self {
+        match self {
+            Self::Upstream { known: Some(known), .. } => known,
+            own => own,
+        }
+    }
+
     /// The items that it mentions.
     pub fn names(&self) -> Vec<&str> {
         match self {
             Self::Record(record) => record.fields.iter().flat_map(Field::names).collect(),
             Self::Function(function) => function.signature.types().flat_map(Type::names).collect(),
-            Self::Alias(of_type) | Self::Variable { of_type, .. } | Self::Constant { of_type, .. } => {
-                of_type.names()
-            }
+            Self::Alias(of_type)
+            | Self::Variable { of_type, .. }
+            | Self::DeviceVariable { of_type, .. }
+            | Self::Constant { of_type, .. } => of_type.names(),
             Self::Upstream { known: Some(definition), .. } => definition.names(),
             Self::Enum(_) | Self::Opaque | Self::Synonym(_) | Self::Upstream { known: None, .. } => vec![],
         }
@@ -136,6 +160,7 @@ impl Definition {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub struct Enum {
     pub size: usize,
     pub is_signed: bool,
@@ -145,6 +170,7 @@ pub struct Enum {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub struct Enumerator {
     pub name: String,
     pub docs: Docs,
@@ -152,6 +178,7 @@ pub struct Enumerator {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub struct Record {
     pub is_union: bool,
     pub packed_to: Option<usize>,
@@ -166,6 +193,7 @@ pub struct Record {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub struct Field {
     pub name: String,
     pub docs: Docs,
@@ -183,6 +211,7 @@ impl Field {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub enum Role {
     Member {
         offset: usize,
@@ -199,6 +228,7 @@ pub enum Role {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub struct BitField {
     pub name: String,
     /// The name as it stands inside those of its methods, where a keyword needs no `_`.
@@ -212,6 +242,7 @@ pub struct BitField {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub struct Function {
     pub signature: Signature,
     pub linkage: Linkage,
@@ -219,6 +250,7 @@ pub struct Function {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub enum Linkage {
     Symbol(String),
     /// An inline function, which no library has. The text is C for a function that calls it, whose name ends with
@@ -226,12 +258,30 @@ pub enum Linkage {
     Wrapper(String),
     /// An inline function that only gives its result these fields, in the order of its parameters.
     Constructor(Vec<String>),
-    Kernel {
-        symbol: String,
-    },
+    Kernel(Kernel),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
+pub struct Kernel {
+    pub name: DeviceName,
+    pub parameters: Vec<Parameter>,
+}
+
+/// How a kernel or a variable in device memory is found.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
+pub struct DeviceName {
+    /// In a module, and for a kernel that has no getter, on the host too.
+    pub symbol: String,
+    /// C++ for its address, at the end of its source.
+    pub address: String,
+    /// The function in its library that returns that address.
+    pub getter: Option<String>,
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub enum Value {
     Integer(i128),
     Float(f64),
@@ -240,6 +290,7 @@ pub enum Value {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub struct Omission {
     pub name: String,
     pub reason: String,
@@ -247,7 +298,12 @@ pub struct Omission {
     pub warns: bool,
 }
 
-#[derive(Default)]
+impl Omission {
+    pub const OVERLOADED: &str = "another declaration has the same name";
+}
+
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub struct Model {
     pub items: BTreeMap<String, Item>,
     /// The name of the item at each path through the modules that stand for namespaces.
@@ -255,4 +311,6 @@ pub struct Model {
     /// What each function's name becomes with the per-thread default stream, where that is something else.
     pub per_thread: BTreeMap<String, String>,
     pub omissions: Vec<Omission>,
+    /// For bindings of sources, the symbol of every kernel that was compiled.
+    pub entries: Option<Vec<String>>,
 }

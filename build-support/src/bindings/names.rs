@@ -114,9 +114,13 @@ impl Upstream {
         files::write(&cargo::out_dir()?.join(OFFERED), &text)
     }
 
+    pub fn offered_text(prefix: &str) -> Result<String> {
+        files::read(&Path::new(&cargo::variable(&format!("{prefix}GENERATED"))?).join(OFFERED))
+    }
+
     /// What the -sys crate with this prefix of `DEP_*` variables offers.
     pub fn offered_by(prefix: &str) -> Result<Vec<Self>> {
-        let text = files::read(&Path::new(&cargo::variable(&format!("{prefix}GENERATED"))?).join(OFFERED))?;
+        let text = Self::offered_text(prefix)?;
         let mut modules = vec![];
         for section in text.split("--- ") {
             if let Some((path, names)) = section.split_once('\n') {

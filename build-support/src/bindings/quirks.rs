@@ -1,4 +1,4 @@
-//! What the three -sys crates tell `Bindings` that no other crate needs to: their toolkit, and their vendor's quirks.
+//! What the three -sys crates and `Kernels` tell `Bindings` that no user needs to: a toolkit, and a vendor's quirks.
 
 use super::names::Upstream;
 use crate::toolkit::libraries::Lazy;
@@ -47,6 +47,8 @@ pub enum Language {
     Cpp,
     /// As C11, by bindgen too, with stand-ins for the C library so that it needs nothing of the system's.
     C,
+    /// As CUDA, from the output of a GPU compiler's preprocessor.
+    Preprocessed,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -57,6 +59,8 @@ pub struct Quirks {
     pub bound_folder: Option<&'static str>,
     /// The Cargo features that add headers. The wrapper sees `gl` as the macro `FEATURE_GL`.
     pub features: Vec<&'static str>,
+    /// What else saved bindings depend on.
+    pub settings: Vec<String>,
     /// The crate's own choice, in place of `library` and `link`.
     pub loading: Loading,
     pub per_thread: Option<PerThread>,

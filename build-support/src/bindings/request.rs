@@ -1,7 +1,7 @@
 //! A builder's settings with every path resolved: which files are read, and whose each one is.
 
 use super::names::{NameKind, Upstream};
-use super::quirks::{Foundation, Quirks};
+use super::quirks::{Foundation, Language, Quirks};
 use super::{Bindings, Status};
 use crate::error::{Error, Result, bail, error};
 use crate::target::Target;
@@ -45,16 +45,23 @@ pub struct Request<'a> {
     pub prelude: String,
 }
 
+/// The prefix of the `DEP_*` variables of the -sys crate that bindings stand on, and its name.
+fn sys_crate(builder: &Bindings) -> Result<(&'static str, &'static str)> {
+    let crates: &[_] = match builder.sources.is_hip {
+        true => &[(HIP, "hip_runtime_sys")],
+        false => &[(RUNTIME, "cuda_runtime_sys"), (DRIVER, "cuda_driver_sys"), (HIP, "hip_runtime_sys")],
+    };
+    crates
+        .iter()
+        .copied()
+        .find(|(prefix, _)| is_exported(prefix))
+        .ok_or(error!("no -sys crate is a dependency"))
+}
+
 impl Foundation {
     fn of_dependencies(builder: &Bindings) -> Result<Self> {
         let (toolkit, platform) = (builder.sources.toolkit()?, builder.sources.platform()?);
-        let crates: &[_] = match platform {
-            Some(_) => &[(HIP, "hip_runtime_sys")],
-            None => &[(RUNTIME, "cuda_runtime_sys"), (DRIVER, "cuda_driver_sys"), (HIP, "hip_runtime_sys")],
-        };
-        let Some((prefix, name)) = crates.iter().find(|(prefix, _)| is_exported(prefix)) else {
-            bail!("no -sys crate is a dependency")
-        };
+        let (prefix, name) = sys_crate(builder)?;
         let cuda_under_hip = (platform == Some(HipPlatform::Nvidia)).then(Toolkit::cuda).transpose()?;
         Ok(Self {
             toolkit,
@@ -98,6 +105,11 @@ impl<'a> Request<'a> {
         } else {
             bound = bound_prefixes(builder, &headers, &vendor_dirs);
         }
+        if builder.quirks.language == Language::Preprocessed {
+            // The compiler names its headers by paths of its own, which `Origins` resolves.
+            vendor_dirs.extend(vendor_dirs.clone().iter().filter_map(|dir| dir.canonicalize().ok()));
+            bound.clear();
+        }
         let mut defines = vec![];
         if let Some(platform) = foundation.platform {
             defines.push((platform.define().into(), "1".into()));
@@ -130,6 +142,12 @@ impl<'a> Request<'a> {
         Ok(request)
     }
 
+    /// The text of what the -sys crate offers, which decides the types that bindings take from it.
+    #[cfg(all(feature = "bindgen", feature = "kernels"))]
+    pub fn upstream_files(builder: &Bindings) -> Result<String> {
+        Upstream::offered_text(sys_crate(builder)?.0)
+    }
+
     pub fn origin(&self, file: &Path, is_system_header: bool) -> Origin {
         let is_vendors = |dir: &PathBuf| file.starts_with(dir) && is_vendors_file(dir, file);
         match () {
@@ -139,6 +157,11 @@ impl<'a> Request<'a> {
             _ if is_system_header || self.quirks.bound_folder.is_some() => Origin::System,
             _ => Origin::Users,
         }
+    }
+
+    /// Whether its files are the sources that `Kernels` compiles, and not headers.
+    pub fn reads_source(&self) -> bool {
+        self.quirks.language == Language::Preprocessed
     }
 
     pub fn has_users_header(&self) -> bool {
@@ -175,7 +198,11 @@ impl<'a> Request<'a> {
 
     /// The names that bindings define whatever the header has.
     pub fn own_names(&self) -> &'static [&'static str] {
-        if self.builder.library.is_some() { &["left_out", "load_error"] } else { &["left_out"] }
+        match () {
+            _ if self.reads_source() => &["left_out", "KERNELS"],
+            _ if self.builder.library.is_some() => &["left_out", "load_error"],
+            _ => &["left_out"],
+        }
     }
 
     pub fn skip_reason(&self, name: &str) -> Option<&str> {

@@ -12,15 +12,18 @@
 //! library libcublas.so.13
 //! --- sources
 //! <checksum> src/kernels.h
+//! --- kernels
+//! <symbol> <offset>+<size> ...
 //! --- names
 //! --- wrappers
 //! --- rust
 //! ```
 //!
 //! Lines above the first of these, such as a licence, are passed over. Format 1 lacks `name`, `settings`, `library` and `sources`.
-//! Formats 1 and 2 list a constructor as a function, and have their own code for bit fields.
+//! Formats 1 and 2 lack `kernels`, list a constructor as a function, and have their own code for bit fields.
 
 use super::names::{NameKind, Names};
+use super::parameters::Expectation;
 use super::quirks::WRAPPER_MARK;
 use crate::environment::Environment;
 use crate::error::{Result, bail, error};
@@ -46,8 +49,10 @@ pub struct Purpose {
 pub struct Contents {
     pub rust: String,
     pub names: Names,
-    /// C functions that call the header's inline ones, where `WRAPPER_MARK` ends each name.
+    /// C functions that call the header's inline ones, where `WRAPPER_MARK` ends each name. For the bindings of
+    /// `Kernels`, what is compiled after each source.
     pub wrappers: String,
+    pub kernels: Vec<Expectation>,
     /// The file name of a sibling's library.
     pub library: String,
     /// The package's own headers, each with its checksum.
@@ -77,12 +82,13 @@ pub fn folder_for(product: &str, environment: &Environment) -> Result<Option<Pat
 pub fn write(dir: &Path, name: &str, purpose: &Purpose, contents: &Contents) -> Result<PathBuf> {
     let (
         Purpose { target, toolkit, cuda, features, settings },
-        Contents { rust, names, wrappers, library, sources },
+        Contents { rust, names, wrappers, kernels, library, sources },
     ) = (purpose, contents);
     let sums: String = sources.iter().map(|(path, sum)| format!("{sum} {path}\n")).collect();
+    let kernels: String = kernels.iter().map(|kernel| format!("{kernel}\n")).collect();
     let body = without_trailing_space(&format!(
         "name {name}\ntarget {target}\ntoolkit {toolkit}\ncuda {cuda}\nfeatures {}\nsettings {settings}\nlibrary {library}\n\
-         --- sources\n{sums}--- names\n{names}\n--- wrappers\n{wrappers}\n--- rust\n{rust}",
+         --- sources\n{sums}--- kernels\n{kernels}--- names\n{names}\n--- wrappers\n{wrappers}\n--- rust\n{rust}",
         features.join(" "),
     ));
     let file = file_in(dir, name);
@@ -188,11 +194,13 @@ impl Saved {
         let (sums, sections) = sections.split_once("--- names\n").ok_or_else(damaged)?;
         let (names, sections) = sections.split_once("\n--- wrappers\n").ok_or_else(damaged)?;
         let (wrappers, rust) = sections.split_once("\n--- rust\n").ok_or_else(damaged)?;
+        let (sums, kernels) = sums.split_once("--- kernels\n").unwrap_or((sums, ""));
         let sources = sums.lines().filter_map(|line| line.split_once(' '));
         let mut contents = Contents {
             rust: rust.into(),
             names: Names::parse(names)?,
             wrappers: wrappers.into(),
+            kernels: kernels.lines().map(Expectation::parse).collect::<Option<_>>().ok_or_else(damaged)?,
             library: library.into(),
             sources: sources.map(|(sum, path)| (path.into(), sum.into())).collect(),
         };
@@ -231,7 +239,7 @@ impl Saved {
     }
 }
 
-fn refusal(file: &Path, cause: &str) -> crate::Error {
+pub fn refusal(file: &Path, cause: &str) -> crate::Error {
     error!(
         "CUDA_HIP_BINDINGS: cannot use {}: {cause}.\nSave the bindings again: build with CUDA_HIP_SAVE_BINDINGS \
          set to that folder, with the same target, features and HIP_PLATFORM.",

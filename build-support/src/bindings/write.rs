@@ -7,9 +7,11 @@ use super::{Bindings, Generated, Status, frame, library};
 use crate::environment::Environment;
 use crate::error::{Result, bail};
 use crate::{cargo, files};
+use std::path::PathBuf;
+#[cfg(feature = "bindgen")]
+use {super::model::Model, std::collections::BTreeSet};
 
 pub fn write(builder: &Bindings, name: &str) -> Result<Generated> {
-    let file = |extension| cargo::output_file("bindings", name, extension);
     if builder.headers.is_empty() {
         bail!("the bindings `{name}` have no `header`");
     }
@@ -19,57 +21,94 @@ pub fn write(builder: &Bindings, name: &str) -> Result<Generated> {
     if let Some((skipped, _)) = builder.skips.iter().find(|(_, reason)| reason.is_empty()) {
         bail!("give a reason for skipping `{skipped}`");
     }
-    let environment = Environment::of_build_script()?;
-    let (from, to) = (
-        saved::folder_for(builder.sources.product(), &environment)?,
-        environment.path("CUDA_HIP_SAVE_BINDINGS")?,
-    );
-    environment.watch_consulted();
-    if from.is_some() && from == to {
-        bail!("CUDA_HIP_BINDINGS and CUDA_HIP_SAVE_BINDINGS name one folder: unset the first to save anew");
-    }
-    let request = Request::new(builder, environment.target, file(".scratch")?, from.is_none())?;
-    // Two packages may both write `kernels`.
-    let package =
-        if builder.foundation.is_some() { String::new() } else { cargo::variable("CARGO_PKG_NAME")? + "." };
-    let (saved_name, purpose) =
-        (saved::name_for(&(package + name), request.foundation.platform), purpose(&request));
-
-    request.headers.iter().try_for_each(|header| cargo::watch(header))?;
-    let contents = match &from {
-        Some(dir) => {
-            let saved = Saved::read(dir, &saved_name)?;
-            cargo::watch(&saved.file)?;
-            let contents = saved.contents_for(&purpose)?;
-            contents.sources.iter().try_for_each(|(path, _)| cargo::watch(path.as_ref()))?;
-            contents
-        }
-        None => generate(&request)?,
+    let writing = Writing::start(builder, name)?;
+    let request = &writing.request;
+    let (contents, declared) = match writing.saved()? {
+        Some(contents) => (contents, None),
+        None => generate(request)?,
     };
-    if let Some(dir) = &to {
-        // Watched, so that the file is saved again if it is deleted or a build with other features replaces it.
-        cargo::watch(&saved::write(dir, &saved_name, &purpose, &contents)?)?;
-    }
-    let loading = match &builder.library {
-        Some(library) => library::load(&request, name, library, &contents.library)?,
-        None => builder.quirks.loading.clone(),
-    };
-    files::write(&file(".rs")?, &frame::source(&request, name, &loading, from.is_some())?)?;
-    files::write(&file(".items.rs")?, &contents.rust)?;
-    files::write(&file(".names")?, &contents.names.to_string())?;
-    cargo::export_path(&metadata_key("BINDINGS", name), &file(".names")?)?;
+    #[cfg(feature = "kernels")]
+    crate::kernels::note_declared(&builder.sources, name, &contents.kernels, declared)?;
+    #[cfg(not(feature = "kernels"))]
+    let _ = declared;
+    let items = writing.finish(&contents)?;
 
     let mut sources = builder.sources.clone();
     sources.include_dirs = request.include_dirs.clone();
     let bound = if request.has_users_header() { vec![] } else { request.bound.clone() };
     Ok(Generated {
         contents,
-        items: file(".items.rs")?,
+        items,
         sources,
         headers: builder.headers.clone(),
         bound,
         skips: builder.skips.clone(),
     })
+}
+
+pub struct Writing<'a> {
+    pub request: Request<'a>,
+    name: &'a str,
+    saved_name: String,
+    /// The folders that saved bindings are read from and written to.
+    from: Option<PathBuf>,
+    to: Option<PathBuf>,
+}
+
+impl<'a> Writing<'a> {
+    pub fn start(builder: &'a Bindings, name: &'a str) -> Result<Self> {
+        let environment = Environment::of_build_script()?;
+        let (from, to) = (
+            saved::folder_for(builder.sources.product(), &environment)?,
+            environment.path("CUDA_HIP_SAVE_BINDINGS")?,
+        );
+        environment.watch_consulted();
+        if from.is_some() && from == to {
+            bail!(
+                "CUDA_HIP_BINDINGS and CUDA_HIP_SAVE_BINDINGS name one folder: unset the first to save anew"
+            );
+        }
+        let scratch = cargo::output_file("bindings", name, ".scratch")?;
+        let request = Request::new(builder, environment.target, scratch, from.is_none())?;
+        // Two packages may both write `kernels`.
+        let package = if builder.foundation.is_some() {
+            String::new()
+        } else {
+            cargo::variable("CARGO_PKG_NAME")? + "."
+        };
+        let saved_name = saved::name_for(&(package + name), request.foundation.platform);
+        request.headers.iter().try_for_each(|header| cargo::watch(header))?;
+        Ok(Self { request, name, saved_name, from, to })
+    }
+
+    /// `None` if the build is not told to use saved bindings.
+    pub fn saved(&self) -> Result<Option<Contents>> {
+        let Some(dir) = &self.from else { return Ok(None) };
+        let saved = Saved::read(dir, &self.saved_name)?;
+        cargo::watch(&saved.file)?;
+        let contents = saved.contents_for(&purpose(&self.request))?;
+        contents.sources.iter().try_for_each(|(path, _)| cargo::watch(path.as_ref()))?;
+        Ok(Some(contents))
+    }
+
+    /// Returns the file of the items.
+    pub fn finish(&self, contents: &Contents) -> Result<PathBuf> {
+        let Self { request, name, .. } = self;
+        let file = |extension| cargo::output_file("bindings", name, extension);
+        if let Some(dir) = &self.to {
+            // Watched, so that the file is saved again if it is deleted or a build with other features replaces it.
+            cargo::watch(&saved::write(dir, &self.saved_name, &purpose(request), contents)?)?;
+        }
+        let loading = match &request.builder.library {
+            Some(library) => library::load(request, name, library, &contents.library)?,
+            None => request.quirks.loading.clone(),
+        };
+        files::write(&file(".rs")?, &frame::source(request, name, &loading, self.from.is_some())?)?;
+        files::write(&file(".items.rs")?, &contents.rust)?;
+        files::write(&file(".names")?, &contents.names.to_string())?;
+        cargo::export_path(&metadata_key("BINDINGS", name), &file(".names")?)?;
+        file(".items.rs")
+    }
 }
 
 fn purpose(request: &Request) -> Purpose {
@@ -88,6 +127,7 @@ fn purpose(request: &Request) -> Purpose {
     }
     settings.extend(builder.builds_on.iter().map(|(path, _)| format!("builds_on {path}")));
     settings.extend(builder.skips.iter().map(|(name, _)| format!("skip {name}")));
+    settings.extend_from_slice(&builder.quirks.settings);
     Purpose {
         target: request.target.0.clone(),
         toolkit: foundation.toolkit.version,
@@ -101,11 +141,23 @@ fn purpose(request: &Request) -> Purpose {
     }
 }
 
+/// The model of a header's bindings. Without the feature `bindgen` there is never one.
 #[cfg(feature = "bindgen")]
-pub fn generate(request: &Request) -> Result<Contents> {
+pub type Declared = Option<Model>;
+#[cfg(not(feature = "bindgen"))]
+pub type Declared = Option<std::convert::Infallible>;
+
+#[cfg(feature = "bindgen")]
+fn generate(request: &Request) -> Result<(Contents, Declared)> {
     let library =
         request.builder.library.as_ref().map(|library| library::file_name(request, library)).transpose()?;
     let (model, users_files) = super::import::import(request)?;
+    let contents = contents_of(request, &model, &users_files)?;
+    Ok((Contents { library: library.unwrap_or_default(), ..contents }, Some(model)))
+}
+
+#[cfg(feature = "bindgen")]
+pub fn contents_of(request: &Request, model: &Model, users_files: &BTreeSet<PathBuf>) -> Result<Contents> {
     let (contents, omissions) = super::emit::emit(request, model)?;
     for omission in omissions.iter().filter(|omission| omission.warns) {
         cargo::warn(&format!("`{}` is left out of the bindings: {}", omission.name, omission.reason));
@@ -118,11 +170,11 @@ pub fn generate(request: &Request) -> Result<Contents> {
             sources.push((cargo::text(file)?.replace('\\', "/"), saved::checksum_of(file)?));
         }
     }
-    Ok(Contents { library: library.unwrap_or_default(), sources, ..contents })
+    Ok(Contents { sources, ..contents })
 }
 
 #[cfg(not(feature = "bindgen"))]
-fn generate(request: &Request) -> Result<Contents> {
+pub fn generate<T>(request: &Request) -> Result<T> {
     bail!(
         "the feature `bindgen` is off and CUDA_HIP_BINDINGS is not set to saved {} bindings. Turn the feature on, or \
          set the variable to a folder that a build with CUDA_HIP_SAVE_BINDINGS wrote.",

@@ -2,6 +2,8 @@
 
 use super::cache::{self, Cache, Step};
 use super::compiler::Compiler;
+use super::passes::Pass;
+use super::typed::{self, Typing};
 use super::{Kernels, Output};
 use crate::error::{Result, bail};
 use crate::toolkit::{HIP, RUNTIME, libraries, link};
@@ -9,17 +11,31 @@ use crate::{cargo, files, jobs};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 /// One output, with its sources.
-pub struct Product<'a> {
-    pub name: &'a str,
+#[derive(Clone)]
+pub struct Product {
+    pub name: String,
     pub path: PathBuf,
-    pub sources: &'a [PathBuf],
+    pub sources: Vec<PathBuf>,
 }
 
-impl Product<'_> {
+impl Product {
+    pub fn new(name: &str, path: PathBuf, given: &[PathBuf]) -> Result<Self> {
+        let mut sources = vec![];
+        for source in given {
+            // The path is made absolute, so that the compiler cannot take a name that starts with `-` for an option.
+            let source = files::absolute(source)?;
+            if !sources.contains(&source) {
+                sources.push(source);
+            }
+        }
+        Ok(Self { name: name.into(), path, sources })
+    }
+
     /// A file in a folder of its own. Its name is the same however many other sources there are.
-    fn scratch(&self, source: &Path, extension: &str) -> Result<PathBuf> {
+    pub fn scratch(&self, source: &Path, extension: &str) -> Result<PathBuf> {
         let name = format!("{:016x}", cache::digest(source));
         Ok(cargo::out_dir()?
             .join("kernels")
@@ -30,95 +46,160 @@ impl Product<'_> {
     }
 }
 
-struct Build<'a> {
-    kernels: &'a Kernels,
-    compiler: Compiler,
+pub struct Build {
+    pub kernels: Kernels,
+    pub compiler: Compiler,
     cache: Cache,
+    passes: OnceLock<Result<Vec<Pass>>>,
 }
 
 pub fn build(kernels: &Kernels, products: &[Product]) -> Result<()> {
-    for source in products.iter().flat_map(|product| product.sources) {
+    for source in &kernels.files {
         // The sources are watched before anything can fail, so that mending one reruns the build.
         cargo::watch(source)?;
         source.metadata().map_err(|cause| files::cannot("read", source, cause))?;
     }
     let compiler = Compiler::new(kernels)?;
-    let build = Build { kernels, cache: Cache::new(compiler.identity()?), compiler };
+    let cache = Cache::new(compiler.identity()?);
+    let build = Arc::new(Build { kernels: kernels.clone(), compiler, cache, passes: OnceLock::new() });
     let runtime = if kernels.output == Output::Library { build.runtime_libraries()? } else { vec![] };
-    let is_linked = kernels.relocatable_device_code
-        && kernels.output != Output::Ptx
-        && !(build.compiler.is_amd && kernels.output == Output::Fatbin);
-    let (stage, extension) = if is_linked || kernels.output == Output::Library {
-        (Output::Library, "o")
+    if let Some(Product { path, sources, .. }) = products.iter().find(|product| product.sources.len() > 1)
+        && build.stage() != Output::Library
+    {
+        bail!(
+            "{} is made from one source file, not {}: use `compile_each`",
+            files::name(path),
+            sources.len()
+        );
+    }
+
+    if kernels.bindings {
+        build.compile_with_bindings(products)?;
     } else {
-        (kernels.output, "module")
-    };
-
-    let (mut steps, mut parts) = (vec![], vec![]);
+        let epilogues: Vec<_> =
+            products.iter().map(|product| vec![String::new(); product.sources.len()]).collect();
+        build.compile(products, &epilogues, vec![])?;
+    }
     for product in products {
-        if product.sources.len() > 1 && stage != Output::Library {
-            bail!(
-                "{} is made from one source file, not {}: use `compile_each`",
-                files::name(&product.path),
-                product.sources.len()
-            );
-        }
-        let mut outputs = vec![];
-        for source in product.sources {
-            // The path is made absolute, so that the compiler cannot take a name that starts with `-` for an option.
-            let source = files::absolute(source)?;
-            let output = product.scratch(&source, extension)?;
-            if !outputs.contains(&output) {
-                steps.push(build.compiler.compile(&source, stage, output.clone())?);
-                outputs.push(output);
-            }
-        }
-        parts.push(outputs);
-    }
-    // Sources with no earlier output start first, while the others' records are compared. Among them the largest go
-    // first, so that none runs alone at the end.
-    let size = |step: &Step| step.inputs[0].metadata().map_or(0, |metadata| metadata.len());
-    steps.sort_by_cached_key(|step| std::cmp::Reverse((build.cache.has_new_source(step), size(step))));
-    build.run_all(&steps)?;
-
-    if is_linked {
-        let extension = match kernels.output {
-            _ if build.compiler.is_amd => "linked",
-            Output::Library => "o",
-            _ => "module",
-        };
-        let link = |(product, objects): (&Product, &Vec<_>)| {
-            build.compiler.link(objects, kernels.output, product.scratch("".as_ref(), extension)?)
-        };
-        steps = products.iter().zip(&parts).map(link).collect::<Result<_>>()?;
-        build.run_all(&steps)?;
-        for (outputs, step) in parts.iter_mut().zip(steps) {
-            outputs.push(step.output);
-        }
-    }
-    for (product, mut outputs) in products.iter().zip(parts) {
-        match outputs.pop() {
-            Some(module) if kernels.output != Output::Library => files::copy(&module, &product.path)?,
-            Some(linked) if is_linked && build.compiler.is_amd => {
-                archive_as(product.name, vec![build.compiler.amd_linked_object(&linked)?])?
-            }
-            last => archive_as(product.name, outputs.into_iter().chain(last).collect())?,
-        }
+        typed::note_compiled(&build, product)?;
+        build.deliver(product)?;
     }
     runtime.iter().try_for_each(link::again)
 }
 
+/// The archive is linked whole. Otherwise a linker that has found `scale` in one crate's archive would not look in a
+/// second crate's, and both crates would launch the first one's kernel.
 fn archive_as(name: &str, objects: Vec<PathBuf>) -> Result<()> {
-    Ok(cc::Build::new().cpp(true).objects(objects).try_compile(&format!("lib{name}.a"))?)
+    let mut archive = cc::Build::new();
+    Ok(archive
+        .cpp(true)
+        .objects(objects)
+        .link_lib_modifier("+whole-archive")
+        .try_compile(&format!("lib{name}.a"))?)
 }
 
-impl Build<'_> {
-    fn run_all(&self, steps: &[Step]) -> Result<()> {
+impl Build {
+    pub fn passes(&self) -> Result<&[Pass]> {
+        self.passes.get_or_init(|| self.compiler.passes()).as_deref().map_err(Clone::clone)
+    }
+
+    /// Whether the sources' device code is linked together.
+    fn is_linked(&self) -> bool {
+        let Kernels { relocatable_device_code, output, .. } = self.kernels;
+        relocatable_device_code
+            && output != Output::Ptx
+            && !(self.compiler.is_amd && output == Output::Fatbin)
+    }
+
+    /// What each source is compiled to.
+    fn stage(&self) -> Output {
+        if self.is_linked() { Output::Library } else { self.kernels.output }
+    }
+
+    /// The file that a source is compiled to.
+    pub fn compiled(&self, product: &Product, source: &Path) -> Result<PathBuf> {
+        product.scratch(source, if self.stage() == Output::Library { "o" } else { "module" })
+    }
+
+    /// The output of the device link, if there is one.
+    pub fn linked(&self, product: &Product) -> Result<Option<PathBuf>> {
+        let extension = match self.kernels.output {
+            _ if self.compiler.is_amd => "linked",
+            Output::Library => "o",
+            _ => "module",
+        };
+        self.is_linked().then(|| product.scratch("".as_ref(), extension)).transpose()
+    }
+
+    fn all_compiled(&self, product: &Product) -> Result<Vec<PathBuf>> {
+        product.sources.iter().map(|source| self.compiled(product, source)).collect()
+    }
+
+    fn compile_with_bindings(&self, products: &[Product]) -> Result<()> {
+        let builders: Vec<_> =
+            products.iter().map(|product| typed::builder(&self.kernels, product)).collect();
+        let typings =
+            products.iter().zip(&builders).map(|(product, builder)| Typing::start(self, product, builder));
+        let typings = typings.collect::<Result<Vec<_>>>()?;
+        let mut reading = vec![];
+        for typing in &typings {
+            reading.extend(typing.steps()?);
+        }
+        if Typing::has_epilogues(&self.kernels) {
+            self.run_all(std::mem::take(&mut reading))?;
+        }
+        let epilogues = typings.iter().map(Typing::epilogues).collect::<Result<Vec<_>>>()?;
+        // Whatever was read of a source that does not compile is in doubt, so the compiler speaks first.
+        self.compile(products, &epilogues, reading)?;
+        typed::require_instances(self, &typings)?;
+        typings.iter().zip(&epilogues).try_for_each(|(typing, epilogues)| typing.finish(epilogues))
+    }
+
+    /// Compiles each source with its epilogue, beside any other `steps`, and links the device code.
+    fn compile(&self, products: &[Product], epilogues: &[Vec<String>], mut steps: Vec<Step>) -> Result<()> {
+        let mut links = vec![];
+        for (product, epilogues) in products.iter().zip(epilogues) {
+            for (source, epilogue) in product.sources.iter().zip(epilogues) {
+                let output = self.compiled(product, source)?;
+                let file = typed::with_epilogue(source, epilogue, &output)?;
+                let mut step = self.compiler.compile(&file, self.stage(), output)?;
+                step.inputs.insert(0, source.clone());
+                steps.push(step);
+            }
+            if let Some(linked) = self.linked(product)? {
+                links.push(self.compiler.link(&self.all_compiled(product)?, self.kernels.output, linked)?);
+            }
+        }
+        self.run_all(steps)?;
+        self.run_all(links)
+    }
+
+    fn deliver(&self, product: &Product) -> Result<()> {
+        let (compiled, linked) = (self.all_compiled(product)?, self.linked(product)?);
+        match (self.kernels.output, linked) {
+            (Output::Library, Some(linked)) if self.compiler.is_amd => {
+                archive_as(&product.name, vec![self.compiler.amd_linked_object(&linked)?])
+            }
+            (Output::Library, linked) => {
+                archive_as(&product.name, compiled.into_iter().chain(linked).collect())
+            }
+            (_, linked) => files::copy(linked.as_ref().unwrap_or(&compiled[0]), &product.path),
+        }
+    }
+
+    pub fn run_all(&self, mut steps: Vec<Step>) -> Result<()> {
+        // Sources with no earlier output start first, while the others' records are compared. Among them the largest go
+        // first, so that none runs alone at the end.
+        let size = |step: &Step| step.inputs[0].metadata().map_or(0, |metadata| metadata.len());
+        steps.sort_by_cached_key(|step| {
+            std::cmp::Reverse((self.cache.has_new_source(step), step.sequel.is_none(), size(step)))
+        });
         let waiting = AtomicUsize::new(steps.len());
         jobs::for_each(steps.iter().collect(), &|step| {
             waiting.fetch_sub(1, Ordering::Relaxed);
+            let compiles = step.has_depfile && step.sequel.is_none();
             self.cache.make(step, &|command| {
-                self.run(command, step.has_depfile, waiting.load(Ordering::Relaxed) == 0)
+                self.run(command, compiles, step.sequel.is_none() && waiting.load(Ordering::Relaxed) == 0)
             })
         })
     }

@@ -37,7 +37,11 @@ pub struct Step {
     /// What it is known to read. The compiler lists the rest in [`Step::depfile`], if it is asked to.
     pub inputs: Vec<PathBuf>,
     pub has_depfile: bool,
+    /// Work of our own that makes the output from what the command wrote, with a digest of what else that depends on.
+    pub sequel: Option<(u64, Sequel)>,
 }
+
+type Sequel = Box<dyn Fn() -> Result<()> + Send + Sync>;
 
 impl Step {
     pub fn depfile(output: &Path) -> PathBuf {
@@ -88,10 +92,8 @@ impl Cache {
 
     /// `run` gets the command if the output is out of date, and returns the compiler's warnings.
     pub fn make(&self, step: &Step, run: &dyn Fn(&Command) -> Result<String>) -> Result<()> {
-        let key = format!(
-            "{:x}",
-            digest((self.tools, step.command.get_program(), Vec::from_iter(step.command.get_args())))
-        );
+        let command = (step.command.get_program(), Vec::from_iter(step.command.get_args()));
+        let key = format!("{:x}", digest((self.tools, command, step.sequel.as_ref().map(|(key, _)| key))));
         let warnings = step.output.with_extension("warnings");
         if let Some(inputs) = self.inputs_if_current(step, &key) {
             cargo::warn(&files::read(&warnings)?);
@@ -104,7 +106,11 @@ impl Cache {
         }
         files::write(&warnings, "")?;
         let start = SystemTime::now();
-        let outcome = run(&step.command);
+        let outcome = run(&step.command).and_then(|warnings| match &step.sequel {
+            // The compiler will print the preprocessor's warnings again.
+            Some((_, sequel)) => sequel().map(|()| String::new()),
+            None => Ok(warnings),
+        });
 
         let listed = if step.has_depfile { step.listed_headers() } else { Ok(vec![]) };
         // When clang stops at a missing header it still writes its list of headers, which then lacks that one.

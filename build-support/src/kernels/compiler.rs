@@ -41,6 +41,14 @@ const VARIABLES: [&str; 22] = [
     "CL",
 ];
 
+/// Who writes the make rule that lists a source's headers.
+pub(super) enum Lister {
+    Compiler,
+    /// The host's compiler, which nvcc runs.
+    Preprocessor,
+    Nobody,
+}
+
 pub struct Compiler {
     /// The one that the program belongs to.
     pub toolkit: Toolkit,
@@ -192,10 +200,17 @@ impl Compiler {
         Ok(cache::digest((programs, clang, Self::variables())))
     }
 
-    fn command(&self) -> Command {
+    /// The compiler with no argument.
+    pub(super) fn bare_command(&self) -> Command {
         let mut command = Command::new(&self.program);
         // hipcc reads this itself, and is stricter about its spelling.
-        command.env("HIP_PLATFORM", if self.is_amd { "amd" } else { "nvidia" }).args(&self.common);
+        command.env("HIP_PLATFORM", if self.is_amd { "amd" } else { "nvidia" });
+        command
+    }
+
+    pub(super) fn command(&self) -> Command {
+        let mut command = self.bare_command();
+        command.args(&self.common);
         command
     }
 
@@ -226,14 +241,27 @@ impl Compiler {
             let file = header(&format!("struct cuda_hip_build_variables_{};\n", Self::variables()))?;
             command.args(["-include", shell_safe(&file)?]);
         }
+        command.args(&self.flags).args(["-o", shell_safe(&output)?]);
+        // For its own list of headers nvcc would preprocess a module once more. With one architecture there is one
+        // pass, and the host's compiler can write the list, unless a launcher has to know of that file.
+        let lister = match stage {
+            Output::Fatbin if self.is_amd => Lister::Nobody,
+            Output::Ptx | Output::Cubin if self.launcher.is_empty() => Lister::Preprocessor,
+            _ => Lister::Compiler,
+        };
+        self.step(command, source, output, lister)
+    }
+
+    /// Ends a command with its source, and has it list the headers that it reads.
+    pub(super) fn step(
+        &self,
+        mut command: Command,
+        source: &Path,
+        output: PathBuf,
+        lister: Lister,
+    ) -> Result<Step> {
         let depfile = Step::depfile(&output);
         let list_headers = ["-MD", "-MF", shell_safe(&depfile)?];
-        // For its own list nvcc would preprocess a module once more. With one architecture there is one pass, and the
-        // host's compiler can list its headers, unless a launcher has to know of that file.
-        let is_one_pass = matches!(stage, Output::Ptx | Output::Cubin)
-            && self.launcher.is_empty()
-            && !self.target.is_windows();
-        command.args(&self.flags);
         if self.is_amd {
             // clang's own list has the host's pass alone, and under `--cuda-device-only` is not written. Each pass adds to this one.
             let list = Step::header_list(&output);
@@ -246,17 +274,18 @@ impl Compiler {
                 "-sys-header-deps",
             ]);
         }
-        match (self.is_amd, stage) {
-            (true, Output::Fatbin) => &mut command,
-            _ if is_one_pass => command.arg(for_host(&list_headers)),
+        match lister {
+            Lister::Nobody => &mut command,
+            Lister::Preprocessor if !self.target.is_windows() => command.arg(for_host(&list_headers)),
             _ => command.args(list_headers),
         };
-        command.args(["-o", shell_safe(&output)?, shell_safe(source)?]);
+        command.arg(shell_safe(source)?);
         Ok(Step {
             command,
             output,
             inputs: [vec![source.into()], self.files_in_flags()].concat(),
             has_depfile: true,
+            sequel: None,
         })
     }
 
@@ -289,6 +318,7 @@ impl Compiler {
             output,
             inputs: [objects, runtime.as_slice(), &self.files_in_flags()].concat(),
             has_depfile: false,
+            sequel: None,
         })
     }
 

@@ -9,9 +9,13 @@ mod compiler;
 mod host;
 mod nvidia;
 mod objects;
+mod passes;
+mod tables;
+mod typed;
 
 #[cfg(feature = "check")]
 pub use compiler::Compiler;
+pub use typed::note_declared;
 
 use crate::error::{Result, bail};
 use crate::sources::Sources;
@@ -20,6 +24,7 @@ use crate::{cargo, files};
 use build::Product;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use typed::Instance;
 
 /// What [`Kernels`] makes.
 ///
@@ -48,7 +53,7 @@ pub enum Output {
 /// ```no_run
 /// use cuda_hip_build::{Kernels, Output};
 ///
-/// Kernels::cuda().file("src/scale.cu").define("BLOCK", "256").compile("scale");
+/// Kernels::cuda().file("src/scale.cu").define("BLOCK", "256").bindings(true).compile("scale");
 /// Kernels::cuda().file("src/sum.cu").output(Output::Fatbin).compile("sum");
 /// ```
 ///
@@ -64,6 +69,8 @@ pub struct Kernels {
     per_thread_default_stream: bool,
     relocatable_device_code: bool,
     device_debug: bool,
+    bindings: bool,
+    instances: Vec<Instance>,
 }
 
 impl Kernels {
@@ -140,6 +147,40 @@ impl Kernels {
         self
     }
 
+    /// Also writes `OUT_DIR/NAME.rs`, with the Rust for the sources as they are compiled here: each kernel's `Arguments`,
+    /// the variables in device memory, a library's `extern "C"` functions, and their types and constants.
+    ///
+    /// A parameter that differs between architectures, or from the compiled code, is an error.
+    pub fn bindings(&mut self, on: bool) -> &mut Self {
+        self.bindings = on;
+        self
+    }
+
+    /// Instantiates a kernel template, as in `"ops::sum<float, 256>"`, and binds it as `name`. With its parameters, as in
+    /// `"scale(float *, int)"`, it picks an overload. It needs [`bindings`](Self::bindings).
+    pub fn instance(&mut self, name: &str, kernel: &str) -> &mut Self {
+        self.instances.push(Instance { name: name.trim().into(), code: kernel.trim().into() });
+        self
+    }
+
+    /// The architectures that these settings compile for, such as `80`, `90a` or `gfx90a`, as the compiler tells them.
+    /// With saved bindings and no toolkit there are none. A failure ends the build with its message.
+    pub fn resolved_architectures(&self) -> Vec<String> {
+        cargo::or_exit(self.try_resolved_architectures())
+    }
+
+    /// The architectures, or the reason why the compiler cannot tell them.
+    pub fn try_resolved_architectures(&self) -> Result<Vec<String>> {
+        if self.sources.toolkit()?.root.is_none() {
+            return Ok(vec![]);
+        }
+        Ok(compiler::Compiler::new(self)?
+            .passes()?
+            .into_iter()
+            .filter_map(|pass| pass.architecture)
+            .collect())
+    }
+
     /// Compiles, and returns the path of the output. A failure ends the build with the compiler's messages.
     ///
     /// With saved bindings and no toolkit it only warns, so that `cargo check` and `cargo doc` work, and
@@ -192,15 +233,18 @@ impl Kernels {
     }
 
     fn make(&self, outputs: &[(&str, &[PathBuf])], may_lack_toolkit: bool) -> Result<Vec<PathBuf>> {
-        let products = outputs
-            .iter()
-            .map(|&(name, sources)| Ok(Product { name, path: self.output_path(name)?, sources }));
+        self.check_instances()?;
+        let products =
+            outputs.iter().map(|(name, sources)| Product::new(name, self.output_path(name)?, sources));
         let products = products.collect::<Result<Vec<_>>>()?;
         let paths: Vec<_> = products.iter().map(|product| product.path.clone()).collect();
-        cargo::once(&paths, || {
+        let typed = products.iter().filter(|_| self.bindings);
+        let rust = typed.clone().map(|product| cargo::output_file("kernels", &product.name, ".rs"));
+        cargo::once(&[paths.clone(), rust.collect::<Result<_>>()?].concat(), || {
             match self.sources.toolkit() {
                 Ok(toolkit) if toolkit.root.is_none() && may_lack_toolkit => {
                     paths.iter().try_for_each(|path| files::write(path, ""))?;
+                    typed.clone().try_for_each(|product| typed::write_saved(self, product))?;
                     link::impossible(self.sources.product(), &toolkit)?;
                 }
                 _ if self.files.is_empty() => bail!("these kernels have no source file"),
@@ -211,6 +255,19 @@ impl Kernels {
             paths.iter().try_for_each(|path| self.write_image_expression(path))
         })?;
         Ok(paths)
+    }
+
+    fn check_instances(&self) -> Result<()> {
+        for (index, instance @ Instance { name, .. }) in self.instances.iter().enumerate() {
+            instance.address()?;
+            if !self.bindings {
+                bail!("the instance `{name}` needs `bindings(true)`, which gives it its name");
+            }
+            if self.instances[..index].iter().any(|earlier| earlier.name == *name) {
+                bail!("two instances are named `{name}`");
+            }
+        }
+        Ok(())
     }
 
     /// `include_bytes!` alone neither aligns machine code nor ends PTX with a zero.

@@ -7,6 +7,14 @@ use object::{Object, ObjectSection, ObjectSymbol};
 use std::collections::BTreeSet;
 use std::path::Path;
 
+/// The objects in an archive, or else the file itself.
+pub fn members(bytes: &[u8]) -> object::Result<Vec<&[u8]>> {
+    match ArchiveFile::parse(bytes) {
+        Ok(archive) => archive.members().map(|member| member?.data(bytes)).collect(),
+        Err(_) => Ok(vec![bytes]),
+    }
+}
+
 #[derive(Default)]
 pub struct Names {
     pub sections: BTreeSet<String>,
@@ -16,19 +24,13 @@ pub struct Names {
 impl Names {
     /// Those of an object, or of every object in an archive.
     pub fn in_file(file: &Path) -> Result<Self> {
-        let bytes = std::fs::read(file).map_err(|cause| files::cannot("read", file, cause))?;
+        let bytes = files::read_bytes(file)?;
         Self::in_bytes(&bytes).map_err(|cause| error!("cannot read the object {}: {cause}", file.display()))
     }
 
     fn in_bytes(bytes: &[u8]) -> object::Result<Self> {
-        let members = match ArchiveFile::parse(bytes) {
-            Ok(archive) => {
-                archive.members().map(|member| member?.data(bytes)).collect::<object::Result<_>>()?
-            }
-            Err(_) => vec![bytes],
-        };
         let mut names = Self::default();
-        for member in members {
+        for member in members(bytes)? {
             let object = object::File::parse(member)?;
             names
                 .sections

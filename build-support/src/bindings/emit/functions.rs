@@ -1,6 +1,6 @@
-//! Functions, kernels and variables, in forms that serve every link mode.
+//! Functions and variables, in forms that serve every link mode.
 
-use super::{Module, docs, parameter_list, spell};
+use super::{Module, device, docs, parameter_list, spell};
 use crate::bindings::model::{Definition, Function, Item, Linkage, Type};
 use crate::bindings::names::NameKind;
 use crate::bindings::quirks::Inline;
@@ -11,17 +11,7 @@ pub fn emit(module: &mut Module, item: &Item, function: &Function) {
         (Linkage::Symbol(symbol), _) => {
             module.define(name, NameKind::Symbol, &with_symbol(module, item, function, name, symbol))
         }
-        (Linkage::Kernel { symbol }, _) => {
-            let parameters = parameter_list(&function.signature.parameters, false, "super::", "    ");
-            module.define(
-                name,
-                NameKind::Type,
-                &format!(
-                    "kernel! {{\n{}{name}({parameters}) = c{symbol:?}, {symbol:?}\n}}",
-                    attributes(item, function, "    ")
-                ),
-            );
-        }
+        (Linkage::Kernel(kernel), _) => device::emit_kernel(module, item, function, kernel),
         (Linkage::Wrapper(wrapper), Inline::Wrapped([suffix, _])) => {
             module.wrappers.extend([wrapper, "\n"]);
             module.define(name, NameKind::Function, &wrapped(module, item, function, suffix));

@@ -1,6 +1,7 @@
 //! Writes the model as Rust, in the macros of `cuda-hip-support`. It knows no vendor: quirks come in as data.
 
 mod constants;
+mod device;
 mod docs;
 mod enums;
 mod functions;
@@ -12,6 +13,7 @@ mod statuses;
 
 use super::model::{Definition, Item, Model, Omission, Signature, Type};
 use super::names::{NameKind, Names};
+use super::parameters::Expectation;
 use super::request::Request;
 use super::saved::Contents;
 use crate::error::{Result, bail};
@@ -31,12 +33,13 @@ struct Module<'a> {
     rust: String,
     names: Names,
     wrappers: String,
+    kernels: Vec<Expectation>,
     omissions: Vec<Omission>,
 }
 
-pub fn emit(request: &Request, mut model: Model) -> Result<(Contents, Vec<Omission>)> {
-    let (omissions, items) = (std::mem::take(&mut model.omissions), &model.items);
-    let (statuses, constructed, rust, names, wrappers) = Default::default();
+pub fn emit(request: &Request, model: &Model) -> Result<(Contents, Vec<Omission>)> {
+    let (omissions, items) = (model.omissions.clone(), &model.items);
+    let (statuses, constructed, rust, names, wrappers, kernels) = Default::default();
     let mut module = Module {
         request,
         items,
@@ -46,6 +49,7 @@ pub fn emit(request: &Request, mut model: Model) -> Result<(Contents, Vec<Omissi
         rust,
         names,
         wrappers,
+        kernels,
         omissions,
     };
     module.statuses = statuses::check(&module)?;
@@ -61,6 +65,7 @@ pub fn emit(request: &Request, mut model: Model) -> Result<(Contents, Vec<Omissi
         items.values().filter(|item| turn(item) == now).for_each(|item| module.item(item));
     }
     request.quirks.reexported.iter().for_each(|name| module.import(name));
+    model.entries.iter().for_each(|entries| device::emit_entries(&mut module, entries));
     if module.names.0.is_empty() {
         let reasons: String = module
             .omissions
@@ -71,30 +76,22 @@ pub fn emit(request: &Request, mut model: Model) -> Result<(Contents, Vec<Omissi
             "the header declares nothing that Rust can have. To bind a header that it includes, name that too.{reasons}"
         );
     }
-    enums::emit_other_names(&mut module, &model);
+    enums::emit_other_names(&mut module, model);
     if let Some(mode) = &request.quirks.per_thread {
-        per_thread::emit(&mut module, mode, &model);
+        per_thread::emit(&mut module, mode, model);
     }
-    namespaces::emit(&mut module, &model);
+    namespaces::emit(&mut module, model);
     module.list_omissions();
     module.link_names();
-    let Module { rust, names, wrappers, omissions, .. } = module;
-    Ok((Contents { rust, names, wrappers, ..Contents::default() }, omissions))
-}
-
-/// The header's own definition, also of an upstream item where that is known.
-fn definition_of(item: &Item) -> &Definition {
-    match &item.definition {
-        Definition::Upstream { known: Some(known), .. } => known,
-        own => own,
-    }
+    let Module { rust, names, wrappers, kernels, omissions, .. } = module;
+    Ok((Contents { rust, names, wrappers, kernels, ..Contents::default() }, omissions))
 }
 
 fn resolve_all(items: &BTreeMap<String, Item>) -> HashMap<&str, &Item> {
     let mut resolved = HashMap::new();
     for mut item in items.values() {
         let mut passed = vec![];
-        while let Definition::Alias(Type::Named(target)) | Definition::Synonym(target) = definition_of(item)
+        while let Definition::Alias(Type::Named(target)) | Definition::Synonym(target) = item.definition.own()
             && let Some(next) = resolved.get(target.as_str()).copied().or(items.get(target))
         {
             passed.push(item.name.as_str());
@@ -126,7 +123,8 @@ fn parameter_list(
 /// `scope` goes before each name that the module defines.
 fn spell(of_type: &Type, scope: &str) -> String {
     match of_type {
-        Type::Nothing(text) => text.to_string(),
+        Type::Nothing => "()".into(),
+        Type::Never => "!".into(),
         Type::Void => "::core::ffi::c_void".into(),
         Type::Primitive(path) => path.clone(),
         Type::Named(name) => format!("{scope}{name}"),
@@ -140,7 +138,7 @@ fn spell(of_type: &Type, scope: &str) -> String {
         Type::Callback(signature) => {
             let Signature { abi, parameters, is_variadic, result } = &**signature;
             let parameters = parameter_list(parameters, *is_variadic, scope, "");
-            let result = if *result == Type::Nothing("()") {
+            let result = if *result == Type::Nothing {
                 String::new()
             } else {
                 format!(" -> {}", spell(result, scope))
@@ -190,7 +188,7 @@ impl<'a> Module<'a> {
     /// The name and the definition behind any number of typedefs, upstream ones too where the header has them.
     fn resolve(&self, name: &str) -> Option<(&'a str, &'a Definition)> {
         let item = self.resolved.get(name).copied().or(self.items.get(name))?;
-        Some((&item.name, definition_of(item)))
+        Some((&item.name, item.definition.own()))
     }
 
     fn resolve_type(&self, of_type: &Type) -> Option<(&'a str, &'a Definition)> {
@@ -226,6 +224,9 @@ impl<'a> Module<'a> {
             Definition::Function(function) => functions::emit(self, item, function),
             Definition::Variable { of_type, is_const, symbol } => {
                 functions::emit_variable(self, item, of_type, *is_const, symbol)
+            }
+            Definition::DeviceVariable { of_type, name, .. } => {
+                device::emit_variable(self, item, of_type, name)
             }
             Definition::Constant { of_type, value } => constants::emit(self, item, of_type, value),
             Definition::Synonym(target) => match self.find(target) {
@@ -269,7 +270,8 @@ impl<'a> Module<'a> {
             .map(|(reason, names)| format!("\n- {}: {reason}", names.join(",\n  ")))
             .collect();
         let text = format!(
-            "What the header has and these bindings lack, with the reasons.\n{}",
+            "What the {} and these bindings lack, with the reasons.\n{}",
+            if self.request.reads_source() { "sources have" } else { "header has" },
             if list.is_empty() { "\nNothing." } else { &list }
         );
         self.line(&format!("{}#[allow(rustdoc::all)] pub mod left_out {{}}", docs::markdown(&text, "")));

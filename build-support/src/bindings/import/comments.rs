@@ -3,6 +3,7 @@
 
 use super::clang::{Cursor, Place};
 use super::doxygen;
+use crate::files;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -10,7 +11,10 @@ use std::path::PathBuf;
 const REACH: usize = 1000;
 
 #[derive(Default)]
-pub struct Comments(BTreeMap<PathBuf, Vec<u8>>);
+pub struct Comments {
+    bytes: BTreeMap<PathBuf, Vec<u8>>,
+    lines: BTreeMap<PathBuf, Vec<String>>,
+}
 
 impl Comments {
     /// As Markdown.
@@ -24,11 +28,29 @@ impl Comments {
         }
     }
 
+    /// The comment that ends on the line above `place`, as Markdown. A preprocessor's output has lost it.
+    pub fn above(&mut self, place: &Place) -> String {
+        let lines = self.lines.entry(place.file.clone()).or_insert_with_key(|file| {
+            files::read(file).unwrap_or_default().lines().map(|line| line.trim().to_owned()).collect()
+        });
+        let mut before = lines.get(..place.line.saturating_sub(1)).unwrap_or_default();
+        if let [rest @ .., last] = before
+            && last.starts_with("template")
+            && last.ends_with('>')
+        {
+            before = rest;
+        }
+        let start = match before.last() {
+            Some(last) if last.ends_with("*/") => before.iter().rposition(|line| line.contains("/*")),
+            _ => Some(before.iter().rposition(|line| !line.starts_with("//")).map_or(0, |code| code + 1)),
+        };
+        let comment = before[start.unwrap_or(before.len())..].join("\n");
+        if comment.starts_with('/') { doxygen::markdown_of_raw(&comment) } else { String::new() }
+    }
+
     /// The comment of the declaration at `place`, as Markdown.
     pub fn at(&mut self, place: &Place) -> String {
-        let file = self
-            .0
-            .entry(place.file.clone())
+        let file = (self.bytes.entry(place.file.clone()))
             .or_insert_with_key(|file| std::fs::read(file).unwrap_or_default());
         let Some((before, after)) = file.split_at_checked(place.offset) else { return String::new() };
         let comment = trailing(after).or_else(|| leading(before, after));

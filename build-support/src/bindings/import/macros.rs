@@ -65,7 +65,9 @@ pub fn expand(parser: &Parser, names: &[&str], define: Option<&str>) -> Result<B
     let bytes = unit.children().pop().and_then(Cursor::string).unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes);
     if text.lines().count() != names.len() {
-        parser.parse_headers("")?;
+        if !parser.request.reads_source() {
+            parser.parse_headers("")?;
+        }
         bail!("cannot expand the header's macros, as when one has an unmatched bracket: `skip` that one")
     }
     Ok(names.iter().map(|name| name.to_string()).zip(text.lines().map(String::from)).collect())

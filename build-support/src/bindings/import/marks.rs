@@ -21,18 +21,27 @@ pub enum Space {
     Host,
     Kernel,
     Device,
+    Shared,
 }
 
 impl Space {
-    fn of(declaration: Cursor) -> Self {
-        let annotations =
-            declaration.children().into_iter().filter(|child| child.kind() == CXCursor_AnnotateAttr);
-        let marks: Vec<_> =
-            annotations.filter_map(|mark| Some(mark.name().strip_prefix("cuda_hip_")?.to_owned())).collect();
+    pub fn of(declaration: Cursor) -> Self {
+        // A device compiler's preprocessor leaves the attributes themselves.
+        let marks: Vec<_> = (declaration.children().into_iter())
+            .filter_map(|child| match child.kind() {
+                CXCursor_AnnotateAttr => Some(child.name().strip_prefix("cuda_hip_")?.to_owned()),
+                CXCursor_CUDAGlobalAttr => Some("global".into()),
+                CXCursor_CUDAHostAttr => Some("host".into()),
+                CXCursor_CUDADeviceAttr | CXCursor_CUDAConstantAttr => Some("device".into()),
+                CXCursor_CUDASharedAttr => Some("shared".into()),
+                _ => None,
+            })
+            .collect();
         match () {
             // As `tile_global` does.
             _ if marks.iter().any(|mark| mark.ends_with("global")) => Self::Kernel,
             _ if marks.is_empty() || marks.iter().any(|mark| mark == "host") => Self::Host,
+            _ if marks.iter().any(|mark| mark == "shared") => Self::Shared,
             _ => Self::Device,
         }
     }

@@ -7,15 +7,19 @@ mod bindgen;
 mod clang;
 mod comments;
 mod doxygen;
-mod identifiers;
+pub mod identifiers;
 mod lower;
 mod macros;
 mod marks;
 mod origins;
 mod parser;
-mod paths;
+pub mod paths;
+#[cfg(feature = "kernels")]
+mod preprocessed;
 mod probes;
 mod select;
+#[cfg(feature = "kernels")]
+pub mod source;
 mod stand_ins;
 mod survey;
 

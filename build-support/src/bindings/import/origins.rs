@@ -5,7 +5,7 @@ use crate::bindings::request::{Origin, Request};
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub struct Origins<'a> {
     request: &'a Request<'a>,
@@ -18,10 +18,19 @@ impl<'a> Origins<'a> {
     }
 
     pub fn of(&self, declaration: Cursor) -> Origin {
+        let place =
+            if self.request.reads_source() { declaration.presumed_place() } else { declaration.place() };
         let mut by_file = self.by_file.borrow_mut();
-        *by_file
-            .entry(declaration.place().file.into())
-            .or_insert_with_key(|file| self.request.origin(file.as_ref(), declaration.is_in_system_header()))
+        *by_file.entry(place.file.into()).or_insert_with_key(|file| {
+            let origin = |file: &Path| self.request.origin(file, declaration.is_in_system_header());
+            match origin(file.as_ref()) {
+                // nvcc reaches its headers by way of `bin/..`, and `<command-line>` is no file at all.
+                Origin::Users if self.request.reads_source() => {
+                    Path::new(file).canonicalize().map_or(Origin::System, |real| origin(&real))
+                }
+                other => other,
+            }
+        })
     }
 
     /// The user's own files that declare something.

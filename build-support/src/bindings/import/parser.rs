@@ -9,6 +9,8 @@ use crate::{cargo, files, sources};
 use clang_sys::CXTranslationUnit_Flags;
 use std::path::PathBuf;
 
+const HALF_STAND_INS: &str = include_str!("../../../embed/half_stand_ins.h");
+
 pub struct Parser<'a> {
     pub request: &'a Request<'a>,
     pub arguments: Vec<String>,
@@ -30,7 +32,7 @@ impl<'a> Parser<'a> {
                 arguments.extend(INLINE_C_FLAGS.map(String::from));
                 arguments.push(format!("-I{}", cargo::text(&stand_ins::write(&request.scratch)?)?));
             }
-            Language::Cpp => arguments.extend(["-xc++", "-std=c++17"].map(String::from)),
+            _ => arguments.extend(["-xc++", "-std=c++17"].map(String::from)),
         }
         for dir in &request.include_dirs {
             arguments.push(format!("-I{}", cargo::text(dir)?));
@@ -48,11 +50,32 @@ impl<'a> Parser<'a> {
         Ok(parser)
     }
 
+    /// For a preprocessor's output, whose macros go in the file `wrapper` and whose text goes in `text`.
+    #[cfg(feature = "kernels")]
+    pub fn for_source(request: &'a Request, standard: Option<String>) -> Result<Self> {
+        clang::load_library()?;
+        // clang spells C++23 `2b` before version 17, and still takes that.
+        let standard = standard.unwrap_or("17".into());
+        let standard = if standard.as_str() > "20" { "2b" } else { &standard };
+        let fixed = ["-xcuda", "--cuda-device-only", "-nocudainc", "-nocudalib", "-ferror-limit=0", "-w"];
+        let mut arguments = vec![format!("--target={}", request.target.0), format!("-std=gnu++{standard}")];
+        arguments.extend(fixed.map(String::from));
+        Ok(Self { request, arguments, from_environment: vec![], includes: String::new() })
+    }
+
+    /// The text of a source, and after it its macros and `probes`.
+    #[cfg(feature = "kernels")]
+    pub fn parse_source(&self, probes: &str) -> Result<Unit> {
+        let (text, macros) =
+            (sources::include_line(&self.file("text"))?, sources::include_line(&self.file("wrapper"))?);
+        self.parse("probes", &format!("{HALF_STAND_INS}{text}{macros}{probes}"), &[], 0)
+    }
+
     /// C++ that includes the headers, with `definitions` between the runtime's header and them.
     pub fn headers_after(&self, definitions: &str) -> String {
         let stand_in = match self.request.quirks.language {
             Language::C => "",
-            Language::Cpp => include_str!("../../../embed/half_stand_ins.h"),
+            _ => HALF_STAND_INS,
         };
         format!("{stand_in}{}{definitions}{}", self.request.prelude, self.includes)
     }

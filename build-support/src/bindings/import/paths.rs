@@ -46,6 +46,11 @@ impl CppPath {
         self.label != self.qualified
     }
 
+    /// As `left_out` has it.
+    pub fn listed(&self) -> String {
+        [&self.namespaces[..], std::slice::from_ref(&self.label)].concat().join("::")
+    }
+
     /// Its path through the modules that stand for its namespaces.
     pub fn in_rust(&self) -> Vec<String> {
         self.namespaces.iter().chain([&self.label]).map(|name| identifier(name)).collect()

@@ -27,6 +27,9 @@ pub enum Subject {
     Function,
     Kernel,
     Variable,
+    /// A variable that is wanted only if its value is known.
+    Constant,
+    DeviceVariable,
     /// What Rust cannot have whatever its types are, with the reason.
     Refused(&'static str),
 }
@@ -39,6 +42,8 @@ pub struct Survey<'a> {
     pub enums_of_constants: HashSet<Cursor<'a>>,
     /// How many functions each of the other vendor headers declares that no upstream bindings have.
     pub unbound: BTreeMap<PathBuf, usize>,
+    /// In a source, the names that several functions have.
+    pub overloaded: HashSet<String>,
 }
 
 impl<'a> Survey<'a> {
@@ -95,7 +100,9 @@ impl<'a> Surveyor<'a, '_> {
                     self.survey.enums_of_constants.insert(cursor);
                     self.add_all(&cursor.children())
                 }
-                (CXCursor_FunctionDecl, Origin::Vendor) => self.count_unbound(cursor),
+                (CXCursor_FunctionDecl, Origin::Vendor) if !self.request.reads_source() => {
+                    self.count_unbound(cursor)
+                }
                 (_, origin) => self.add(cursor, origin),
             }
         }
@@ -120,10 +127,11 @@ impl<'a> Surveyor<'a, '_> {
             _ if origin == Origin::Vendor => return,
             CXCursor_FunctionDecl => self.function(cursor),
             CXCursor_VarDecl if cursor.parent().is_record() => Subject::Refused("a static member"),
-            CXCursor_VarDecl if self.marks.space_of(cursor) != Space::Host => {
-                Subject::Refused("it is in device memory")
-            }
-            CXCursor_VarDecl => Subject::Variable,
+            CXCursor_VarDecl => match self.marks.space_of(cursor) {
+                Space::Host => Subject::Variable,
+                Space::Device if self.request.reads_source() => Subject::DeviceVariable,
+                _ => Subject::Refused("it is in device memory"),
+            },
             CXCursor_CXXMethod | CXCursor_ConversionFunction => Subject::Refused("a member function"),
             CXCursor_FunctionTemplate | CXCursor_ClassTemplate | CXCursor_TypeAliasTemplateDecl => {
                 Subject::Refused("a template")
@@ -140,7 +148,7 @@ impl<'a> Surveyor<'a, '_> {
             rest.starts_with(|c: char| c == ' ' || (c.is_ascii_punctuation() && c != '_'))
         });
         match self.marks.space_of(function) {
-            Space::Device => Subject::Refused("only device code can call it"),
+            Space::Device | Space::Shared => Subject::Refused("only device code can call it"),
             _ if is_operator => Subject::Refused("an operator"),
             _ if function.is_deleted() => Subject::Refused("it is deleted"),
             _ if function.pattern().is_some() => Subject::Refused("a template"),

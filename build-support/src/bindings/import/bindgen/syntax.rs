@@ -126,7 +126,7 @@ fn signature(
     output: &ReturnType,
 ) -> Option<Signature> {
     let result = match output {
-        ReturnType::Default => Type::Nothing("()"),
+        ReturnType::Default => Type::Nothing,
         ReturnType::Type(_, result) => of_type(result)?,
     };
     Some(Signature { abi: abi.name.as_ref()?.value(), parameters: parameters?, is_variadic, result })
@@ -134,7 +134,7 @@ fn signature(
 
 fn of_type(syntax: &syn::Type) -> Option<Type> {
     match syntax {
-        syn::Type::Never(_) => Some(Type::Nothing("!")),
+        syn::Type::Never(_) => Some(Type::Never),
         syn::Type::Ptr(pointer) => Some(Type::pointer(
             matches!(pointer.mutability, syn::PointerMutability::Const(_)),
             of_type(&pointer.elem)?,

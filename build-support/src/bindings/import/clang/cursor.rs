@@ -2,7 +2,7 @@
 
 #![allow(non_upper_case_globals)]
 
-use super::{Place, Type, Unit, is_set, place, text};
+use super::{Place, Type, Unit, end_of, is_set, place, presumed_place, text};
 use crate::bindings::model::Value;
 use clang_sys::*;
 use std::hash::{Hash, Hasher};
@@ -42,6 +42,10 @@ impl<'a> Cursor<'a> {
         identity -> String = clang_getCursorUSR text;
         symbol -> String = clang_Cursor_getMangling (|name| text(name).trim_start_matches('\u{1}').into());
         place -> Place = clang_getCursorLocation place;
+        /// Where line markers say that it is, which in a preprocessor's output is where it was written.
+        presumed_place -> Place = clang_getCursorLocation presumed_place;
+        /// The place after its text.
+        end -> Place = clang_getCursorExtent end_of;
         comment -> String = clang_Cursor_getRawCommentText text;
         of_type -> Type<'a> = clang_getCursorType Type::new;
         aliased -> Type<'a> = clang_getTypedefDeclUnderlyingType Type::new;
@@ -55,6 +59,8 @@ impl<'a> Cursor<'a> {
         parent -> Self = clang_getCursorSemanticParent Self::new;
         /// What its text stands inside. In C, a struct that is defined in another belongs to the file.
         written_in -> Self = clang_getCursorLexicalParent Self::new;
+        /// The declaration that an expression names.
+        referenced -> Self = clang_getCursorReferenced Self::new;
         /// The first declaration of the same entity.
         first -> Self = clang_getCanonicalCursor Self::new;
         definition -> Option<Self> = clang_getCursorDefinition Self::if_any;
@@ -100,6 +106,11 @@ impl<'a> Cursor<'a> {
     pub fn is_expression(self) -> bool {
         // SAFETY: it only compares the number.
         is_set(unsafe { clang_isExpression(self.kind()) })
+    }
+
+    pub fn is_attribute(self) -> bool {
+        // SAFETY: it only compares the number.
+        is_set(unsafe { clang_isAttribute(self.kind()) })
     }
 
     pub(super) fn is_in_function_body(self) -> bool {

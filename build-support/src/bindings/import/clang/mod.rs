@@ -24,10 +24,15 @@ use crate::{cargo, files};
 use clang_sys::*;
 use std::ffi::{CStr, CString};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// Loads libclang for this thread. clang-sys panics at any call before that.
 pub fn load_library() -> Result<()> {
-    if is_loaded() {
+    // The search for it is slow, so threads share the first one's.
+    static FOUND: Mutex<Option<Arc<SharedLibrary>>> = Mutex::new(None);
+    let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
+    if found.is_some() {
+        set_library(found.clone());
         return Ok(());
     }
     cargo::watch_variable("LIBCLANG_PATH");
@@ -37,7 +42,9 @@ pub fn load_library() -> Result<()> {
              clang-devel (Fedora) or LLVM (Windows), or set LIBCLANG_PATH to its folder. To build without it, \
              set CUDA_HIP_BINDINGS to saved bindings."
         )
-    })
+    })?;
+    *found = get_library();
+    Ok(())
 }
 
 fn text(string: CXString) -> String {
@@ -75,6 +82,19 @@ fn place(location: CXSourceLocation) -> Place {
         line: line as usize,
         offset: offset as usize,
     }
+}
+
+/// It has no offset.
+fn presumed_place(location: CXSourceLocation) -> Place {
+    let (mut file, mut line) = (CXString::default(), 0);
+    // SAFETY: the location is of a live unit, and a null pointer is an output that is not wanted.
+    unsafe { clang_getPresumedLocation(location, &mut file, &mut line, std::ptr::null_mut()) };
+    Place { file: text(file).into(), line: line as usize, offset: 0 }
+}
+
+fn end_of(range: CXSourceRange) -> Place {
+    // SAFETY: the range is of a live unit.
+    place(unsafe { clang_getRangeEnd(range) })
 }
 
 pub struct Diagnostic {

@@ -69,6 +69,11 @@ impl<'a> Type<'a> {
         if canonical.is_array() { canonical.element().innermost() } else { canonical }
     }
 
+    /// Whether it is `const`, or an array of something that is.
+    pub fn is_read_only(self) -> bool {
+        self.canonical().is_const() || self.innermost().is_const()
+    }
+
     pub fn parameters(self) -> Vec<Self> {
         // SAFETY: the indexes are in range; the count is negative for what is no function.
         unsafe {

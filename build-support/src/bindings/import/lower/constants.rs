@@ -4,8 +4,8 @@
 
 use super::super::clang::{self, Cursor};
 use super::super::probes::Probe;
-use super::Lowering;
 use super::types::sized_integer;
+use super::{Lowered, Lowering};
 use crate::bindings::model::{Definition, Type, Value};
 use clang_sys::*;
 
@@ -49,7 +49,12 @@ impl<'a> Lowering<'a> {
         Some(Definition::Constant { of_type, value })
     }
 
-    pub(super) fn constant_of_variable(&mut self, variable: Cursor<'a>) -> Option<Definition> {
+    pub fn constant(&mut self, variable: Cursor<'a>) -> Lowered<Definition> {
+        let constant = variable.of_type().is_read_only().then(|| self.constant_of_variable(variable));
+        constant.flatten().ok_or("it is not a constant number or string".into())
+    }
+
+    fn constant_of_variable(&mut self, variable: Cursor<'a>) -> Option<Definition> {
         let variable = variable.definition()?;
         match variable.string() {
             Some(bytes) if variable.of_type().canonical().kind() != CXType_Bool => text(bytes),

@@ -1,4 +1,4 @@
-//! Functions, kernels, callbacks and variables.
+//! Functions, callbacks and variables.
 
 #![allow(non_upper_case_globals)]
 
@@ -11,9 +11,9 @@ use crate::bindings::model::{Definition, Function, Linkage, Role, Signature, Typ
 use crate::bindings::quirks::Inline;
 use clang_sys::*;
 
-const INLINE: &str = "it is inline or static, so no library has it";
+pub const INLINE: &str = "it is inline or static, so no library has it";
 
-fn is_inline(function: Cursor) -> bool {
+pub fn is_inline(function: Cursor) -> bool {
     function.is_inline() || !function.is_external()
 }
 
@@ -31,24 +31,6 @@ impl<'a> Lowering<'a> {
         };
         let signature = self.signature(function.of_type().as_function(), &function.parameters())?;
         Ok(Definition::Function(Function { signature, linkage, is_deprecated: last.is_deprecated() }))
-    }
-
-    /// A kernel's parameters are copied as bytes, so no calling convention concerns them.
-    pub fn kernel(&mut self, kernel: Cursor<'a>, last: Cursor<'a>) -> Lowered<Definition> {
-        let symbol = last.symbol();
-        if is_inline(last) {
-            return Err(INLINE.into());
-        }
-        if symbol != kernel.name() && self.request.target.is_windows() {
-            return Err(
-                "on Windows its name in a module is not its symbol, so declare it `extern \"C\"`".into()
-            );
-        }
-        let parameters = self.parameters(kernel.of_type().as_function(), &kernel.parameters())?;
-        let signature =
-            Signature { abi: "C".into(), parameters, is_variadic: false, result: Type::Nothing("()") };
-        let (linkage, is_deprecated) = (Linkage::Kernel { symbol }, last.is_deprecated());
-        Ok(Definition::Function(Function { signature, linkage, is_deprecated }))
     }
 
     /// The fields of `T`, if the function is a vendor's `make_T`, which takes one value for each.
@@ -85,9 +67,9 @@ impl<'a> Lowering<'a> {
             _ if function.canonical().name().ends_with(") __attribute__((noreturn))")
                 && result.canonical().kind() == CXType_Void =>
             {
-                Type::Nothing("!")
+                Type::Never
             }
-            CXType_Void => Type::Nothing("()"),
+            CXType_Void => Type::Nothing,
             _ => self.value(result, result.declaration())?,
         };
         // In a C header, `f()` means that it takes nothing.
@@ -95,7 +77,7 @@ impl<'a> Lowering<'a> {
         Ok(Signature { abi: abi.into(), parameters, is_variadic, result })
     }
 
-    fn parameters(
+    pub(super) fn parameters(
         &mut self,
         function: clang::Type<'a>,
         declared: &[Cursor<'a>],
@@ -139,8 +121,7 @@ impl<'a> Lowering<'a> {
 
     pub fn variable(&mut self, variable: Cursor<'a>) -> Lowered<Definition> {
         let of_type = variable.of_type();
-        let is_const = of_type.canonical().is_const() || of_type.innermost().is_const();
-        if let Some(constant) = is_const.then(|| self.constant_of_variable(variable)).flatten() {
+        if let Ok(constant) = self.constant(variable) {
             return Ok(constant);
         }
         if variable.is_thread_local() {
@@ -151,7 +132,7 @@ impl<'a> Lowering<'a> {
         }
         Ok(Definition::Variable {
             of_type: self.value(of_type, variable)?,
-            is_const,
+            is_const: of_type.is_read_only(),
             symbol: variable.symbol(),
         })
     }

@@ -3,6 +3,7 @@
 
 mod classes;
 mod constants;
+mod device;
 mod enums;
 mod functions;
 mod layout;

@@ -82,7 +82,7 @@ impl<'a> Lowering<'a> {
         self.shapes.entry(record).or_insert(shape).clone()
     }
 
-    fn traits_of(&mut self, of_type: Type<'a>) -> Lowered<Traits> {
+    pub(super) fn traits_of(&mut self, of_type: Type<'a>) -> Lowered<Traits> {
         let canonical = of_type.canonical();
         let content = match canonical.kind() {
             CXType_Record => return self.shape_of_member(canonical),
@@ -116,6 +116,7 @@ impl<'a> Lowering<'a> {
         let (size, alignment) = of_type.size().zip(of_type.alignment()).ok_or("it is only declared")?;
         self.own_typedefs.get(&record).map_or(Ok(()), |typedef| refuse_own_alignment(*typedef))?;
         self.class_of(of_type).problem.map_or(Ok(()), Err)?;
+        self.refuse_unlike_on_device(record)?;
 
         let mut fields = vec![];
         for field in of_type.fields() {

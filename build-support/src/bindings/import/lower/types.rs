@@ -68,7 +68,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn pointer_to(&mut self, pointee: clang::Type<'a>, declarator: Cursor<'a>) -> Lowered<Type> {
-        let is_const = pointee.canonical().is_const() || pointee.innermost().is_const();
+        let is_const = pointee.is_read_only();
         match () {
             _ if pointee.canonical().is_function() => self.spell(pointee, declarator),
             _ if self.is_systems_record(pointee) => Ok(Type::pointer(is_const, Type::Void)),
@@ -92,6 +92,8 @@ impl<'a> Lowering<'a> {
     fn typedef(&mut self, typedef: Cursor<'a>) -> Lowered<Type> {
         match (typedef.name(), sized_integer(typedef)) {
             (name, _) if name.ends_with("va_list") => lacks(typedef.of_type()),
+            // libclang makes an `int` of a typedef that it cannot compile.
+            _ if typedef.is_invalid() => Err(format!("libclang cannot compile `{}`", typedef.name())),
             (_, Some(integer)) => Ok(integer),
             // The system's typedefs give way to what they stand for, as do those inside a template's instance.
             _ if self.is_systems(typedef) || typedef.parent().of_type().is_template_instance() => {

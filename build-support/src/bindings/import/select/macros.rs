@@ -24,7 +24,8 @@ impl<'a> Selection<'a> {
                 Ok(definition) => {
                     let name = self.reserved[name].clone();
                     let is_upstream = matches!(definition, Definition::Upstream { .. });
-                    let text = if is_upstream { String::new() } else { self.comments.at(&found.place) };
+                    let has_comment = !is_upstream && !self.request.reads_source();
+                    let text = if has_comment { self.comments.at(&found.place) } else { String::new() };
                     let docs = Docs { text, cpp_name: lower::cpp_name(&path, &name) };
                     self.add(&path, Item { name, docs, definition })
                 }
@@ -58,7 +59,9 @@ impl<'a> Selection<'a> {
         if found.origin != Origin::Users && self.request.upstream_kind(name).is_some() {
             return Ok(upstream(name, None));
         }
-        if let Some(target) = found.target().and_then(|target| self.name_in_rust(target, vendors_types)) {
+        // Of a source's macros only the constants are wanted.
+        let target = found.target().filter(|_| !self.request.reads_source());
+        if let Some(target) = target.and_then(|target| self.name_in_rust(target, vendors_types)) {
             return Ok(Definition::Synonym(target));
         }
         probe

@@ -59,9 +59,12 @@ impl<'a> Selection<'a> {
         let all: Vec<_> = candidates.iter().copied().flat_map(paths).chain(expanding.clone()).collect();
         let mut naming = Naming::new(request, &all);
         let global_values = candidates.iter().filter(|Declaration { cursor, path, subject, .. }| {
-            matches!(subject, Subject::Function | Subject::Kernel | Subject::Variable)
-                && path.namespaces.is_empty()
-                && cursor.is_external()
+            let is_bound = match subject {
+                Subject::Function | Subject::Variable => cursor.is_external(),
+                Subject::Kernel | Subject::DeviceVariable => cursor.is_external() || request.reads_source(),
+                _ => false,
+            };
+            is_bound && path.namespaces.is_empty()
         });
         let mut reserved = HashMap::new();
         for path in expanding.iter().chain(global_values.map(|declaration| &declaration.path)) {
@@ -93,7 +96,7 @@ impl<'a> Selection<'a> {
     }
 
     fn omit(&mut self, path: &CppPath, reason: String, warns: bool) {
-        let name = [&path.namespaces[..], std::slice::from_ref(&path.label)].concat().join("::");
+        let name = path.listed();
         self.omissions.entry(path.qualified.clone()).or_insert(Omission { name, reason, warns });
     }
 

@@ -5,7 +5,7 @@ use super::super::identifiers::in_ascii;
 use super::super::lower::{self, Lowered};
 use super::super::survey::{Declaration, Subject};
 use super::{RESERVED, Selection, is_reserved, upstream};
-use crate::bindings::model::{Definition, Docs, Function, Item, Linkage};
+use crate::bindings::model::{Definition, DeviceName, Docs, Function, Item, Kernel, Linkage, Omission};
 use crate::bindings::request::Origin;
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -24,7 +24,7 @@ fn grouped<T, K: Hash + Eq>(values: impl IntoIterator<Item = T>, key: impl Fn(&T
 fn symbol_of(definition: &Definition) -> Option<&str> {
     match definition {
         Definition::Function(Function {
-            linkage: Linkage::Symbol(symbol) | Linkage::Kernel { symbol },
+            linkage: Linkage::Symbol(symbol) | Linkage::Kernel(Kernel { name: DeviceName { symbol, .. }, .. }),
             ..
         })
         | Definition::Variable { symbol, .. } => Some(symbol),
@@ -50,7 +50,7 @@ impl<'a> Selection<'a> {
             }
             if let [(first, _), _, ..] = &usable[..] {
                 let Declaration { path, origin, .. } = first[0];
-                self.refuse(path, *origin, "another declaration has the same name".into());
+                self.refuse(path, *origin, Omission::OVERLOADED.into());
                 // The one with C's linkage keeps it.
                 usable.retain(|(_, definition)| {
                     matches!(definition, Definition::Upstream { .. })
@@ -74,8 +74,11 @@ impl<'a> Selection<'a> {
         let mut definition = match subject {
             _ if cursor.is_invalid() => Err("its declaration does not compile".into()),
             Subject::Function => self.lowering.function(*cursor, last),
-            Subject::Kernel => self.lowering.kernel(*cursor, last),
+            Subject::Kernel if self.request.reads_source() => self.lowering.kernel(*cursor, last),
+            Subject::Kernel => self.lowering.declared_kernel(*cursor, last),
             Subject::Variable => self.lowering.variable(last),
+            Subject::Constant => self.lowering.constant(last),
+            Subject::DeviceVariable => self.lowering.device_variable(last),
             _ => self.lowering.constant_of_enumerator(*cursor),
         };
         if is_function && *origin != Origin::Users && self.request.upstream_kind(&path.qualified).is_some() {
@@ -92,12 +95,13 @@ impl<'a> Selection<'a> {
         // Any one of its declarations may have the comment.
         let mut comments = same.iter().map(|declaration| match definition {
             Definition::Upstream { .. } => String::new(),
+            _ if self.request.reads_source() => self.comments.above(&declaration.cursor.presumed_place()),
             Definition::Function(_) => self.comments.of_function(declaration.cursor),
             _ => doxygen::markdown_of_raw(&declaration.cursor.comment()),
         });
         let text = comments.find(|text| !text.is_empty()).unwrap_or_default();
         let docs = |name: &str| Docs { text: text.clone(), cpp_name: lower::cpp_name(path, name) };
-        if name.is_ascii() || symbol_of(&definition).is_none() {
+        if name.is_ascii() || symbol_of(&definition).is_none() || same[0].subject == Subject::Kernel {
             return self.add(path, Item { docs: docs(&name), name, definition });
         }
         // An `extern` block takes only names in ASCII.

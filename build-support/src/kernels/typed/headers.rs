@@ -1,0 +1,176 @@
+//! Holds the kernels that `Bindings` takes from a header to those that `Kernels` compiles in the same build script,
+//! whichever of the two runs first.
+
+use super::super::build::{Build, Product};
+use super::super::tables::symbols;
+use super::held::{self, Code};
+use crate::bindings::parameters::Expectation;
+use crate::bindings::write::Declared;
+use crate::error::{Result, bail};
+use crate::sources::Sources;
+use crate::{cargo, files};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+struct Header {
+    is_hip: bool,
+    /// What its bindings were written as.
+    name: String,
+    kernels: Vec<Expectation>,
+    #[cfg_attr(not(feature = "bindgen"), allow(dead_code))]
+    declared: Declared,
+}
+
+/// A header's kernel, and a compiled one of the same name.
+struct Pair {
+    /// The name of the bindings, and the symbol.
+    declared: (String, String),
+    /// The product, the source, and the symbol.
+    compiled: (PathBuf, PathBuf, String),
+    difference: Option<String>,
+}
+
+struct Script {
+    headers: Vec<Header>,
+    products: Vec<(Arc<Build>, Product)>,
+    pairs: Vec<Pair>,
+}
+
+static SCRIPT: Mutex<Script> = Mutex::new(Script { headers: vec![], products: vec![], pairs: vec![] });
+
+pub fn note_declared(
+    sources: &Sources,
+    name: &str,
+    kernels: &[Expectation],
+    declared: Declared,
+) -> Result<()> {
+    if kernels.is_empty() {
+        return Ok(());
+    }
+    let header = Header { is_hip: sources.is_hip, name: name.into(), kernels: kernels.into(), declared };
+    let mut script = SCRIPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let pairs = script.products.iter().flat_map(|(build, product)| pairs(&header, build, product)).collect();
+    script.add(pairs)?;
+    script.headers.push(header);
+    Ok(())
+}
+
+pub fn note_compiled(build: &Arc<Build>, product: &Product) -> Result<()> {
+    let mut script = SCRIPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let pairs = script.headers.iter().flat_map(|header| pairs(header, build, product)).collect();
+    script.add(pairs)?;
+    script.products.push((build.clone(), product.clone()));
+    Ok(())
+}
+
+impl Script {
+    /// A script may compile one kernel in several ways and bind each way, so a difference is a fault only if neither
+    /// side agrees with anything else.
+    fn add(&mut self, pairs: Vec<Pair>) -> Result<()> {
+        for Pair { declared, compiled, difference } in &pairs {
+            let mut agreeing = self.pairs.iter().chain(&pairs).filter(|other| other.difference.is_none());
+            if let Some(difference) = difference
+                && !agreeing.any(|other| other.declared == *declared || other.compiled == *compiled)
+            {
+                bail!(
+                    "the kernel `{}` in the bindings `{}` is not the one that was compiled from {}: {difference}.\n\
+                     Take the Rust from the source with `Kernels::bindings(true)`, or give both builders the same \
+                     declaration and macros.",
+                    symbols::name(&declared.1),
+                    declared.0,
+                    compiled.1.display()
+                );
+            }
+        }
+        self.pairs.extend(pairs);
+        Ok(())
+    }
+}
+
+/// Code that cannot be read is no proof of a mistake, and such a build works, so it only gets a warning.
+fn pairs(header: &Header, build: &Build, product: &Product) -> Vec<Pair> {
+    try_pairs(header, build, product).unwrap_or_else(|cause| {
+        let (bindings, compiled) = (&header.name, files::name(&product.path));
+        cargo::warn(&format!(
+            "the kernels in the bindings `{bindings}` are not compared with {compiled}: {cause}"
+        ));
+        vec![]
+    })
+}
+
+fn try_pairs(header: &Header, build: &Build, product: &Product) -> Result<Vec<Pair>> {
+    if header.is_hip != build.kernels.sources.is_hip {
+        return Ok(vec![]);
+    }
+    let by_name: HashMap<_, _> =
+        header.kernels.iter().map(|kernel| (symbols::name(&kernel.symbol), kernel)).collect();
+    let mut pairs = vec![];
+    for (source, code) in product.sources.iter().zip(held::tables(build, product)?) {
+        let shared =
+            code.kernels().into_iter().filter_map(|own| Some((own, *by_name.get(&symbols::name(own))?)));
+        let shared: Vec<_> = shared.collect();
+        let mut in_types = if shared.is_empty() {
+            HashMap::new()
+        } else {
+            differences_in_types(header, build, product, source)?
+        };
+        for (own, kernel) in shared {
+            pairs.push(Pair {
+                declared: (header.name.clone(), kernel.symbol.clone()),
+                compiled: (product.path.clone(), source.clone(), own.into()),
+                difference: in_types
+                    .remove(&symbols::signature(own))
+                    .or_else(|| difference_in_code(kernel, &code, own)),
+            });
+        }
+    }
+    Ok(pairs)
+}
+
+fn difference_in_code(kernel: &Expectation, code: &Code, own: &str) -> Option<String> {
+    let [declared, compiled] = [&kernel.symbol, own].map(symbols::signature);
+    let in_name = (declared != compiled)
+        .then(|| format!("it is `{declared}` for the header, and `{compiled}` in the code"));
+    code.difference(own, &kernel.parameters, "the header").or(in_name)
+}
+
+/// By the signature of the source's kernel. Compiled code has only sizes, so the source is read to compare the rest.
+#[cfg(feature = "bindgen")]
+fn differences_in_types(
+    header: &Header,
+    build: &Build,
+    product: &Product,
+    source: &Path,
+) -> Result<HashMap<String, String>> {
+    use super::reading;
+    use crate::bindings::compare;
+    use crate::bindings::model::{Item, Model};
+
+    fn on_device(model: &Model) -> impl Iterator<Item = (&str, &Item)> {
+        model.items.values().filter_map(|item| Some((item.definition.device_name()?.symbol.as_str(), item)))
+    }
+    let mut differences = HashMap::new();
+    let Some(model) = &header.declared else { return Ok(differences) };
+    let declared: HashMap<_, _> =
+        on_device(model).map(|(symbol, item)| (symbols::name(symbol), item)).collect();
+    build.run_all(reading::steps(build, product, source)?)?;
+    for (pass, reading) in reading::passes(build)?.iter().zip(reading::results(build, product, source)?).rev()
+    {
+        for (symbol, item) in on_device(&reading.model) {
+            if let Some(declared) = declared.get(&symbols::name(symbol))
+                && let Err(difference) = compare::items([(model, declared), (&reading.model, item)])
+            {
+                differences
+                    .insert(symbols::signature(symbol), difference.describe(["the header", &pass.title()]));
+            }
+        }
+    }
+    Ok(differences)
+}
+
+/// Saved bindings have no types to compare, and are held to the sizes alone.
+#[cfg(not(feature = "bindgen"))]
+fn differences_in_types(_: &Header, _: &Build, _: &Product, _: &Path) -> Result<HashMap<String, String>> {
+    Ok(HashMap::new())
+}

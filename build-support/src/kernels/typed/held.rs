@@ -1,0 +1,73 @@
+//! Finds kernels and variables in compiled code, and compares them with what bindings expect.
+
+use super::super::build::{Build, Product};
+use super::super::tables::{self, Table, symbols};
+use crate::bindings::parameters::Parameter;
+use crate::error::Result;
+use std::collections::BTreeSet;
+
+/// The code that was made of one source.
+pub struct Code {
+    pub tables: Vec<Table>,
+}
+
+/// For each of a product's sources.
+pub fn tables(build: &Build, product: &Product) -> Result<Vec<Code>> {
+    let code_of = |source| {
+        let mut tables = tables::read(&build.compiled(product, source)?)?;
+        // Under link-time optimisation, and in AMD's relocatable code, only the link makes a GPU's code.
+        if let Some(linked) = build.linked(product)?.filter(|_| tables.is_empty()) {
+            tables = tables::read(&linked)?;
+        }
+        Ok(Code { tables })
+    };
+    product.sources.iter().map(|source| code_of(source)).collect()
+}
+
+impl Code {
+    pub fn kernels(&self) -> BTreeSet<&str> {
+        self.tables.iter().flat_map(|table| table.kernels.keys()).map(String::as_str).collect()
+    }
+
+    /// The compiler's own symbol for the kernel or variable that libclang calls `symbol`.
+    pub fn find(&self, symbol: &str) -> Option<&str> {
+        let exact = self.tables.iter().find_map(|table| {
+            let kernel = table.kernels.get_key_value(symbol).map(|(own, _)| own);
+            kernel.or(table.variable_sizes.get_key_value(symbol).map(|(own, _)| own))
+        });
+        let alike = |key: fn(&str) -> String| {
+            let wanted = key(symbol);
+            let all =
+                self.tables.iter().flat_map(|table| table.kernels.keys().chain(table.variable_sizes.keys()));
+            BTreeSet::from_iter(all.filter(|own| key(own) == wanted))
+        };
+        // In an instance's parameters, the two compilers may mangle an expression differently.
+        let as_instance = || {
+            let found = Some(alike(symbols::name)).filter(|found| found.len() == 1);
+            found?.pop_first().filter(|own| symbols::name(own).ends_with('>'))
+        };
+        exact.or_else(|| alike(symbols::signature).pop_first()).or_else(as_instance).map(String::as_str)
+    }
+
+    /// How the code's kernel `symbol` differs from `expected`, which is `title`'s.
+    pub fn difference(&self, symbol: &str, expected: &[Parameter], title: &str) -> Option<String> {
+        self.tables.iter().find_map(|table| {
+            let (compiled, code) = (table.kernels.get(symbol)?, &table.title);
+            if compiled.len() != expected.len() {
+                return Some(format!("it has {} parameters for {title}, and {} in {code}", expected.len(), compiled.len()));
+            }
+            expected.iter().zip(compiled).zip(1..).find_map(|((expected, compiled), position)| {
+                match (expected.offset, compiled.offset) {
+                    _ if expected.size != compiled.size => Some(format!(
+                        "parameter {position} has {} bytes for {title}, and {} in {code}",
+                        expected.size, compiled.size
+                    )),
+                    (Some(expected), Some(compiled)) if expected != compiled => Some(format!(
+                        "parameter {position} starts at byte {expected} for {title}, and at {compiled} in {code}"
+                    )),
+                    _ => None,
+                }
+            })
+        })
+    }
+}

@@ -1,0 +1,73 @@
+//! The cached steps that preprocess a source for each pass and read the result with libclang.
+
+use super::super::Output;
+use super::super::build::{Build, Product};
+use super::super::cache::{self, Step};
+use super::super::passes::Pass;
+use crate::bindings::import::source::{self, Reading, Wanted};
+use crate::bindings::request::Request;
+use crate::error::{Result, error};
+use crate::files;
+use nanoserde::{DeBin, SerBin};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+/// A module has no host code, so what the host's pass makes of its source does not matter.
+pub fn passes(build: &Build) -> Result<&[Pass]> {
+    Ok(&build.passes()?[usize::from(build.kernels.output != Output::Library)..])
+}
+
+fn file(product: &Product, source: &Path, pass: &Pass) -> Result<PathBuf> {
+    let folder = pass.architecture.as_deref().unwrap_or("host");
+    Ok(product.scratch(source, "")?.with_file_name(folder).join("reading"))
+}
+
+pub fn steps(build: &Build, product: &Product, source: &Path) -> Result<Vec<Step>> {
+    let instances =
+        build.kernels.instances.iter().map(|instance| Ok((instance.name.clone(), instance.address()?)));
+    let instances: Vec<_> = instances.collect::<Result<_>>()?;
+    // The clang of HIP 5.2 then makes code that does not link.
+    let static_variables = !(build.compiler.is_amd
+        && build.kernels.relocatable_device_code
+        && build.compiler.toolkit.version.major < 7);
+    let step = |pass: &Pass| {
+        let output = file(product, source, pass)?;
+        let (text, scratch) = (output.with_extension("ii"), output.with_extension("parse"));
+        let mut step = build.compiler.preprocess(source, pass, &text, output.clone())?;
+        let (builder, target) = (super::builder(&build.kernels, product), build.compiler.target.clone());
+        let (instances, launchers) = (instances.clone(), pass.architecture.is_none());
+        let key = cache::digest((*READER, &instances, Request::upstream_files(&builder)?));
+        let read = move || {
+            let request = Request::new(&builder, target.clone(), scratch.clone(), true)?;
+            let wanted = Wanted { instances: &instances, launchers, static_variables };
+            let reading = source::read(&request, &files::read_bytes(&text)?, &wanted)?;
+            // The preprocessed text takes megabytes, and nothing reads it again.
+            std::fs::remove_dir_all(&scratch).map_err(|cause| files::cannot("remove", &scratch, cause))?;
+            files::remove(&text)?;
+            files::write(&output, &reading.serialize_bin())
+        };
+        step.sequel = Some((key, Box::new(read)));
+        Ok(step)
+    };
+    passes(build)?.iter().map(step).collect()
+}
+
+/// What the steps have read, in the order of [`passes`].
+pub fn results(build: &Build, product: &Product, source: &Path) -> Result<Vec<Reading>> {
+    let result = |pass| {
+        let file = file(product, source, pass)?;
+        Reading::deserialize_bin(&files::read_bytes(&file)?)
+            .map_err(|cause| error!("{}: {cause}", file.display()))
+    };
+    passes(build)?.iter().map(result).collect()
+}
+
+/// A digest of the code that reads. Cargo keeps `OUT_DIR` when a dependency by git or by path changes, and the version
+/// number need not change with it.
+static READER: LazyLock<u64> =
+    LazyLock::new(|| digest_of_tree(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/bindings")));
+
+fn digest_of_tree(path: &Path) -> u64 {
+    let inside: Vec<_> = files::starting_with(path, "").iter().map(|entry| digest_of_tree(entry)).collect();
+    cache::digest((std::fs::read(path).ok(), inside))
+}
