@@ -1,7 +1,8 @@
 //! Rust bindings of a header: imported into a model and emitted, or read from a saved file.
 
-// Without the feature `bindgen` only saved files are read, and what would guide a parse goes unused.
-#![cfg_attr(not(feature = "bindgen"), allow(dead_code))]
+// Without the feature `bindgen` only saved files are read, and what would guide a parse goes unused. Without `kernels`
+// no source is read.
+#![cfg_attr(not(all(feature = "bindgen", feature = "kernels")), allow(dead_code))]
 
 #[cfg(all(feature = "bindgen", feature = "kernels"))]
 pub mod compare;

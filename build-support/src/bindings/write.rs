@@ -174,8 +174,13 @@ pub fn contents_of(request: &Request, model: &Model, users_files: &BTreeSet<Path
 }
 
 #[cfg(not(feature = "bindgen"))]
-pub fn generate<T>(request: &Request) -> Result<T> {
-    bail!(
+fn generate(request: &Request) -> Result<(Contents, Declared)> {
+    Err(cannot_generate(request))
+}
+
+#[cfg(not(feature = "bindgen"))]
+pub fn cannot_generate(request: &Request) -> crate::Error {
+    crate::error::error!(
         "the feature `bindgen` is off and CUDA_HIP_BINDINGS is not set to saved {} bindings. Turn the feature on, or \
          set the variable to a folder that a build with CUDA_HIP_SAVE_BINDINGS wrote.",
         request.builder.sources.product()

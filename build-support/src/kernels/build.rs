@@ -151,7 +151,7 @@ impl Build {
         let epilogues = typings.iter().map(Typing::epilogues).collect::<Result<Vec<_>>>()?;
         // Whatever was read of a source that does not compile is in doubt, so the compiler speaks first.
         self.compile(products, &epilogues, reading)?;
-        typed::require_instances(self, &typings)?;
+        Typing::require_instances(&typings)?;
         typings.iter().zip(&epilogues).try_for_each(|(typing, epilogues)| typing.finish(epilogues))
     }
 

@@ -240,7 +240,8 @@ impl Kernels {
         let paths: Vec<_> = products.iter().map(|product| product.path.clone()).collect();
         let typed = products.iter().filter(|_| self.bindings);
         let rust = typed.clone().map(|product| cargo::output_file("kernels", &product.name, ".rs"));
-        cargo::once(&[paths.clone(), rust.collect::<Result<_>>()?].concat(), || {
+        let files = [paths.clone(), rust.collect::<Result<_>>()?].concat();
+        cargo::once(&files, || {
             match self.sources.toolkit() {
                 Ok(toolkit) if toolkit.root.is_none() && may_lack_toolkit => {
                     paths.iter().try_for_each(|path| files::write(path, ""))?;
@@ -250,7 +251,7 @@ impl Kernels {
                 _ if self.files.is_empty() => bail!("these kernels have no source file"),
                 // An earlier build's output must not pass for this one's.
                 _ => build::build(self, &products)
-                    .inspect_err(|_| paths.iter().for_each(|path| drop(files::remove(path))))?,
+                    .inspect_err(|_| files.iter().for_each(|path| drop(files::remove(path))))?,
             }
             paths.iter().try_for_each(|path| self.write_image_expression(path))
         })?;

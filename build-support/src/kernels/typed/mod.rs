@@ -49,27 +49,42 @@ pub struct Typing<'a> {
     build: &'a Build,
     product: &'a Product,
     writing: Writing<'a>,
-    saved: Option<Contents>,
+    origin: Origin,
+}
+
+enum Origin {
+    Saved(Contents),
+    #[cfg(feature = "bindgen")]
+    Sources,
 }
 
 impl<'a> Typing<'a> {
     pub fn start(build: &'a Build, product: &'a Product, builder: &'a Bindings) -> Result<Self> {
         let writing = Writing::start(builder, &product.name)?;
-        let saved = writing.saved()?;
-        #[cfg(not(feature = "bindgen"))]
-        let saved = Some(saved.map_or_else(|| crate::bindings::write::generate(&writing.request), Ok)?);
-        Ok(Self { build, product, writing, saved })
+        let origin = match writing.saved()? {
+            Some(contents) => Origin::Saved(contents),
+            #[cfg(feature = "bindgen")]
+            None => Origin::Sources,
+            #[cfg(not(feature = "bindgen"))]
+            None => return Err(crate::bindings::write::cannot_generate(&writing.request)),
+        };
+        Ok(Self { build, product, writing, origin })
     }
 
     /// The steps that read the sources.
     pub fn steps(&self) -> Result<Vec<Step>> {
-        #[cfg(feature = "bindgen")]
-        if self.saved.is_none() {
-            let each =
-                self.product.sources.iter().map(|source| reading::steps(self.build, self.product, source));
-            return Ok(each.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect());
+        match self.origin {
+            Origin::Saved(_) => Ok(vec![]),
+            #[cfg(feature = "bindgen")]
+            Origin::Sources => {
+                let each = self
+                    .product
+                    .sources
+                    .iter()
+                    .map(|source| reading::steps(self.build, self.product, source));
+                Ok(each.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+            }
         }
-        Ok(vec![])
     }
 
     /// Whether something is compiled after the sources, so that the steps must run before the compiler does.
@@ -79,37 +94,37 @@ impl<'a> Typing<'a> {
 
     /// The C++ that follows each source.
     pub fn epilogues(&self) -> Result<Vec<String>> {
-        match &self.saved {
-            Some(contents) => saved::epilogues(self.build, self.product, contents),
+        match &self.origin {
+            Origin::Saved(contents) => saved::epilogues(self.build, self.product, contents),
             #[cfg(feature = "bindgen")]
-            None if Self::has_epilogues(&self.build.kernels) => {
+            Origin::Sources if Self::has_epilogues(&self.build.kernels) => {
                 generated::epilogues(self.build, self.product)
             }
-            None => Ok(vec![String::new(); self.product.sources.len()]),
+            #[cfg(feature = "bindgen")]
+            Origin::Sources => Ok(vec![String::new(); self.product.sources.len()]),
+        }
+    }
+
+    /// An instance that none of these products has is a mistake in the build script.
+    pub fn require_instances(typings: &[Self]) -> Result<()> {
+        match typings {
+            #[cfg(feature = "bindgen")]
+            [Self { build, origin: Origin::Sources, .. }, ..] => {
+                generated::require_instances(build, typings.iter().map(|typing| typing.product))
+            }
+            _ => Ok(()),
         }
     }
 
     /// Holds the bindings to the compiled code, and writes them.
     pub fn finish(&self, epilogues: &[String]) -> Result<()> {
         let tables = held::tables(self.build, self.product)?;
-        let contents = match &self.saved {
-            Some(contents) => saved::held_to(&tables, contents)?,
+        let contents = match &self.origin {
+            Origin::Saved(contents) => saved::held_to(&tables, contents)?,
             #[cfg(feature = "bindgen")]
-            None => generated::contents(self.build, self.product, &self.writing.request, &tables)?,
-            #[cfg(not(feature = "bindgen"))]
-            None => unreachable!("`start` has refused that"),
+            Origin::Sources => generated::contents(self.build, self.product, &self.writing.request, &tables)?,
         };
         let wrappers = saved::text_of(self.build.passes()?, epilogues);
         self.writing.finish(&Contents { wrappers, ..contents }).map(drop)
     }
-}
-
-/// An instance that no source has is a mistake in the build script.
-pub fn require_instances(build: &Build, typings: &[Typing]) -> Result<()> {
-    #[cfg(feature = "bindgen")]
-    if typings.iter().all(|typing| typing.saved.is_none()) {
-        return generated::require_instances(build, typings.iter().map(|typing| typing.product));
-    }
-    let _ = (build, typings);
-    Ok(())
 }
