@@ -7,11 +7,13 @@ mod amd;
 mod bindings;
 mod cache;
 mod check;
+mod disagreements;
 mod loading;
 mod options;
 #[allow(dead_code)] // shared with the dependents
 #[path = "../dependents/project.rs"]
 mod project;
+mod sources;
 mod staleness;
 
 use cuda_hip_tests::Need::{Nvcc, Probe};
@@ -56,6 +58,20 @@ fn main() {
         amd::relocatable_code_is_linked_by_either_offload_driver: [Probe(amd::why_not_hip_7)];
         loading::a_copy_that_is_loaded_wins: [];
         loading::a_linked_library_finds_its_neighbours_under_cargo_run: [];
+        sources::a_library_of_two_sources: [Nvcc];
+        sources::a_hip_library_of_two_sources: [Probe(why_no_hip_compiler)];
+        sources::every_kind_of_module: [Nvcc];
+        sources::hip_modules: [Probe(why_no_hip_compiler)];
+        sources::vendors_templates_cause_no_warning: [Nvcc];
+        sources::only_what_changed_is_read: [Nvcc];
+        sources::saved_and_held_to_the_code: [Nvcc];
+        sources::saved_and_no_toolkit: [Nvcc];
+        sources::each_failure_is_one_message: [Nvcc];
+        disagreements::between_passes: [Nvcc];
+        disagreements::between_amd_passes: [Probe(amd::why_not_for_amd)];
+        disagreements::between_a_header_and_its_source: [Nvcc];
+        disagreements::size_needs_one_layout: [Nvcc];
+        disagreements::two_crates_never_share_a_kernel: [Nvcc];
         staleness::any_link_on_the_way_is_followed: [];
         staleness::bindings_that_are_saved_again_are_read_again: [];
         staleness::installing_what_an_error_asks_for_clears_it: [Nvcc];
