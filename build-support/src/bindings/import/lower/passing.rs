@@ -136,7 +136,9 @@ impl Contents {
     fn agree_on_aarch64(&self, size: usize) -> bool {
         let is_all_floats =
             !self.has(Content::Integer) && (0..size).all(|at| self.touches(at..at + 1, Content::Float));
-        !(self.has(Content::AlignedByMember) || (is_all_floats && self.has(Content::Filler)))
+        // Any other record of more than 16 bytes is passed by its address.
+        let is_by_value = is_all_floats || size <= 16;
+        !((is_by_value && self.has(Content::AlignedByMember)) || (is_all_floats && self.has(Content::Filler)))
     }
 }
 
