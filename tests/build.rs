@@ -55,7 +55,32 @@ fn main() -> Result {
         typed.output(Output::Fatbin).compile("typed");
         Bindings::cuda().header("native/typed.h").write("typed");
     }
+    #[cfg(feature = "sources")]
+    typed_from_sources()?;
     typed_for_hip(&cuda)
+}
+
+#[cfg(feature = "sources")]
+fn typed_from_sources() -> Result {
+    let mut own = Kernels::cuda();
+    own.file("sources/own.cu").architectures("80;90").bindings(true);
+    own.instance("sum_f32", "ops::sum<float, 4>").instance("sum_i64", "ops::sum<long long, 4>");
+    own.compile("library");
+    own.output(Output::Fatbin).compile("fatbin");
+    own.relocatable_device_code(true).compile("linked");
+
+    println!("cargo::rerun-if-env-changed=CANDLE_KERNELS");
+    let folder =
+        PathBuf::from(std::env::var_os("CANDLE_KERNELS").ok_or("set CANDLE_KERNELS to that crate's src")?);
+    // The ones that its own build script makes PTX of, with its flags.
+    let names = "affine binary cast conv fill indexing quantized reduce sort ternary unary".split(' ');
+    let mut candle = Kernels::cuda();
+    candle.files(names.map(|name| folder.join(format!("{name}.cu"))));
+    candle.flag("--expt-relaxed-constexpr").flag("-std=c++17");
+    // nvcc finds two unused variables in them.
+    candle.flag("-diag-suppress=177");
+    candle.architectures("90").output(Output::Ptx).bindings(true).try_compile_each()?;
+    Ok(())
 }
 
 fn typed_for_hip(cuda: &Toolkit) -> Result {
@@ -67,8 +92,7 @@ fn typed_for_hip(cuda: &Toolkit) -> Result {
         _ => return Ok(()),
     };
     println!("cargo::rustc-cfg=has_hip_compiler");
-    module.file("native/typed.cu").output(Output::Fatbin).compile("hip_typed");
-    Bindings::hip().header("native/typed.h").write("hip_typed");
+    module.file("native/typed.cu").output(Output::Fatbin).bindings(true).compile("hip_typed");
     Ok(())
 }
 

@@ -72,3 +72,15 @@ cuda_conda() {
 conda_rust() {
     install_once "rust-$1${2:+-$2}" "conda-forge's Rust $1" conda_into "rust=$1" ${2:+"rust-std-$2=$1"}
 }
+
+# crate_into NAME VERSION DIR: the published source of a crate, by way of Cargo's own cache.
+crate_into() {
+    mkdir -p "$3/src"
+    printf '[package]\nname = "fetch"\nedition = "2024"\n[workspace]\n[dependencies]\n%s = "=%s"\n' "$1" "$2" >"$3/Cargo.toml"
+    touch "$3/src/lib.rs"
+    cargo vendor --quiet --manifest-path "$3/Cargo.toml" "$3/all"
+    mv "$3/all/$1" "$3/crate"
+    rm -r "$3/all"
+}
+
+candle_sources() { echo "$(install_once candle-kernels-0.11.1 "candle-kernels 0.11.1" crate_into candle-kernels 0.11.1)/crate/src"; }
