@@ -138,3 +138,48 @@ bench_kernels() {
     compiled_after "every file's date" touch "$work"/logged/src/*
     PATH=$PATH:/nowhere compiled_after "PATH, with build.rs" edit logged build.rs
 }
+
+# with_candle NAME CALLS: a crate of the files that candle-kernels makes PTX of.
+with_candle() {
+    with_kernels "$1" "flag(\"--expt-relaxed-constexpr\").flag(\"-std=c++17\").output(Output::Ptx).$2"
+    rm "$work/$1"/src/*.cu*
+    cp "$(candle_sources)"/*.cu* "$work/$1/src"
+    rm "$work/$1/src/mmvq_gguf.cu"
+}
+
+bench_typed() {
+    local name round
+    git clone --quiet "$root" "$work/ours"
+    export CARGO_TARGET_DIR=$work/target CARGO_INCREMENTAL=0 CUDAARCHS=90
+    with_candle plain 'compile_each()'
+    with_candle typed 'bindings(true).compile_each()'
+    with_candle included 'bindings(true).compile_each()'
+    for name in "$work"/included/src/*.cu; do
+        name=$(basename "$name" .cu)
+        echo "pub mod $name { include!(concat!(env!(\"OUT_DIR\"), \"/$name.rs\")); }"
+    done >"$work/included/src/lib.rs"
+    say "building the dependencies"
+    for name in plain typed included; do
+        sed -i 's/, default-features = false//' "$work/$name/Cargo.toml"
+        build $name
+    done
+    for round in $(seq "${rounds:?}"); do
+        say "round $round of $rounds"
+        for name in plain typed included; do
+            clean $name
+            timed cold-$name $name
+        done
+        for name in {,,}{plain,typed,included}; do
+            edit "$name" src/affine.cu
+            timed "edited-$name" "$name"
+            edit "$name" build.rs
+            timed "same-$name" "$name"
+        done
+    done
+    echo "Median wall time: with bindings, without, and the median ratio [lowest, highest]"
+    for name in typed included; do
+        row "Cold, $name" cold-{$name,plain}
+        row "affine.cu edited, $name" edited-{$name,plain}
+        row "build.rs edited, $name" same-{$name,plain}
+    done
+}
