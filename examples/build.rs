@@ -3,7 +3,7 @@ use cuda_hip_build::{Bindings, Kernels, Result, Toolkit};
 fn main() -> Result<()> {
     cuda_hip_build::emit_rpath();
     println!("cargo::rerun-if-changed=build.rs");
-    // The kernel's `Arguments`, `NAME` and `address()`.
+    // For the examples that compile the kernel at run time, or choose between two modules, the Rust comes from a header.
     Bindings::cuda().header("sum.cuh").write("sum");
     #[cfg(feature = "hip")]
     Bindings::hip().header("sum.cuh").write("hip_sum");
@@ -11,7 +11,7 @@ fn main() -> Result<()> {
     println!("cargo::rustc-check-cfg=cfg(has_nvcc)");
     if Toolkit::cuda()?.compiler.is_some() {
         println!("cargo::rustc-cfg=has_nvcc");
-        Kernels::cuda().file("vector_sum.cu").compile("vector_sum");
+        Kernels::cuda().file("vector_sum.cu").bindings(true).compile("vector_sum");
     }
     #[cfg(feature = "hip")]
     modules_for_any_machine()?;

@@ -2,7 +2,8 @@
 
 use std::process::ExitCode;
 
-include!(concat!(env!("OUT_DIR"), "/sum.rs"));
+#[cfg(has_nvcc)]
+include!(concat!(env!("OUT_DIR"), "/vector_sum.rs"));
 
 #[cfg(has_nvcc)]
 fn add(total: &mut [f32], addend: &[f32]) -> Result<(), cuda_runtime_sys::cudaError_t> {
@@ -23,15 +24,10 @@ fn add(total: &mut [f32], addend: &[f32]) -> Result<(), cuda_runtime_sys::cudaEr
             count: total.len() as i32,
         };
         let blocks = total.len().div_ceil(256) as u32;
-        cudaLaunchKernel(
-            sum::address(),
-            blocks.into(),
-            256.into(),
-            arguments.pointers().as_mut_ptr(),
-            0,
-            null_mut(),
-        )
-        .result()?;
+        arguments.with_pointers(|pointers| {
+            cudaLaunchKernel(sum::address(), blocks.into(), 256.into(), pointers.as_mut_ptr(), 0, null_mut())
+                .result()
+        })?;
         cudaMemcpy(total.as_mut_ptr().cast(), on_device, bytes, cudaMemcpyDeviceToHost).result()?;
         cudaFree(addend_on_device).result()?;
         cudaFree(on_device).result()
