@@ -5,7 +5,7 @@ use crate::support::*;
 use cuda_driver_sys::*;
 use cuda_hip_tests::check;
 use cuda_runtime_sys::*;
-use std::ffi::{CStr, c_void};
+use std::ffi::CStr;
 use std::ptr::null_mut;
 
 mod library {
