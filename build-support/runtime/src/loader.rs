@@ -7,12 +7,13 @@ pub use system::{already_loaded, describe_failure, open, symbol};
 mod system {
     use core::ffi::{CStr, c_char, c_int, c_void};
     use core::fmt;
+    use core::ptr::NonNull;
 
     #[link(name = "dl")]
     unsafe extern "C" {
         fn dlopen(file: *const c_char, flags: c_int) -> *mut c_void;
         fn dlsym(handle: *mut c_void, name: *const c_char) -> *mut c_void;
-        fn dlerror() -> *const c_char;
+        fn dlerror() -> *mut c_char;
     }
 
     /// Fails here, and not in a later call, if the library's own imports are missing.
@@ -44,7 +45,8 @@ mod system {
     /// Why this thread's last [`open`] failed.
     pub fn describe_failure(file: &CStr, out: &mut dyn fmt::Write) -> fmt::Result {
         // SAFETY: it returns null or a string that lasts until this thread calls the loader again.
-        let reason = unsafe { dlerror().as_ref().map_or(file, |reason| CStr::from_ptr(reason)) };
+        let reason =
+            unsafe { NonNull::new(dlerror()).map_or(file, |reason| CStr::from_ptr(reason.as_ptr())) };
         reason.to_bytes().utf8_chunks().try_for_each(|chunk| out.write_str(chunk.valid()))
     }
 }
