@@ -91,6 +91,10 @@ impl Build {
             }
         };
         watch(&choice)?;
+        // A wrapper script may be edited to start another toolkit's compiler.
+        if choice.source.starts_with("nvcc") {
+            self.environment.programs("nvcc").iter().try_for_each(|nvcc| cargo::watch(nvcc))?;
+        }
         cargo::warn(&locate::mixed_releases(product, &choice.toolkit).unwrap_or_default());
         Ok(choice.toolkit)
     }
@@ -112,10 +116,7 @@ fn watch(Choice { toolkit, folder, .. }: &Choice) -> Result<()> {
     for path in files::link_chain(folder) {
         watched.extend(path.is_symlink().then_some(path));
     }
-    // A file with the whole version in its name goes missing when a link further up is pointed at another release.
-    for start in &["libcudart.so.", "libnvrtc-builtins.so.", "libamdhip64.so."] {
-        watched.extend(toolkit.libraries_starting_with(start).first().cloned());
-    }
+    watched.extend(named_by_version(toolkit));
     // The compiler would arrive in `bin`. A toolkit with no such folder is made of wheels, which arrive in the root.
     if let (Some(root), None) = (&toolkit.root, &toolkit.compiler) {
         watched.push(Some(root.join("bin")).filter(|bin| bin.is_dir()).unwrap_or(root.clone()));
@@ -128,6 +129,22 @@ fn watch(Choice { toolkit, folder, .. }: &Choice) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Files with the whole version in their names, which go missing when another release takes the toolkit's place.
+fn named_by_version(toolkit: &Toolkit) -> Vec<PathBuf> {
+    let libraries = ["libcudart.so.", "libnvrtc-builtins.so.", "nvrtc-builtins64_", "libamdhip64.so."];
+    let mut found: Vec<_> =
+        libraries.iter().flat_map(|start| toolkit.libraries_starting_with(start)).collect();
+    // Wheels and conda's packages may have no such library, but pip and conda keep a record of each package.
+    for folder in toolkit.root.iter().flat_map(|root| root.ancestors().take(3)) {
+        found.extend(
+            files::starting_with(folder, "nvidia_cuda_runtime").iter().map(|record| record.join("METADATA")),
+        );
+        found.extend(files::starting_with(&folder.join("conda-meta"), "cuda-cudart"));
+    }
+    found.retain(|file| file.exists());
+    found
 }
 
 /// Adds to a fault which toolkit has it.

@@ -265,6 +265,9 @@ fn parts_of_different_releases_are_named() {
         &["cuda.h is 13.0", "libnvrtc-builtins.so.13.0 is 13.0", "nvcc is 13.5"],
     );
 
+    machine.script("cuda/nvvm/bin/cicc", "echo '// Cuda compilation tools, release 13.5, V13.5.1' > \"$3\"");
+    assert_refused(with_nvcc("13.0"), &["nvcc is 13.0", "nvvm is 13.5"]);
+
     let mut saved = toolkit();
     assert_eq!(locate::older_than_bindings("CUDA", &saved), None);
     saved.version.minor = 2;

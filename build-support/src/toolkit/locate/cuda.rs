@@ -8,14 +8,14 @@ use crate::error::Result;
 use crate::target::Target;
 use crate::toolkit::libraries;
 use crate::{Toolkit, Version, files};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 static CUDA: Product = Product {
     name: "CUDA toolkit",
     floor: Version::new(11, 8),
     variables: &["CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDAToolkit_ROOT"],
     sources: &[
-        ("nvcc on PATH", |environment| Ok(prefixes_of(environment, "nvcc"))),
+        ("nvcc on PATH", |environment| Ok(prefixes_of(environment, "nvcc", behind_wrapper))),
         ("CONDA_PREFIX", |environment| Ok(Vec::from_iter(environment.path("CONDA_PREFIX")?))),
         ("VIRTUAL_ENV", |environment| Ok(Vec::from_iter(environment.path("VIRTUAL_ENV")?))),
         ("pkg-config", pkg_config_folders),
@@ -45,6 +45,14 @@ pub fn cuda(environment: &Environment, needs: &Needs) -> Result<Search> {
 pub fn check_runtime(toolkit: &Toolkit, target: &Target) -> Result<()> {
     require_headers(toolkit, &["cuda_runtime.h", "crt/host_config.h"])?;
     libraries::cudart(toolkit, target, false).map(drop)
+}
+
+/// The toolkit of the nvcc that a script starts. With `-v`, nvcc names its own folder before it refuses its input.
+fn behind_wrapper(environment: &Environment, nvcc: &Path) -> Option<PathBuf> {
+    let printed = environment.command(nvcc).args(["-v", "no-input"]).output().ok()?.stderr;
+    let printed = String::from_utf8_lossy(&printed);
+    let folder = Path::new(printed.lines().find_map(|line| line.strip_prefix("#$ _HERE_="))?);
+    folder.parent().filter(|root| root.is_absolute() && Some(folder) != nvcc.parent()).map(PathBuf::from)
 }
 
 /// NVIDIA's modules have the version in their names (`cudart-13.0`), so they must be listed.

@@ -65,7 +65,7 @@ fn amdclang_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
             .find(|folder| !["llvm", "lib"].contains(&files::name(folder)))
             .map(Path::to_path_buf)
     };
-    Ok(prefixes_of(environment, "amdclang++").into_iter().filter_map(outside_llvm).collect())
+    Ok(prefixes_of(environment, "amdclang++", |_, _| None).into_iter().filter_map(outside_llvm).collect())
 }
 
 fn system_folders(environment: &Environment) -> Result<Vec<PathBuf>> {

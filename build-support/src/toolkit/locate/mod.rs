@@ -222,10 +222,15 @@ fn defined_number(header: &str, name: &str) -> Option<u32> {
 }
 
 /// `/x` for each `/x/bin/program` on `PATH`. For a link, the real file's comes first. The links' own follow, because a
-/// toolkit may be merged from several packages by links, as on Nix.
-fn prefixes_of(environment: &Environment, program: &str) -> Vec<PathBuf> {
+/// toolkit may be merged from several packages by links, as on Nix. Before them all comes what the program says itself.
+fn prefixes_of(
+    environment: &Environment,
+    program: &str,
+    ask: fn(&Environment, &Path) -> Option<PathBuf>,
+) -> Vec<PathBuf> {
     let mut prefixes = vec![];
     for found in environment.programs(program) {
+        prefixes.extend(ask(environment, &found));
         for place in files::link_chain(&found).iter().rev() {
             let Some(prefix) = place.ancestors().nth(2) else { continue };
             // A relative link leaves `..` in the path.

@@ -1,7 +1,8 @@
 //! Notices a toolkit whose parts are of different releases, as pip leaves it when one wheel is upgraded alone.
 
 use super::{cuda, hip};
-use crate::{Toolkit, Version, files};
+use crate::environment::program_in;
+use crate::{Toolkit, Version, cargo, files};
 use std::process::Command;
 
 /// A warning that names each part's release, if they differ.
@@ -67,6 +68,7 @@ fn parts(product: &str, toolkit: &Toolkit) -> Vec<Part> {
             library("libcudart.so.", 3),
             library("libnvrtc-builtins.so.", 2),
             nvcc(toolkit),
+            nvvm(toolkit),
         ]
     } else {
         vec![library("libamdhip64.so.", 3)]
@@ -74,8 +76,24 @@ fn parts(product: &str, toolkit: &Toolkit) -> Vec<Part> {
     main.clone().into_iter().chain(others.into_iter().flatten()).collect()
 }
 
-/// nvcc prints "Cuda compilation tools, release 13.0, V13.0.88".
 fn nvcc(toolkit: &Toolkit) -> Option<Part> {
     let printed = files::stdout_of(Command::new(toolkit.compiler.as_ref()?).arg("--version")).ok()?;
-    Some(("nvcc".into(), printed.split_once("release ")?.1.split(',').next()?.parse().ok()?))
+    Some(("nvcc".into(), release_in(&printed)?))
+}
+
+/// The wheel nvidia-nvvm holds `cicc`, the stage of nvcc that writes PTX. It states its release only in that PTX.
+fn nvvm(toolkit: &Toolkit) -> Option<Part> {
+    let cicc = program_in(&toolkit.compiler.as_ref()?.with_file_name("../nvvm/bin"), "cicc")?;
+    let folder = cargo::out_dir().unwrap_or_else(|_| std::env::temp_dir());
+    let [source, ptx] = ["i", "ptx"].map(|end| folder.join(format!("nvvm-{}.{end}", std::process::id())));
+    std::fs::File::create_new(&source).ok()?;
+    let printed =
+        files::run(Command::new(cicc).arg(&source).arg("-o").arg(&ptx)).and_then(|_| files::read(&ptx));
+    files::remove(&source).and(files::remove(&ptx)).ok()?;
+    Some(("nvvm".into(), release_in(&printed.ok()?)?))
+}
+
+/// From a line such as "Cuda compilation tools, release 13.0, V13.0.88".
+fn release_in(text: &str) -> Option<Version> {
+    text.split_once("release ")?.1.split(',').next()?.parse().ok()
 }
