@@ -53,10 +53,16 @@ pub fn text(path: &Path) -> Result<&str> {
     }
 }
 
+/// Many sources include the same headers, and Cargo would look at each once for every line.
+static WATCHED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+#[cfg(feature = "kernels")]
+pub fn is_watched(path: &Path) -> bool {
+    text(path).is_ok_and(|text| WATCHED.lock().unwrap_or_else(PoisonError::into_inner).contains(text))
+}
+
 /// Reruns the build script when `path` changes, unless the script itself writes it and so changes it in every build.
 pub fn watch(path: &Path) -> Result<()> {
-    // Many sources include the same headers, and Cargo would look at each once for every line.
-    static WATCHED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let text = text(path)?;
     let is_new = WATCHED.lock().unwrap_or_else(PoisonError::into_inner).insert(text.into());
     if is_new && !out_dir().is_ok_and(|own| path.starts_with(own)) {
@@ -69,6 +75,15 @@ pub fn watch(path: &Path) -> Result<()> {
 pub fn rerun_every_time() -> Result<()> {
     println!("cargo::rerun-if-changed={}", text(&out_dir()?.join("never written"))?);
     Ok(())
+}
+
+/// Ends a build script whose Cargo has been killed, because a newer run may be using its `OUT_DIR`. Only Cargo reads the
+/// script's output, so writing then fails.
+#[cfg(feature = "kernels")]
+pub fn exit_if_orphaned() {
+    if std::io::Write::write_all(&mut std::io::stdout(), b"\n").is_err() {
+        std::process::exit(1);
+    }
 }
 
 pub fn watch_variable(name: &str) {

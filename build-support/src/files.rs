@@ -91,11 +91,11 @@ pub fn stdout_of(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&run(command)?.stdout).trim().to_owned())
 }
 
-/// The same command, started through `launcher` if that is not empty. `Command` is not `Clone`.
+/// The same command, started through `launcher` and with `first` before its arguments. `Command` is not `Clone`.
 #[cfg(feature = "kernels")]
-pub fn copy_of(command: &Command, launcher: &[std::ffi::OsString]) -> Command {
-    let mut words =
-        launcher.iter().map(|word| word.as_os_str()).chain([command.get_program()]).chain(command.get_args());
+pub fn copy_of(command: &Command, launcher: &[std::ffi::OsString], first: Option<&str>) -> Command {
+    let start = launcher.iter().map(|word| word.as_os_str()).chain([command.get_program()]);
+    let mut words = start.chain(first.map(AsRef::as_ref)).chain(command.get_args());
     let mut copy = Command::new(words.next().unwrap_or_default());
     copy.args(words).envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
     copy

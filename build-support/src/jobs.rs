@@ -18,8 +18,8 @@ enum Event {
     Finished(Result<()>),
 }
 
-/// Starts no more work after a failure, and reports every failure whole.
-pub fn for_each<T: Send>(items: Vec<T>, work: &(dyn Fn(T) -> Result<()> + Sync)) -> Result<()> {
+/// Works on at most `most` items at once. It starts no more after a failure, and reports every failure whole.
+pub fn for_each<T: Send>(items: Vec<T>, most: usize, work: &(dyn Fn(T) -> Result<()> + Sync)) -> Result<()> {
     let (sender, events) = mpsc::channel();
     let token_sender = sender.clone();
     // A thread waits for the tokens, so that this one can go on with the slot that the script already has.
@@ -28,7 +28,7 @@ pub fn for_each<T: Send>(items: Vec<T>, work: &(dyn Fn(T) -> Result<()> + Sync))
             move |token: std::io::Result<_>| drop(token.map(|token| token_sender.send(Event::Token(token))));
         client.into_helper_thread(forward).ok()
     });
-    helper.iter().for_each(|helper| (1..items.len()).for_each(|_| helper.request_token()));
+    helper.iter().for_each(|helper| (1..items.len().min(most)).for_each(|_| helper.request_token()));
 
     let (mut waiting, mut running, mut tokens, mut failures) = (items.into_iter(), 0, vec![], vec![]);
     std::thread::scope(|scope| {

@@ -23,7 +23,7 @@ pub struct Compiler {
 
 impl Compiler {
     fn command(&self) -> Command {
-        files::copy_of(&self.command, &[])
+        files::copy_of(&self.command, &[], None)
     }
 
     /// `macros` keeps their definitions in the output.

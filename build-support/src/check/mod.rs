@@ -214,7 +214,7 @@ impl Check {
         self.refuse_idle_skips(questions.names.iter().chain(absent.keys()))?;
         let Questions { list, functions, tables, .. } = questions;
 
-        jobs::for_each(units.iter_mut().rev().collect(), &|unit| unit.ask(&list, self.is_exact))?;
+        jobs::for_each(units.iter_mut().rev().collect(), usize::MAX, &|unit| unit.ask(&list, self.is_exact))?;
         let answers: String = units.iter().map(|unit| unit.answers.source(unit.compiler.side)).collect();
         let harness: String =
             HARNESS.iter().map(|(name, text)| format!("pub mod {name} {{\n{PRELUDE}{text}}}\n")).collect();

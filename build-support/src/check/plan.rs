@@ -75,7 +75,7 @@ impl Check {
         let scan = |unit: &mut Compilation| {
             unit.scan(&origin_of, self.vendor_header.is_some() && unit.compiler.extension == "cpp")
         };
-        jobs::for_each(units.iter_mut().collect(), &scan)?;
+        jobs::for_each(units.iter_mut().collect(), usize::MAX, &scan)?;
         for unit in &units {
             let read = unit.inventory.files.iter().filter(|file| file.is_file());
             read.into_iter().try_for_each(|file| cargo::watch(file))?;

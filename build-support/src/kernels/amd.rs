@@ -1,6 +1,6 @@
 //! The options of AMD's compilers: hipcc, and amdclang++, which hipcc only passes them to.
 
-use super::arguments::shell_safe;
+use super::arguments::{apart_from_the_c_library, shell_safe};
 use super::compiler::{Compiler, has_debug_information};
 use super::objects::Names;
 use super::{Kernels, Output, architectures};
@@ -34,7 +34,11 @@ impl Compiler {
         }
         // clang would search /usr/include first, where another HIP may be.
         for dir in self.toolkit.include_dirs.clone().iter().filter(|dir| !dir.starts_with("/usr/include")) {
-            self.add(&["-isystem", shell_safe(dir)?]);
+            let apart = apart_from_the_c_library(dir)?;
+            self.add(&["-isystem", shell_safe(&apart)?]);
+            if apart != *dir {
+                self.add(&["-idirafter", shell_safe(dir)?]);
+            }
         }
         self.add(if kernels.device_debug { &["-O0", "-g"] } else { &["-O3"] });
         // The per-thread macro alone would leave `<<<>>>` launches on the legacy stream, so clang is told too.

@@ -1,6 +1,6 @@
 //! Gets users' text and paths unchanged through nvcc and hipcc, which start their stages through a shell.
 
-use super::cache;
+use super::snapshots::digest;
 use crate::error::{Result, bail};
 use crate::{cargo, files};
 use std::ffi::OsString;
@@ -8,8 +8,25 @@ use std::path::{Path, PathBuf};
 
 /// A header with this text. It is named by its contents, so a command that uses it changes only when they do.
 pub fn header(text: &str) -> Result<PathBuf> {
-    let file = cargo::out_dir()?.join(format!("kernels/{:x}.h", cache::digest(text)));
+    let file = cargo::out_dir()?.join(format!("kernels/{:x}.h", digest(text)));
     files::write(&file, text).map(|()| file)
+}
+
+/// A folder by which to find the HIP headers in `dir`. In a sysroot they stand among the C library's, which must come
+/// after the C++ library's for `#include_next` to find them, so HIP's get a folder of their own.
+pub fn apart_from_the_c_library(dir: &Path) -> Result<PathBuf> {
+    #[cfg(unix)]
+    if dir != Path::new("/usr/include") && dir.join("stdlib.h").is_file() {
+        let link = cargo::out_dir()?.join(format!("kernels/{:x}/hip", digest(dir)));
+        let folder = link.with_file_name("");
+        if !link.is_symlink() {
+            files::create_dir(&folder)?;
+            std::os::unix::fs::symlink(dir.join("hip"), &link)
+                .map_err(|cause| files::cannot("create", &link, cause))?;
+        }
+        return Ok(folder);
+    }
+    Ok(dir.into())
 }
 
 /// Flags for nvcc's host compiler, as one argument so that ccache takes none for nvcc's own. nvcc splits it at commas,

@@ -1,15 +1,16 @@
 //! From sources to outputs: compiles what is out of date, in parallel, and then links or archives it.
 
-use super::cache::{self, Cache, Step};
-use super::compiler::Compiler;
+use super::cache::Cache;
+use super::compiler::{Compiler, INPUTS_MACRO};
 use super::passes::Pass;
+use super::snapshots::digest;
+use super::step::{Step, Work};
 use super::typed::{self, Typing};
-use super::{Kernels, Output};
+use super::{Kernels, Output, failures};
 use crate::error::{Result, bail};
 use crate::toolkit::{HIP, RUNTIME, libraries, link};
 use crate::{cargo, files, jobs};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -36,7 +37,7 @@ impl Product {
 
     /// A file in a folder of its own. Its name is the same however many other sources there are.
     pub fn scratch(&self, source: &Path, extension: &str) -> Result<PathBuf> {
-        let name = format!("{:016x}", cache::digest(source));
+        let name = format!("{:016x}", digest(source));
         Ok(cargo::out_dir()?
             .join("kernels")
             .join(files::name(&self.path))
@@ -60,7 +61,7 @@ pub fn build(kernels: &Kernels, products: &[Product]) -> Result<()> {
         source.metadata().map_err(|cause| files::cannot("read", source, cause))?;
     }
     let compiler = Compiler::new(kernels)?;
-    let cache = Cache::new(compiler.identity()?);
+    let cache = Cache::new(&compiler)?;
     let build = Arc::new(Build { kernels: kernels.clone(), compiler, cache, passes: OnceLock::new() });
     let runtime = if kernels.output == Output::Library { build.runtime_libraries()? } else { vec![] };
     if let Some(Product { path, sources, .. }) = products.iter().find(|product| product.sources.len() > 1)
@@ -191,34 +192,50 @@ impl Build {
         // Sources with no earlier output start first, while the others' records are compared. Among them the largest go
         // first, so that none runs alone at the end.
         let size = |step: &Step| step.inputs[0].metadata().map_or(0, |metadata| metadata.len());
+        let is_reading = |step: &Step| matches!(step.work, Work::Read { .. });
         steps.sort_by_cached_key(|step| {
-            std::cmp::Reverse((self.cache.has_new_source(step), step.sequel.is_none(), size(step)))
+            std::cmp::Reverse((self.cache.has_new_source(step), !is_reading(step), size(step)))
         });
         let waiting = AtomicUsize::new(steps.len());
-        jobs::for_each(steps.iter().collect(), &|step| {
+        jobs::for_each(steps.iter().collect(), self.kernels.jobs.unwrap_or(usize::MAX), &|step| {
             waiting.fetch_sub(1, Ordering::Relaxed);
-            let compiles = step.has_depfile && step.sequel.is_none();
-            self.cache.make(step, &|command| {
-                self.run(command, compiles, step.sequel.is_none() && waiting.load(Ordering::Relaxed) == 0)
+            self.cache.make(step, &|| {
+                let is_last = !is_reading(step) && waiting.load(Ordering::Relaxed) == 0;
+                self.run(step, is_last).map_err(failures::explained)
             })
         })
     }
 
-    /// The launcher and the number of threads change no output, so they are no part of a step's command.
-    fn run(&self, plain: &Command, compiles: bool, is_last: bool) -> Result<String> {
-        let Compiler { launcher, architectures, .. } = &self.compiler;
-        let launcher = if compiles { &launcher[..] } else { &[] };
-        let mut command = files::copy_of(plain, launcher);
+    /// Returns the compiler's warnings. The launcher and the number of threads change no output, so they are no part of
+    /// a step's command.
+    fn run(&self, step: &Step, is_last: bool) -> Result<String> {
+        let mut command = files::copy_of(&step.command, &[], None);
+        if let Work::Compile { listing: Some(listing) } = &step.work {
+            // A compiler cache has its own idea of the inputs: ccache looks at one of nvcc's passes, and at no variable.
+            // With our digest among the arguments, it can serve only what was made from the same files.
+            files::run(files::copy_of(listing, &[], None).stdout(std::process::Stdio::null()))?;
+            let inputs = format!("-D{INPUTS_MACRO}=inputs_{:x}", self.cache.digest_of_listing(step)?);
+            command = files::copy_of(&step.command, &self.compiler.launcher, Some(&inputs));
+            // ccache then takes nvcc's list of headers, and stores nothing if one changes during the compilation.
+            command.envs((!self.compiler.is_amd).then_some(("CCACHE_DEPEND", "1")));
+        }
         // A core is used better by another file than by another architecture of the same file, so nvcc gets only the
-        // job slots that no file is waiting for.
-        let idle = jobs::idle_slots(if is_last { architectures.saturating_sub(1) } else { 0 });
+        // job slots that no file is waiting for. Each of its threads takes as much memory as a compiler.
+        let may_spread = is_last && self.kernels.jobs.is_none();
+        let idle =
+            jobs::idle_slots(if may_spread { self.compiler.architectures.saturating_sub(1) } else { 0 });
         if !idle.is_empty() {
             // The number of threads goes in a variable, because ccache would take a changed flag for a changed build.
             let mut flags = std::ffi::OsString::from(format!("--threads={} ", idle.len() + 1));
             flags.extend(std::env::var_os("NVCC_PREPEND_FLAGS"));
             command.env("NVCC_PREPEND_FLAGS", flags);
         }
-        Ok(String::from_utf8_lossy(&files::run(&mut command)?.stderr).into())
+        let printed = files::run(&mut command)?.stderr;
+        match &step.work {
+            // The compiler will print the preprocessor's warnings again.
+            Work::Read { read, .. } => read().map(|()| String::new()),
+            _ => Ok(String::from_utf8_lossy(&printed).into()),
+        }
     }
 
     /// What the objects import. Their start-up code registers the kernels, so none of it can be lazy.

@@ -1,8 +1,10 @@
 //! The command lines of the GPU compilers. Each vendor's own options are in `nvidia.rs` and `amd.rs`.
 
 use super::arguments::{for_host, header, shell_safe};
-use super::cache::{self, Step};
 use super::host::Host;
+use super::named::{ARGUMENT_VARIABLES, FOLDER_VARIABLES};
+use super::snapshots::{digest, digest_of_program};
+use super::step::{Draft, Step, Work};
 use super::{Kernels, Output};
 use crate::environment::Environment;
 use crate::error::{Result, bail};
@@ -16,38 +18,23 @@ use std::process::Command;
 use std::sync::Once;
 
 /// What the compilers and their stages read from the environment. No option lists these, so they are kept by hand.
-const VARIABLES: [&str; 22] = [
-    "NVCC_PREPEND_FLAGS",
-    "NVCC_APPEND_FLAGS",
-    "INCLUDES",
-    "SYSTEM_INCLUDES",
-    "LIBRARIES",
-    "CUDAFE_FLAGS",
-    "NVVM_FLAGS",
-    "OCG_FLAGS",
-    "PTXAS_FLAGS",
-    "HIPCC_COMPILE_FLAGS_APPEND",
-    "HIPCC_LINK_FLAGS_APPEND",
-    "HIP_CLANG_PATH",
-    "HIP_DEVICE_LIB_PATH",
-    "DEVICE_LIB_PATH",
-    "HIP_PATH",
-    "ROCM_PATH",
-    "CPATH",
-    "C_INCLUDE_PATH",
-    "CPLUS_INCLUDE_PATH",
-    "SOURCE_DATE_EPOCH",
-    "INCLUDE",
-    "CL",
-];
-
-/// Who writes the make rule that lists a source's headers.
-pub(super) enum Lister {
-    Compiler,
-    /// The host's compiler, which nvcc runs.
-    Preprocessor,
-    Nobody,
+fn variables() -> impl Iterator<Item = &'static str> {
+    let others = [
+        "LIBRARIES",
+        "HIP_CLANG_PATH",
+        "HIP_DEVICE_LIB_PATH",
+        "DEVICE_LIB_PATH",
+        "HIP_PATH",
+        "ROCM_PATH",
+        "C_INCLUDE_PATH",
+        "SOURCE_DATE_EPOCH",
+        "INCLUDE",
+    ];
+    ARGUMENT_VARIABLES.into_iter().chain(FOLDER_VARIABLES).chain(others)
 }
+
+/// Under a launcher, this macro holds a digest of everything that the compilation reads.
+pub const INPUTS_MACRO: &str = "CUDA_HIP_BUILD_INPUTS";
 
 pub struct Compiler {
     /// The one that the program belongs to.
@@ -112,7 +99,7 @@ impl Compiler {
         let configured = compiler.configure(kernels, &environment, platform);
         // The variables are watched after a failure too, which another setting may mend.
         environment.watch_consulted();
-        VARIABLES.into_iter().for_each(cargo::watch_variable);
+        variables().for_each(cargo::watch_variable);
         configured.map(|()| compiler)
     }
 
@@ -182,22 +169,27 @@ impl Compiler {
         has_flag(&self.flags, starts)
     }
 
-    fn variables() -> u64 {
-        cache::digest(VARIABLES.map(std::env::var_os))
-    }
-
     /// A digest of the programs that run, and of the variables that they read.
     pub fn identity(&self) -> Result<u64> {
         self.stages.iter().try_for_each(|program| cargo::watch(program))?;
-        let programs: Vec<_> = self
-            .stages
-            .iter()
-            .chain([&self.program])
-            .map(|program| cache::digest_of_program(program))
-            .collect();
+        let programs: Vec<_> =
+            self.stages.iter().chain([&self.program]).map(|program| digest_of_program(program)).collect();
         // hipcc only finds a clang and runs it, and this names that one's release and folder.
         let clang = self.is_amd.then(|| files::stdout_of(self.command().arg("--version"))).transpose()?;
-        Ok(cache::digest((programs, clang, Self::variables())))
+        Ok(digest((programs, clang, Vec::from_iter(variables().map(std::env::var_os)))))
+    }
+
+    pub fn all_arguments(&self) -> Vec<String> {
+        let arguments = self.common.iter().chain(&self.compiling).chain(&self.flags);
+        arguments.map(|argument| argument.to_string_lossy().into()).collect()
+    }
+
+    /// nvcc reaches its headers by way of its own folder.
+    pub fn vendor_folders(&self) -> Vec<PathBuf> {
+        let mut folders = self.toolkit.include_dirs.clone();
+        folders.extend(self.program.parent().map(PathBuf::from));
+        folders.extend(Toolkit::hip().into_iter().flat_map(|hip| hip.include_dirs));
+        folders
     }
 
     /// The compiler with no argument.
@@ -214,78 +206,64 @@ impl Compiler {
         command
     }
 
-    /// Files that flags name, as `--options-file` does.
-    fn files_in_flags(&self) -> Vec<PathBuf> {
-        let values = self.flags.iter().filter_map(|flag| flag.to_str()?.rsplit(['=', '@']).next());
-        values.map(PathBuf::from).filter(|file| file.is_file()).collect()
-    }
-
-    /// `output` must have a folder to itself, where nvcc keeps its temporary files under names that never change.
+    /// `output` must have a folder to itself.
     pub fn compile(&self, source: &Path, stage: Output, output: PathBuf) -> Result<Step> {
-        // sccache runs nvcc's stages itself, and loses their files if they are moved.
+        let draft = Draft::of(output);
+        let device_only = (self.is_amd && stage == Output::Fatbin).then_some("--cuda-device-only");
+        let start = || {
+            let mut command = self.command();
+            command.args(&self.compiling).args(device_only);
+            command
+        };
+        // nvcc's temporary files get names that never change, so that builds are reproducible. sccache runs nvcc's
+        // stages itself, and loses their files if they are moved.
         let is_under_sccache =
             self.launcher.iter().any(|word| files::name(word.as_ref()).starts_with("sccache"));
-        let mut command = self.command();
-        command.args(&self.compiling).args(match (stage, self.is_amd) {
+        let mut command = start();
+        command.args(match (stage, self.is_amd) {
             (Output::Library, false) if !is_under_sccache => &["-c", "--objdir-as-tempdir"][..],
-            (Output::Library, _) => &["-c"],
             (Output::Ptx, _) => &["--ptx"],
             (Output::Cubin, _) => &["--cubin"],
             (Output::Fatbin, false) => &["--fatbin"],
-            (Output::Fatbin, true) => &["--cuda-device-only", "-c"],
+            _ => &["-c"],
         });
-        command.args(self.takes_seed.then(|| format!("--frandom-seed={}", cache::digest(&output) as u32)));
-        // A compiler cache ignores these variables and any unused macro, so their values go into a declaration, which
-        // it does compare.
-        if !self.launcher.is_empty() {
-            let file = header(&format!("struct cuda_hip_build_variables_{};\n", Self::variables()))?;
-            command.args(["-include", shell_safe(&file)?]);
-        }
-        command.args(&self.flags).args(["-o", shell_safe(&output)?]);
-        // For its own list of headers nvcc would preprocess a module once more. With one architecture there is one
-        // pass, and the host's compiler can write the list, unless a launcher has to know of that file.
-        let lister = match stage {
-            Output::Fatbin if self.is_amd => Lister::Nobody,
-            Output::Ptx | Output::Cubin if self.launcher.is_empty() => Lister::Preprocessor,
-            _ => Lister::Compiler,
-        };
-        self.step(command, source, output, lister)
-    }
+        command.args(self.takes_seed.then(|| format!("--frandom-seed={}", digest(&draft.output) as u32)));
+        command.args(&self.flags).args(["-o", shell_safe(&draft.file())?]);
 
-    /// Ends a command with its source, and has it list the headers that it reads.
-    pub(super) fn step(
-        &self,
-        mut command: Command,
-        source: &Path,
-        output: PathBuf,
-        lister: Lister,
-    ) -> Result<Step> {
-        let depfile = Step::depfile(&output);
-        let list_headers = ["-MD", "-MF", shell_safe(&depfile)?];
-        if self.is_amd {
-            // clang's own list has the host's pass alone, and under `--cuda-device-only` is not written. Each pass adds to this one.
-            let list = Step::header_list(&output);
-            command.args([
-                "-Xclang",
-                "-header-include-file",
-                "-Xclang",
-                shell_safe(&list)?,
-                "-Xclang",
-                "-sys-header-deps",
-            ]);
-        }
-        match lister {
-            Lister::Nobody => &mut command,
-            Lister::Preprocessor if !self.target.is_windows() => command.arg(for_host(&list_headers)),
-            _ => command.args(list_headers),
+        let listing = if self.launcher.is_empty() {
+            command.args(self.list_headers(&draft, matches!(stage, Output::Ptx | Output::Cubin))?);
+            None
+        } else {
+            // A compiler cache may ignore a macro that nothing uses, so a declaration uses it.
+            command.args(["-include", shell_safe(&header(&format!("struct {INPUTS_MACRO};\n"))?)?]);
+            let mut listing = start();
+            listing.args(&self.flags);
+            if self.is_amd {
+                listing.arg("-E").args(self.list_headers(&draft, false)?);
+            } else {
+                listing.args(["-M", "-MF", shell_safe(&draft.rule())?]);
+                command.args(self.list_headers(&draft, false)?);
+            }
+            listing.arg(shell_safe(source)?);
+            Some(listing)
         };
         command.arg(shell_safe(source)?);
-        Ok(Step {
-            command,
-            output,
-            inputs: [vec![source.into()], self.files_in_flags()].concat(),
-            has_depfile: true,
-            sequel: None,
+        Ok(Step { command, draft, inputs: vec![source.into()], work: Work::Compile { listing } })
+    }
+
+    /// The flags that make a command list the headers that it reads.
+    pub(super) fn list_headers(&self, draft: &Draft, has_one_pass: bool) -> Result<Vec<OsString>> {
+        let (rule, list) = (draft.rule(), draft.header_list());
+        let write_rule = ["-MD", "-MF", shell_safe(&rule)?];
+        Ok(if self.is_amd {
+            // clang's make rule has the host's pass alone. Every pass adds to this list.
+            let flags = ["-header-include-file", shell_safe(&list)?, "-sys-header-deps"];
+            flags.iter().flat_map(|flag| ["-Xclang".into(), flag.into()]).collect()
+        } else if has_one_pass && !self.target.is_windows() {
+            // The host's compiler writes the rule, because nvcc would preprocess once more for its own.
+            vec![for_host(&write_rule)]
+        } else {
+            write_rule.map(OsString::from).into()
         })
     }
 
@@ -311,15 +289,10 @@ impl Compiler {
         for dir in self.toolkit.library_dirs.iter().filter(|_| !self.is_amd) {
             command.args(["-L", shell_safe(dir)?]);
         }
-        command.args(objects).arg("-o").arg(&output);
+        let draft = Draft::of(output);
+        command.args(objects).arg("-o").arg(draft.file());
         let runtime = self.toolkit.library(&self.target.archive("cudadevrt")).filter(|_| !self.is_amd);
-        Ok(Step {
-            command,
-            output,
-            inputs: [objects, runtime.as_slice(), &self.files_in_flags()].concat(),
-            has_depfile: false,
-            sequel: None,
-        })
+        Ok(Step { command, draft, inputs: [objects, runtime.as_slice()].concat(), work: Work::Link })
     }
 
     /// The compiler as it would read these sources, with no stage chosen, and set to spend little on device code.

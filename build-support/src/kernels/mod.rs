@@ -6,10 +6,15 @@ mod arguments;
 mod build;
 mod cache;
 mod compiler;
+mod failures;
 mod host;
+mod inputs;
+mod named;
 mod nvidia;
 mod objects;
 mod passes;
+mod snapshots;
+mod step;
 mod tables;
 mod typed;
 
@@ -71,6 +76,7 @@ pub struct Kernels {
     device_debug: bool,
     bindings: bool,
     instances: Vec<Instance>,
+    jobs: Option<usize>,
 }
 
 impl Kernels {
@@ -144,6 +150,13 @@ impl Kernels {
     /// Builds device code for a debugger (`-G`), which makes it many times slower.
     pub fn device_debug(&mut self, on: bool) -> &mut Self {
         self.device_debug = on;
+        self
+    }
+
+    /// Runs at most this many of this builder's compilers at once, for sources that take gigabytes each. Cargo's own
+    /// limit still holds.
+    pub fn jobs(&mut self, most: usize) -> &mut Self {
+        self.jobs = Some(most);
         self
     }
 
@@ -234,6 +247,9 @@ impl Kernels {
 
     fn make(&self, outputs: &[(&str, &[PathBuf])], may_lack_toolkit: bool) -> Result<Vec<PathBuf>> {
         self.check_instances()?;
+        if self.jobs == Some(0) {
+            bail!("`jobs(0)` would run no compiler: give at least 1");
+        }
         let products =
             outputs.iter().map(|(name, sources)| Product::new(name, self.output_path(name)?, sources));
         let products = products.collect::<Result<Vec<_>>>()?;

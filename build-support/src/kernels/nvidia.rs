@@ -1,6 +1,6 @@
 //! The options of nvcc, for CUDA and for HIP on NVIDIA.
 
-use super::arguments::{for_host, header, shell_safe};
+use super::arguments::{apart_from_the_c_library, for_host, header, shell_safe};
 use super::compiler::{Compiler, has_debug_information};
 use super::host::{self, Host};
 use super::{Kernels, architectures};
@@ -77,7 +77,10 @@ impl Compiler {
     }
 
     pub(super) fn hip_on_nvidia(&mut self) -> Result<()> {
-        Toolkit::hip()?.include_dirs.iter().try_for_each(|dir| self.include(dir))?;
+        Toolkit::hip()?
+            .include_dirs
+            .iter()
+            .try_for_each(|dir| self.include(&apart_from_the_c_library(dir)?))?;
         // Some headers of HIP 5.2 test for the older name of the platform's macro.
         self.add(&["-x", "cu", "-D", HipPlatform::Nvidia.define(), "-D", "__HIP_PLATFORM_NVCC__"]);
         self.add(&["-include", shell_safe(&header(&Sources::hip().hip_prelude()?)?)?]);

@@ -4,12 +4,13 @@
 #![cfg_attr(not(feature = "bindgen"), allow(dead_code))]
 
 use super::arguments::{for_host, shell_safe};
-use super::cache::Step;
-use super::compiler::{Compiler, Lister};
+use super::compiler::Compiler;
+use super::step::Draft;
 use crate::error::{Result, bail};
 use crate::files;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::process::Command;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pass {
@@ -67,9 +68,8 @@ impl Compiler {
         Ok(passes)
     }
 
-    /// Writes to `text` what a pass compiles, with the definitions of its macros left in. The step needs a sequel, which
-    /// makes `output`.
-    pub fn preprocess(&self, source: &Path, pass: &Pass, text: &Path, output: PathBuf) -> Result<Step> {
+    /// Writes to the draft what a pass compiles, with the definitions of its macros left in.
+    pub fn preprocess(&self, source: &Path, pass: &Pass, draft: &Draft) -> Result<Command> {
         let mut command = self.bare_command();
         let flags = self.common.iter().chain(&self.compiling).chain(&self.flags);
         if self.is_amd {
@@ -91,8 +91,9 @@ impl Compiler {
             }
             command.args(flags).arg(for_host(&own));
         }
-        command.args(["-E", "-o", shell_safe(text)?]);
-        self.step(command, source, output, if self.is_amd { Lister::Nobody } else { Lister::Preprocessor })
+        command.args(["-E", "-o", shell_safe(&draft.file())?]).args(self.list_headers(draft, true)?);
+        command.arg(shell_safe(source)?);
+        Ok(command)
     }
 }
 

@@ -35,11 +35,11 @@ pub struct Toolkit {
 
 /// Whether the path of `file` starts with `start`, which is a toolkit's include folder or the start of a name in one.
 ///
-/// A toolkit in /usr/include stands among the C library's headers, and there only their names tell them apart.
+/// A toolkit in the `usr/include` of a system or a sysroot stands among the C library's headers, and there only their names tell them apart.
 pub(crate) fn is_vendors_file(start: &Path, file: &Path) -> bool {
     const STARTS: [&str; 7] = ["cu", "nv", "hip", "roc", "channel_", "device_", "vector_"];
     const ENDS: [&str; 2] = ["_types.h", "_defines.h"];
-    if start != Path::new("/usr/include") {
+    if !start.ends_with("usr/include") {
         return files::starts_with(file, start);
     }
     STARTS.iter().any(|word| files::starts_with(file, &start.join(word)))

@@ -24,8 +24,8 @@ impl<'a> Origins<'a> {
         *by_file.entry(place.file.into()).or_insert_with_key(|file| {
             let origin = |file: &Path| self.request.origin(file, declaration.is_in_system_header());
             match origin(file.as_ref()) {
-                // nvcc reaches its headers by way of `bin/..`, and `<command-line>` is no file at all.
-                Origin::Users if self.request.reads_source() => {
+                // A compiler may reach its headers by way of `bin/..` or a link, and `<command-line>` is no file at all.
+                Origin::Users | Origin::System if self.request.reads_source() => {
                     Path::new(file).canonicalize().map_or(Origin::System, |real| origin(&real))
                 }
                 other => other,

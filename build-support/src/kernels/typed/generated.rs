@@ -2,8 +2,8 @@
 
 use super::super::Output;
 use super::super::build::{Build, Product};
-use super::super::cache;
 use super::super::passes::Pass;
+use super::super::snapshots::digest;
 use super::super::tables::symbols;
 use super::agreement::{self, Offer};
 use super::held::Code;
@@ -63,7 +63,7 @@ pub fn require_instances<'a>(build: &Build, products: impl Iterator<Item = &'a P
 /// The function that returns an offer's address. It is unique among all the crates of a program.
 fn getter_name(product: &Product, source: usize, offer: &Offer) -> Result<String> {
     let package = (cargo::variable("CARGO_PKG_NAME")?, cargo::variable("CARGO_PKG_VERSION")?);
-    Ok(format!("cuda_hip_address_{:016x}", cache::digest((package, &product.name, source, &offer.name))))
+    Ok(format!("cuda_hip_address_{:016x}", digest((package, &product.name, source, &offer.name))))
 }
 
 fn models(readings: &[Reading]) -> Vec<&Model> {

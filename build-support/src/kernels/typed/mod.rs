@@ -18,7 +18,7 @@ pub use epilogue::{Instance, with_epilogue};
 pub use headers::{note_compiled, note_declared};
 
 use super::build::{Build, Product};
-use super::cache::Step;
+use super::step::Step;
 use super::{Kernels, Output};
 use crate::bindings::Bindings;
 use crate::bindings::saved::Contents;

@@ -2,8 +2,9 @@
 
 use super::super::Output;
 use super::super::build::{Build, Product};
-use super::super::cache::{self, Step};
 use super::super::passes::Pass;
+use super::super::snapshots::digest;
+use super::super::step::{Draft, Step, Work};
 use crate::bindings::import::source::{self, Reading, Wanted};
 use crate::bindings::request::Request;
 use crate::error::{Result, error};
@@ -31,23 +32,24 @@ pub fn steps(build: &Build, product: &Product, source: &Path) -> Result<Vec<Step
         && build.kernels.relocatable_device_code
         && build.compiler.toolkit.version.major < 7);
     let step = |pass: &Pass| {
-        let output = file(product, source, pass)?;
-        let (text, scratch) = (output.with_extension("ii"), output.with_extension("parse"));
-        let mut step = build.compiler.preprocess(source, pass, &text, output.clone())?;
+        let draft = Draft::of(file(product, source, pass)?);
+        let command = build.compiler.preprocess(source, pass, &draft)?;
+        let (file, scratch) = (draft.file(), draft.folder.join("parse"));
         let (builder, target) = (super::builder(&build.kernels, product), build.compiler.target.clone());
         let (instances, launchers) = (instances.clone(), pass.architecture.is_none());
-        let key = cache::digest((*READER, &instances, Request::upstream_files(&builder)?));
+        let key = digest((*READER, &instances, Request::upstream_files(&builder)?));
         let read = move || {
             let request = Request::new(&builder, target.clone(), scratch.clone(), true)?;
             let wanted = Wanted { instances: &instances, launchers, static_variables };
-            let reading = source::read(&request, &files::read_bytes(&text)?, &wanted)?;
-            // The preprocessed text takes megabytes, and nothing reads it again.
-            std::fs::remove_dir_all(&scratch).map_err(|cause| files::cannot("remove", &scratch, cause))?;
-            files::remove(&text)?;
-            files::write(&output, &reading.serialize_bin())
+            let reading = source::read(&request, &files::read_bytes(&file)?, &wanted)?;
+            files::write(&file, &reading.serialize_bin())
         };
-        step.sequel = Some((key, Box::new(read)));
-        Ok(step)
+        Ok(Step {
+            command,
+            draft,
+            inputs: vec![source.into()],
+            work: Work::Read { key, read: Box::new(read) },
+        })
     };
     passes(build)?.iter().map(step).collect()
 }
@@ -69,5 +71,5 @@ static READER: LazyLock<u64> =
 
 fn digest_of_tree(path: &Path) -> u64 {
     let inside: Vec<_> = files::starting_with(path, "").iter().map(|entry| digest_of_tree(entry)).collect();
-    cache::digest((std::fs::read(path).ok(), inside))
+    digest((std::fs::read(path).ok(), inside))
 }

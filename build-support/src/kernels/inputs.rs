@@ -1,0 +1,147 @@
+//! Everything on the disk that decides a step's output, and how Cargo is told to watch it.
+//!
+//! A compiler lists the headers that it read, but not the places where it looked in vain. A new file in one of those
+//! hides a header or satisfies `__has_include`, so the user's own files are scanned for the names that they seek.
+
+use super::named::Named;
+use super::snapshots::Snapshots;
+use crate::error::Result;
+use crate::{cargo, files};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Inputs {
+    /// The files that the compiler read.
+    pub read: BTreeSet<PathBuf>,
+    /// The other files that it could reach by a name that it may have sought.
+    pub within_reach: BTreeSet<PathBuf>,
+    /// The folders of the user's own sources and headers.
+    own_folders: BTreeSet<PathBuf>,
+    /// The missing files that `__has_include` would find, and whether it asks for each in quotes.
+    awaited: BTreeSet<(PathBuf, bool)>,
+}
+
+/// A name in quotes or angle brackets, in a directive.
+pub struct Mention {
+    name: String,
+    is_quoted: bool,
+    /// Whether `__has_include` may ask for it.
+    is_optional: bool,
+}
+
+pub struct Scanner {
+    /// The toolkit's headers are watched by its -sys crate, and are not scanned.
+    vendor_folders: Vec<PathBuf>,
+    mentions: Snapshots<Arc<Vec<Mention>>>,
+}
+
+impl Scanner {
+    pub fn new(vendor_folders: Vec<PathBuf>) -> Self {
+        Self {
+            vendor_folders,
+            mentions: Snapshots::new(|text| mentions(&String::from_utf8_lossy(text)).into()),
+        }
+    }
+
+    fn is_vendors(&self, path: &Path) -> bool {
+        self.vendor_folders.iter().any(|folder| path.starts_with(folder))
+    }
+
+    pub fn inputs(&self, source: &Path, mut read: BTreeSet<PathBuf>, named: Named) -> Result<Inputs> {
+        read.extend(named.files);
+        let (source_folder, out_dir) = (source.parent().unwrap_or(source), cargo::out_dir()?);
+        let search_path: Vec<_> = named.folders.iter().filter(|folder| !self.is_vendors(folder)).collect();
+        let is_own = |file: &Path| {
+            let mut roots =
+                search_path.iter().map(|folder| folder.as_path()).chain([source_folder, &out_dir]);
+            (file.is_relative() || roots.any(|root| file.starts_with(root))) && !self.is_vendors(file)
+        };
+        let mut inputs = Inputs::default();
+        let mut sought = BTreeSet::new();
+        for file in &read {
+            sought.extend(search_path.iter().map(|folder| folder.join(files::name(file))));
+            let Some(mentions) = is_own(file).then(|| self.mentions.get(file)).flatten() else { continue };
+            let own_folder = file.parent().unwrap_or(file);
+            inputs.own_folders.insert(own_folder.into());
+            for Mention { name, is_quoted, is_optional } in mentions.iter() {
+                let beside = [own_folder, source_folder].into_iter().filter(|_| *is_quoted);
+                let places: Vec<_> =
+                    beside.chain(named.folders.iter().map(AsRef::as_ref)).map(|dir| dir.join(name)).collect();
+                if *is_optional
+                    && !places.iter().any(|place| place.is_file())
+                    && !read.iter().any(|file| file.ends_with(name))
+                {
+                    let own_places = places.iter().filter(|place| !self.is_vendors(place));
+                    inputs.awaited.extend(own_places.map(|place| (place.clone(), *is_quoted)));
+                }
+                sought.extend(places);
+            }
+        }
+        inputs.within_reach =
+            sought.into_iter().filter(|file| !read.contains(file) && file.is_file()).collect();
+        inputs.own_folders.extend(search_path.into_iter().cloned());
+        Ok(Inputs { read, ..inputs })
+    }
+}
+
+impl Inputs {
+    pub fn only(read: BTreeSet<PathBuf>) -> Self {
+        Self { read, ..Self::default() }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.read.iter().chain(&self.within_reach)
+    }
+
+    /// Cargo compares dates, so only a folder tells it of a new file, or of an old one that was moved over a header.
+    pub fn watch(&self) -> Result<()> {
+        self.files().try_for_each(|file| cargo::watch(file))?;
+        let out_dir = cargo::out_dir()?;
+        let holds_output =
+            |folder: &Path| folder.canonicalize().is_ok_and(|folder| out_dir.starts_with(folder));
+        // Cargo looks at everything in a folder, and an edit to Rust is no reason to run the build script.
+        for folder in self.own_folders.iter().filter(|folder| folder.is_dir()) {
+            if !cargo::is_watched(folder) && !holds_output(folder) && !holds_rust(folder) {
+                cargo::watch(folder)?;
+            }
+        }
+        for (file, is_quoted) in &self.awaited {
+            let file = files::absolute(file)?;
+            match file.ancestors().find(|folder| folder.is_dir() && !holds_output(folder)) {
+                Some(folder) if !out_dir.starts_with(folder) => cargo::watch(folder)?,
+                // This runs the script in every build, which is too much for a library's probe of the system.
+                _ if *is_quoted => cargo::watch(&file)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+fn holds_rust(folder: &Path) -> bool {
+    let entries = files::starting_with(folder, "");
+    let is_rust = |path: &PathBuf| files::name(path).ends_with(".rs") || path.ends_with("Cargo.toml");
+    entries.iter().any(is_rust) || entries.iter().any(|path| !path.is_symlink() && holds_rust(path))
+}
+
+fn mentions(text: &str) -> Vec<Mention> {
+    let text = text.replace("\\\r\n", "").replace("\\\n", "");
+    let directives = text.lines().filter_map(|line| line.trim_start().strip_prefix('#')).map(str::trim_start);
+    // `__has_include(NAME)` asks for a name that some `#define` gives.
+    let asks_by_macro = directives.clone().any(|line| {
+        let mut arguments = line.split("__has_include(").skip(1);
+        arguments.any(|argument| argument.trim_start().starts_with(char::is_alphabetic))
+    });
+    let mut found = vec![];
+    for line in directives {
+        let is_optional = line.contains("__has_include") || (asks_by_macro && line.starts_with("define"));
+        let quoted = line.split('"').skip(1).step_by(2).map(|name| (name, true));
+        let bracketed = line.split('<').skip(1).filter_map(|rest| Some((rest.split_once('>')?.0, false)));
+        for (name, is_quoted) in quoted.chain(bracketed).filter(|(name, _)| !name.is_empty()) {
+            found.push(Mention { name: name.into(), is_quoted, is_optional });
+        }
+    }
+    found
+}
