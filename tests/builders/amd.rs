@@ -45,14 +45,27 @@ pub fn launches_and_waits_use_one_stream() {
     }
 }
 
-pub fn a_header_of_the_device_pass_is_watched() {
-    for finish in ["output(Output::Fatbin).compile", "compile"] {
-        let project = project(&["link"], &format!(r#"Kernels::hip().file("k.hip").{finish}("k");"#));
-        project.succeeds("cargo build").without("warning");
-        project.assert_up_to_date();
-        project.fails("echo '#include \"later.h\"' >> device.h; cargo build").with("later.h");
-        project.succeeds("touch later.h; cargo build");
-    }
+pub fn headers_among_a_c_librarys() {
+    let mut project = project(&[], "");
+    let sysroot = project.at("sysroot");
+    project.succeeds(&format!(
+        "mkdir -p sysroot/usr/include; cp -rL {:?}/hip sysroot/usr/include; cp -rn /usr/include sysroot/usr
+        ln -s /usr/lib sysroot/usr; mkdir sysroot/usr/bin; echo '#define FROM_THE_SYSROOT' >> sysroot/usr/include/hip/hip_runtime.h",
+        env!("TESTED_HIP_INCLUDE")
+    ));
+    let compiler = format!(
+        "#!/bin/sh\nHIP_PATH={:?} exec {:?} \"$@\"\n",
+        env!("TESTED_HIP_ROOT"),
+        env!("TESTED_HIP_COMPILER")
+    );
+    project.write("sysroot/usr/bin/hipcc", &compiler);
+    project.write(
+        "k.hip",
+        "#include <hip/hip_runtime.h>\n#include <cmath>\n__global__ void k(float4 *p) { FROM_THE_SYSROOT; }",
+    );
+    project.write("src/main.rs", r#"include!(concat!(env!("OUT_DIR"), "/k.rs")); fn main() { k::Arguments { p: std::ptr::null_mut::<hip_runtime_sys::float4>() }; }"#);
+    project.set_build(r#"Kernels::hip().file("k.hip").output(Output::Fatbin).bindings(true).compile("k");"#);
+    project.set("HIP_PATH", sysroot.join("usr")).succeeds("chmod +x sysroot/usr/bin/hipcc; cargo check");
 }
 
 pub fn architectures_of_today() {

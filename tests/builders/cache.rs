@@ -1,4 +1,4 @@
-//! What `Kernels` compiles again, and that each option reaches every stage.
+//! Each option of `Kernels` reaches every stage of the real compilers, and their output is reproducible.
 
 use crate::project::*;
 
@@ -34,74 +34,6 @@ fn assert_compiles(project: &Project, change: &str, sources: &str) {
 }
 
 const THREE: &str = r#"files(["a.cu", "b.cu", "c.cu"]).include("my headers")"#;
-
-pub fn only_what_changed_is_compiled() {
-    for finish in [r#"compile("all")"#, "output(Output::Ptx).compile_each()"] {
-        let project = with_cuda(&format!("Kernels::cuda().{THREE}.{finish};"));
-        assert_compiles(&project, "", "a.cu b.cu c.cu");
-        project.assert_up_to_date();
-        assert_compiles(&project, "echo '// edited' >> b.cu", "b.cu");
-        assert_compiles(&project, "sed -i s/1/2/ one.h", "a.cu");
-        assert_compiles(&project, "sed -i s/1/2/ 'my headers/both.h'", "a.cu b.cu");
-        assert_compiles(&project, "echo '// edited' >> build.rs; touch *.cu one.h; PATH=$PATH:/nowhere", "");
-        assert_compiles(
-            &project,
-            "cp c.cu d.cu; sed -i 's/ c()/ d()/' d.cu; sed -i 's/\\[\"a/[\"d.cu\", \"a/' build.rs",
-            "d.cu",
-        );
-        assert_compiles(&project, "export NVCC_APPEND_FLAGS=-DOTHER", "a.cu b.cu c.cu d.cu");
-        if finish.contains("Ptx") {
-            project.succeeds(&format!("cat {OUT}/a.ptx {OUT}/b.ptx.rs")).with(", 4;").with("b.ptx");
-            // With no launcher, the host's compiler lists the headers.
-            let edit = "export CMAKE_CUDA_COMPILER_LAUNCHER=; cargo build; sed -i s/2/7/ 'my headers/both.h'; cargo build";
-            project.succeeds(&format!("{edit}; cat {OUT}/a.ptx")).with(", 9;");
-        }
-    }
-}
-
-pub fn a_failed_or_interrupted_build_keeps_what_it_finished() {
-    let build = format!(
-        r#"println!("cargo::warning={{}}", Kernels::cuda().{THREE}.output(Output::Ptx).try_compile_each().is_ok());"#
-    );
-    let mut project = with_cuda(&build);
-    // One at a time, the largest source first, which leaves b.cu for last.
-    project.set("CARGO_BUILD_JOBS", "1");
-    project.succeeds("echo 'bad' >> b.cu; cargo build").with(": false");
-    project.assert_up_to_date();
-    assert_compiles(&project, "sed -i /bad/d b.cu", "b.cu");
-    project.succeeds(&format!("echo 'bad' >> one.h; cargo build; test ! -e {OUT}/a.ptx")).with(": false");
-    assert_compiles(&project, "sed -i /bad/d one.h", "a.cu");
-    project.succeeds("echo '#include \"later.h\"' >> c.cu; cargo build").with(": false");
-    assert_compiles(&project, "touch later.h", "c.cu");
-
-    // The compiler has half-written b's output when the build script is killed.
-    project.succeeds("cp logger whole; sed -i '$i case $last in *b.cu) \"$@\"; while [ \"$1\" != -o ]; do shift; done; echo half > \"$2\"; kill -9 $PPID; exit;; esac' logger");
-    project.succeeds("sed -i s/1/2/ 'my headers/both.h'; ! cargo build");
-    assert_compiles(&project, "mv whole logger", "b.cu");
-    project.succeeds(&format!("cat {OUT}/b.ptx")).with(".entry b").without("half");
-}
-
-pub fn a_replaced_compiler_is_noticed() {
-    let mut project = project(
-        &dependency("cuda-driver-sys", &[]),
-        r#"Kernels::cuda().file("c.cu").output(Output::Ptx).compile("c");"#,
-    );
-    project
-        .write("toolkit/bin/nvcc", &format!("#!/bin/sh\nexec {:?} \"$@\"\n", env!("TESTED_CUDA_COMPILER")));
-    project.succeeds(&format!(
-        "chmod +x toolkit/bin/nvcc; ln -s {:?} toolkit/include",
-        env!("TESTED_CUDA_INCLUDE")
-    ));
-    let toolkit = project.at("toolkit");
-    project.set("CUDA_PATH", toolkit);
-    assert_compiles(&project, "", "c.cu");
-    assert_compiles(&project, "touch toolkit/bin/nvcc", "");
-    assert_compiles(
-        &project,
-        "sed -i '$a # patched' toolkit/bin/nvcc; touch -d 2020-01-01 toolkit/bin/nvcc",
-        "c.cu",
-    );
-}
 
 pub fn two_clean_builds_give_the_same_bytes() {
     let project = with_cuda(&format!(
@@ -178,42 +110,6 @@ pub fn host_settings_as_people_have_them() {
 
     project.set_build(r#"Kernels::cuda().file("c.cu").flag("-Xcompiler=-Wall,-Werror").compile("k");"#);
     project.fails("cargo build").with("-Werror=sign-compare");
-}
-
-pub fn ccache_serves_a_clean_build() {
-    let mut project =
-        with_cuda(&format!(r#"Kernels::cuda().{THREE}.define("TEXT", "\"a b\"").compile("all");"#));
-    let store = project.at("ccache");
-    project.set("CMAKE_CUDA_COMPILER_LAUNCHER", "ccache").set("CCACHE_DIR", store);
-    // With `-lineinfo`, nvcc would warn about `-G`, and ccache would tell the builds apart by that alone.
-    project.set("CARGO_PROFILE_DEV_DEBUG", "false");
-    let hits = "ccache --zero-stats; cargo clean -p dependent; cargo build; ccache --print-stats | awk '/cache_hit/ { n += $2 } END { print n \" hits\" }'";
-    project.succeeds(hits).with("\n0 hits");
-    project.succeeds(hits).with("\n3 hits");
-    project.succeeds(&format!("export NVCC_APPEND_FLAGS=-G; {hits}")).with("\n0 hits");
-    // What ccache served still lists its headers.
-    project.succeeds(hits).with("\n3 hits");
-    project.fails("echo bad >> one.h; cargo build").with("one.h");
-}
-
-pub fn names_are_not_shared() {
-    let project = with_cuda("");
-    let refuses = |body: &str, phrase: &str| {
-        project.set_build(body);
-        project.fails("cargo build").with(phrase);
-    };
-    refuses(
-        r#"for _ in 0..2 { Kernels::cuda().file("c.cu").output(Output::Ptx).compile("c"); }"#,
-        "already made c.ptx",
-    );
-    refuses(
-        r#"Kernels::cuda().files(["c.cu", "other/c.cu"]).output(Output::Ptx).compile_each();"#,
-        "would both make the module `c`",
-    );
-    refuses(r#"Kernels::cuda().file("c.cu").compile_each();"#, "makes modules");
-    project.set_build(r#"Kernels::cuda().file("a.cu").try_compile("k").unwrap_err(); Kernels::cuda().file("c.cu").compile("k");"#,
-    );
-    project.succeeds("cargo build");
 }
 
 pub fn hip_modules_are_cached_and_defined() {

@@ -21,7 +21,7 @@ use project::why_no_hip_compiler;
 
 fn main() {
     let _turn = project::take_turn();
-    cuda_hip_tests::run(cuda_hip_tests::cases! {
+    cuda_hip_tests::run_selected(cuda_hip_tests::cases! {
         bindings::a_library_lazy_linked_and_missing: [];
         bindings::saved_until_the_header_changes: [];
         bindings::one_builds_on_another: [];
@@ -30,15 +30,10 @@ fn main() {
         bindings::an_awkward_header: [];
         bindings::an_awkward_hip_header: [Probe(amd::why_not_for_amd)];
         bindings::each_failure_is_one_message: [];
-        cache::only_what_changed_is_compiled: [Nvcc];
-        cache::a_failed_or_interrupted_build_keeps_what_it_finished: [Nvcc];
-        cache::a_replaced_compiler_is_noticed: [Nvcc];
         cache::two_clean_builds_give_the_same_bytes: [Nvcc];
         cache::defines_act_as_the_flag_does: [Nvcc];
         cache::device_code_is_linked_with_the_flags: [Nvcc];
         cache::host_settings_as_people_have_them: [Nvcc];
-        cache::ccache_serves_a_clean_build: [Nvcc];
-        cache::names_are_not_shared: [Nvcc];
         cache::hip_modules_are_cached_and_defined: [Probe(why_no_hip_compiler)];
         options::library_with_every_option: [Nvcc];
         options::modules_follow_the_settings: [Nvcc];
@@ -53,7 +48,7 @@ fn main() {
         check::halves_are_the_vendors: [];
         check::nothing_is_built_without_the_feature: [];
         amd::launches_and_waits_use_one_stream: [Probe(amd::why_not_for_amd)];
-        amd::a_header_of_the_device_pass_is_watched: [Probe(amd::why_not_for_amd)];
+        amd::headers_among_a_c_librarys: [Probe(amd::why_not_for_amd)];
         amd::architectures_of_today: [Probe(amd::why_not_hip_7)];
         amd::relocatable_code_is_linked_by_either_offload_driver: [Probe(amd::why_not_hip_7)];
         loading::a_copy_that_is_loaded_wins: [];
@@ -72,7 +67,6 @@ fn main() {
         disagreements::between_a_header_and_its_source: [Nvcc];
         disagreements::size_needs_one_layout: [Nvcc];
         disagreements::two_crates_never_share_a_kernel: [Nvcc];
-        staleness::any_link_on_the_way_is_followed: [];
         staleness::bindings_that_are_saved_again_are_read_again: [];
         staleness::installing_what_an_error_asks_for_clears_it: [Nvcc];
         staleness::saved_bindings_of_one_product_and_of_a_newer_release: [];

@@ -17,24 +17,6 @@ fn with_two_toolkits(features: &[&str]) -> Project {
     project
 }
 
-pub fn any_link_on_the_way_is_followed() {
-    let mut project = with_two_toolkits(&[]);
-    project.succeeds("mkdir alternatives; ln -s ../first alternatives/cuda; ln -s alternatives/cuda cuda");
-    let root = project.at("cuda");
-    project
-        .set("CUDA_PATH", root)
-        .succeeds("rm first/lib/libcudart.so.99.* second/lib/libcudart.so.99.*; cargo run")
-        .with("99000");
-    project.assert_up_to_date();
-    project.succeeds("ln -sfn ../second alternatives/cuda; cargo run").with("99010");
-
-    let mut project = with_two_toolkits(&[]);
-    project.succeeds("mkdir a b; mv first a/cuda; mv second b/cuda; ln -s a current");
-    let root = project.at("current/cuda");
-    project.set("CUDA_PATH", root).succeeds("cargo run").with("99000");
-    project.succeeds("ln -sfn b current; cargo run").with("99010");
-}
-
 pub fn bindings_that_are_saved_again_are_read_again() {
     let project = with_two_toolkits(&[]);
     let save = |toolkit| format!("CUDA_PATH=$PWD/{toolkit} CUDA_HIP_SAVE_BINDINGS=$PWD/saved cargo check");

@@ -47,10 +47,16 @@ pub struct Project {
 }
 
 impl Project {
+    pub fn empty() -> Self {
+        Self {
+            dir: tempfile::Builder::new().prefix("dépendent crate ").tempdir().unwrap(),
+            variables: vec![],
+        }
+    }
+
     /// `build` and `main` are the bodies of the two `main` functions.
     pub fn new(dependencies: &str, build: &str, main: &str) -> Self {
-        let dir = tempfile::Builder::new().prefix("dépendent crate ").tempdir().unwrap();
-        let mut project = Self { dir, variables: vec![] };
+        let mut project = Self::empty();
         project.depend_on(dependencies, &dependency("cuda-hip-build", &[]));
         project.write("build.rs", &format!("fn main() {{ {build} }}"));
         project.write("src/main.rs", &format!("fn main() {{ {main} }}"));
@@ -144,22 +150,26 @@ impl Project {
 }
 
 pub struct Outcome {
-    succeeded: bool,
+    pub succeeded: bool,
     text: String,
     /// Where the command ends and its output starts.
     start: usize,
 }
 
 impl Outcome {
+    pub fn printed(&self) -> &str {
+        &self.text[self.start..]
+    }
+
     #[track_caller]
     pub fn with(self, phrase: &str) -> Self {
-        assert!(self.text[self.start..].contains(phrase), "{phrase:?} is not in:\n{}", self.text);
+        assert!(self.printed().contains(phrase), "{phrase:?} is not in:\n{}", self.text);
         self
     }
 
     #[track_caller]
     pub fn without(self, phrase: &str) -> Self {
-        assert!(!self.text[self.start..].contains(phrase), "{phrase:?} is in:\n{}", self.text);
+        assert!(!self.printed().contains(phrase), "{phrase:?} is in:\n{}", self.text);
         self
     }
 }

@@ -11,7 +11,7 @@ pub mod typed;
 pub use checks::{assert_all, assert_same};
 pub use gate::Gate;
 pub use needs::Need;
-pub use runner::{Case, run};
+pub use runner::{Case, run, run_selected};
 
 /// The manual's examples, as tests.
 #[cfg(doctest)]

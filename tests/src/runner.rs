@@ -53,6 +53,18 @@ macro_rules! cases {
     };
 }
 
+/// For a program that runs only when it is named. A filter that matches no case is then a mistake, and not one that is
+/// meant for another program.
+pub fn run_selected(cases: Vec<Case>) -> ! {
+    let arguments = Arguments::from_args();
+    let is_selected = |case: &Case| !arguments.is_filtered_out(&Trial::test(&case.name, || Ok(())));
+    if !arguments.list && !arguments.ignored && !cases.iter().any(is_selected) {
+        eprintln!("no case matches {:?}", arguments.filter.unwrap_or_default());
+        std::process::exit(2)
+    }
+    run(cases)
+}
+
 pub fn run(cases: Vec<Case>) -> ! {
     let setting = std::env::var_os("GPU_TESTS_REQUIRE").unwrap_or_default();
     let required = required_apis(&setting.to_string_lossy()).unwrap_or_else(|message| {

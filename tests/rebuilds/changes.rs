@@ -1,0 +1,125 @@
+//! Every way to change what a kernel is made from leads to new code, and nothing else does.
+
+use crate::kernels::*;
+
+pub fn only_what_changed_is_compiled() {
+    for output in ["compile all", "output ptx; compile_each"] {
+        let project = with_kernels("cuda", output);
+        project.compiles("", "a.cu b.cu");
+        project.succeeds("cargo check -v").without("Running");
+        project.succeeds("touch src/lib.rs; cargo check -v").without("build-script-build");
+        project.compiles("echo '// edited' >> gpu/b.cu", "b.cu");
+        project.compiles(&set("gpu/a.h", 1), "a.cu");
+        project.compiles(&set("my headers/both.h", 1), "a.cu b.cu");
+        project.compiles("touch calls gpu/* first/new.h; PATH=$PATH:/nowhere", "");
+        project.compiles(
+            "sed 's/void a/void c/' gpu/a.cu > gpu/c.cu; sed -i 's,^cuda,&; file gpu/c.cu,' calls",
+            "c.cu",
+        );
+        project.compiles("export NVCC_APPEND_FLAGS=-DOTHER", "a.cu b.cu c.cu");
+    }
+}
+
+pub fn a_header_of_one_pass() {
+    for (vendor, output) in VENDORS.into_iter().flat_map(|vendor| OUTPUTS.map(|output| (vendor, output))) {
+        let project = with_kernels(vendor, output);
+        project.gives("", "newer=0");
+        project.gives(&set("gpu/newer.h", 1), "newer=1");
+        project.fails("echo '#include \"later.h\"' >> gpu/newer.h; cargo check").with("later.h");
+        project.gives("touch gpu/later.h", "newer=1");
+    }
+}
+
+pub fn options_files() {
+    for (calls, setting) in [
+        ("flag --options-file; flag outer", ""),
+        ("flag -optf=empty,inner,empty", ""),
+        ("flag -Xcompiler=@inner", ""),
+        ("", "export NVCC_APPEND_FLAGS='-optf empty,outer'"),
+    ] {
+        let project =
+            with_kernels("cuda", &format!("{calls}; architectures 80-real; output fatbin; compile_each"));
+        for (file, text) in
+            [("outer", "--options-file inner\n"), ("inner", "-DOPTION=0\n"), ("empty", "-DX\n")]
+        {
+            project.write(file, text);
+        }
+        project.write("settings", setting);
+        project.gives("", "option=0");
+        project.gives(&set("inner", 1), "option=1");
+    }
+}
+
+pub fn headers_that_appear_and_vanish() {
+    for vendor in VENDORS {
+        let project = with_kernels(vendor, OUTPUTS[1]);
+        // `__has_include` is noticed even in a folder that holds Rust.
+        project.gives("touch gpu/lib.rs", "optional=OPTIONAL");
+        project.gives("echo '#define OPTIONAL 1' > gpu/optional.h", "optional=1");
+        project.gives("echo '#define BOTH 2' > first/both.h", "both=2");
+        project.gives("rm gpu/optional.h first/both.h", "both=0");
+        project.gives("echo '#define OPTIONAL 3' > first/optional.h", "optional=3");
+    }
+
+    // Here the header is only asked for, by a macro, in the folder that holds Cargo's output.
+    let project = with_kernels("cuda", "include .; output fatbin; compile_each");
+    project.write(
+        "gpu/a.h",
+        "#define FILE_NAME \"asked.h\"\n#if __has_include(FILE_NAME)\n#define OWN 1\n#endif\n",
+    );
+    project.gives("", "a both=0 own=OWN");
+    project.gives("touch asked.h", "a both=0 own=1");
+    project.gives("rm asked.h", "a both=0 own=OWN");
+}
+
+pub fn awkward_names() {
+    let names = ["pri$ce.h", "two$$.h", "number#.h", "a: b.h", "é.h"];
+    for (vendor, output) in [("cuda", OUTPUTS[0]), ("cuda", "output ptx; compile_each"), ("hip", OUTPUTS[1])]
+    {
+        let project = with_kernels(vendor, output);
+        // With Rust in the folder, only the headers themselves are watched.
+        project.write("gpu/lib.rs", "");
+        project.write("gpu/a.h", &names.map(|name| format!("#include \"{name}\"\n")).concat());
+        names.iter().for_each(|name| project.write(&format!("gpu/{name}"), &format!("// {name} 0\n")));
+        project.compiles("", "a.cu b.cu");
+        names.iter().for_each(|name| project.compiles(&set(&format!("gpu/{name}"), 1), "a.cu"));
+        project.compiles("touch calls", "");
+    }
+}
+
+pub fn an_older_file_moved_into_place() {
+    let project = with_kernels("cuda", OUTPUTS[1]);
+    project.gives("", "own=0");
+    project.gives(&format!("{}; mv staged gpu/a.h", stage("gpu/a.h", 1)), "own=1");
+    let other_folder = format!("{}; mkdir other; mv staged other/both.h", stage("my headers/both.h", 2));
+    project.gives(&format!("{other_folder}; rm -r my*; mv other 'my headers'"), "both=2");
+}
+
+pub fn a_change_during_the_compilation() {
+    let project = with_kernels("cuda", OUTPUTS[1]);
+    // With Rust in these folders, Cargo sees none of the changes.
+    project.succeeds("touch gpu/lib.rs 'my headers/lib.rs'; cp -r 'my headers' copy; cp -r copy again");
+    project.gives(&format!("{}; {}", set("copy/both.h", 2), set("again/both.h", 3)), "own=0");
+    for (round, (change, mark)) in [
+        ("mv staged gpu/a.h", "own=1"),
+        ("mv 'my headers' old; mv copy 'my headers'", "both=2"),
+        ("mv 'my headers' older; ln -s again 'my headers'", "both=3"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        project.write("hook", change);
+        project.succeeds(&format!("{}; echo '// {round}' >> gpu/a.cu; cargo check", stage("gpu/a.h", 1)));
+        project.gives("", mark);
+    }
+}
+
+pub fn a_replaced_compiler() {
+    let project = with_kernels("cuda", "output ptx; compile_each");
+    project.compiles("", "a.cu b.cu");
+    project.compiles("touch toolkit/bin/nvcc", "");
+    project.compiles(
+        "sed -i '$a # patched' toolkit/bin/nvcc; touch -d 2020-01-01 toolkit/bin/nvcc",
+        "a.cu b.cu",
+    );
+}
