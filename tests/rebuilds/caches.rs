@@ -65,8 +65,8 @@ impl Cache {
             self.serve(&mut project);
             project.gives("", "option=a b");
             project.gives("cargo clean", "option=a b");
-            // ccache passes by an nvcc that makes no object.
-            if (self, vendor, output) != (Self::Ccache, "cuda", OUTPUTS[1]) {
+            // ccache stores objects, and no modules.
+            if (self, output) != (Self::Ccache, OUTPUTS[1]) {
                 project.succeeds(self.has_hits());
             }
             project.gives(&set("gpu/newer.h", 1), "newer=1");

@@ -30,6 +30,32 @@ pub fn all_ones<T>() -> T {
     }
 }
 
+pub fn has_top_bit<T>(value: T) -> bool {
+    // SAFETY: as above, and every target is little-endian.
+    unsafe { *(&raw const value).cast::<u8>().add(size_of::<T>() - 1) >= 0x80 }
+}
+
+/// A module's items, in parts.
+pub type Table = &'static [&'static [Item]];
+
+pub const fn item(name: &'static str, question: usize, of_type: Rust, fact: Fact) -> Item {
+    Item { name, question, of_type, fact }
+}
+
+// These three shorten the commonest rows, because rustc's memory grows with the length of each.
+
+pub const fn typed<T>(name: &'static str, question: usize, fact: Fact) -> Item {
+    item(name, question, of::<T>(), fact)
+}
+
+pub const fn record<T>(name: &'static str, question: usize, count: usize) -> Item {
+    item(name, question, of::<T>(), Fact::Record { count })
+}
+
+pub const fn field<T>(name: &'static str, question: usize, record: usize, offset: usize) -> Item {
+    item(name, question, of::<T>(), Fact::Field { record, offset })
+}
+
 pub struct Item {
     pub name: &'static str,
     /// The number of what C++ was asked about it.
@@ -62,8 +88,10 @@ pub enum Fact {
         is_flag: Option<bool>,
     },
     Alias,
-    /// A struct or union with fields.
-    Record,
+    /// A struct or union with fields. `count` is the question about their number, or 0.
+    Record {
+        count: usize,
+    },
     /// A struct or enum with no contents, which stands behind a handle.
     Opaque,
     /// A Rust enum with no fields.
@@ -73,13 +101,23 @@ pub enum Fact {
         inner: Rust,
         is_signed: Option<bool>,
     },
+    /// `record` is the question about the record that has it.
     Field {
+        record: usize,
         offset: usize,
     },
-    /// Sets every bit of the field, in a zeroed record.
-    Bits(fn(*mut u8)),
-    /// Whether C++ has members where Rust has padding.
-    Members,
+    /// A field that bindgen has added: the storage of bit fields, or filler.
+    Unnamed {
+        record: usize,
+        offset: usize,
+        is_filler: bool,
+    },
+    /// `fill` sets every bit of the field in a zeroed record, and tells whether it then reads as negative. `declared` is
+    /// the question about its type.
+    Bits {
+        declared: usize,
+        fill: fn(*mut u8) -> Option<bool>,
+    },
     /// A type that the file uses and does not declare.
     Mention,
     /// A type that C has no equivalent of, for this reason. It is a fault only where it is used.

@@ -14,7 +14,7 @@ template <typename, unsigned int> struct HIP_vector_type;
 namespace cuda_hip_check {
 
 struct Type {
-    const char *kind; /* A value of `NativeKind` in native.rs, as Rust source. */
+    const char *kind; /* A word for a value of `NativeKind` in native.rs. */
     const char *signature; /* Text with the type's name in it, or null if its parts make the name. */
     long long size, alignment;
     const Type *const *parts; /* Ends with null. */
@@ -59,16 +59,16 @@ constexpr const Type *const *vector_element(const void *) { return parts<>; }
 
 template <class T> constexpr Type named() {
     if constexpr (__is_enum(T)) {
-        return {"Enum", signature<T>(), sizeof(T), alignof(T), parts<__underlying_type(T)>};
+        return {"enum", signature<T>(), sizeof(T), alignof(T), parts<__underlying_type(T)>};
     } else if constexpr (!__is_class(T) && !__is_union(T)) {
-        if constexpr (!std::is_arithmetic_v<T>) return {std::is_void_v<T> ? "Void" : "Other", signature<T>(), 0, 0, parts<>};
-        else return {std::is_same_v<T, bool> ? "Bool" : std::is_floating_point_v<T> ? "Float"
-                     : std::is_signed_v<T> ? "Integer { is_signed: true }" : "Integer { is_signed: false }",
+        if constexpr (!std::is_arithmetic_v<T>) return {std::is_void_v<T> ? "void" : "other", signature<T>(), 0, 0, parts<>};
+        else return {std::is_same_v<T, bool> ? "bool" : std::is_floating_point_v<T> ? "float"
+                     : std::is_signed_v<T> ? "signed" : "unsigned",
                      signature<T>(), sizeof(T), alignof(T), parts<>};
     } else if constexpr (!is_complete<T>(0)) {
-        return {"Incomplete", signature<T>(), 0, 0, parts<>};
+        return {"incomplete", signature<T>(), 0, 0, parts<>};
     } else {
-        Type record = {__is_trivially_constructible(T, const T &) ? "Record { is_trivial: true }" : "Record { is_trivial: false }",
+        Type record = {!__is_trivially_constructible(T, const T &) ? "indirect record" : __is_empty(T) ? "empty record" : "record",
                        signature<T>(), sizeof(T), alignof(T), vector_element((T *)nullptr)};
         /* Only a loose check takes an array for a struct, and nobody writes a large one so. */
         if constexpr (!CUDA_HIP_IS_EXACT && sizeof(T) <= 128 && __is_aggregate(T))
@@ -79,28 +79,28 @@ template <class T> constexpr Type named() {
 
 /* In strict C++, the standard library does not count these as arithmetic. */
 #ifdef __SIZEOF_INT128__
-template <> constexpr Type type<__int128> = {"Integer { is_signed: true }", signature<__int128>(), 16, alignof(__int128), parts<>};
+template <> constexpr Type type<__int128> = {"signed", signature<__int128>(), 16, alignof(__int128), parts<>};
 template <> constexpr Type type<unsigned __int128> = {
-    "Integer { is_signed: false }", signature<unsigned __int128>(), 16, alignof(__int128), parts<>};
+    "unsigned", signature<unsigned __int128>(), 16, alignof(__int128), parts<>};
 #endif
 
 template <class T> constexpr Type type<T *> = {
-    std::is_const_v<T> ? "Pointer { is_const: true }" : "Pointer { is_const: false }", nullptr, sizeof(T *), alignof(T *), parts<T>};
+    std::is_const_v<T> ? "const pointer" : "pointer", nullptr, sizeof(T *), alignof(T *), parts<T>};
+template <> constexpr Type type<decltype(nullptr)> = type<void *>;
 template <class T> constexpr Type type<T &> = type<T *>;
-template <class T> constexpr Type type<T[]> = {"Array", nullptr, 0, alignof(T), parts<T>};
-template <class T, std::size_t length> constexpr Type type<T[length]> = {"Array", nullptr, sizeof(T) * length, alignof(T), parts<T>};
+template <class T> constexpr Type type<T[]> = {"array", nullptr, 0, alignof(T), parts<T>};
+template <class T, std::size_t length> constexpr Type type<T[length]> = {"array", nullptr, sizeof(T) * length, alignof(T), parts<T>};
 
 #define CUDA_HIP_FUNCTION(abi, is_variadic, ...)                               \
     template <class R, class... A> constexpr Type type<__VA_ARGS__> = {        \
-        "Function { abi: \"" abi "\", is_variadic: " is_variadic " }", nullptr, 0, 0, parts<R, A...>};
-CUDA_HIP_FUNCTION("C", "false", R(A...))
-CUDA_HIP_FUNCTION("C", "false", R(A...) noexcept)
-CUDA_HIP_FUNCTION("C", "true", R(A..., ...))
-CUDA_HIP_FUNCTION("C", "true", R(A..., ...) noexcept)
-/* nvcc's front end takes the two conventions for one type. */
-#if defined(__x86_64__) && !defined(_WIN32) && !defined(__NVCC__)
+        is_variadic "function " abi, nullptr, 0, 0, parts<R, A...>};
+CUDA_HIP_FUNCTION("C", "", R(A...))
+CUDA_HIP_FUNCTION("C", "", R(A...) noexcept)
+CUDA_HIP_FUNCTION("C", "variadic ", R(A..., ...))
+CUDA_HIP_FUNCTION("C", "variadic ", R(A..., ...) noexcept)
+#if defined(__x86_64__) && !defined(_WIN32)
 template <class R, class... A> using Win64 = R __attribute__((ms_abi)) (A...);
-CUDA_HIP_FUNCTION("win64", "false", Win64<R, A...>)
+CUDA_HIP_FUNCTION("win64", "", Win64<R, A...>)
 #endif
 
 template <class T> struct Answer {

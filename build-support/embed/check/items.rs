@@ -5,10 +5,10 @@ use super::native::{Answer, Native, NativeKind};
 use super::shape::{Shape, last_segment, shape, short};
 use super::types::Types;
 
-/// `items` are all the declarations, among which a record finds its fields.
-pub fn faults(types: &Types, items: &[&Item], item: &Item, answer: &Answer) -> Vec<String> {
+pub fn faults(types: &Types, item: &Item, answer: &Answer) -> Vec<String> {
+    let types = &Types { handles: answer.handles, ..*types };
     let (name, rust, native) = (item.name, (item.of_type.name)(), &types.unit.types[answer.of_type]);
-    let mut faults = Vec::new();
+    let mut faults: Vec<_> = answer.objections.iter().map(|objection| format!("{name}{objection}")).collect();
     let mut same = |aspect: &str, ours: String, theirs: String| {
         if ours != theirs {
             faults.push(types.fault(&format!("{name}, {aspect}"), ours, theirs));
@@ -45,14 +45,14 @@ pub fn faults(types: &Types, items: &[&Item], item: &Item, answer: &Answer) -> V
         }
         Fact::Constant { value, is_flag } => return constant(types, item, value, is_flag, answer),
         Fact::Alias => compared = Some((rust, native)),
-        Fact::Field { offset } => {
+        Fact::Field { offset, .. } => {
             same("offset", offset.to_string(), answer.number.to_string());
             compared = Some((rust, native));
         }
         Fact::Opaque if types.is_whole && native.size != 0 => {
             same("size", "0".into(), native.size.to_string())
         }
-        Fact::Record | Fact::Enum => {
+        Fact::Record { .. } | Fact::Enum => {
             same("size", item.of_type.size.to_string(), native.size.to_string());
             same("alignment", item.of_type.alignment.to_string(), native.alignment.to_string());
             if matches!(item.fact, Fact::Enum) && !native.is_integer() {
@@ -74,23 +74,34 @@ pub fn faults(types: &Types, items: &[&Item], item: &Item, answer: &Answer) -> V
             }
         }
         Fact::Newtype { inner, .. } => compared = Some(((inner.name)(), native)),
-        Fact::Bits(fill) => {
+        Fact::Bits { declared, fill } => {
             // The setter needs a record at an aligned address, and no record is aligned to more than this.
             #[derive(Clone, Copy)]
             #[repr(align(256))]
             struct Block([u8; 256]);
             let mut blocks = vec![Block([0; 256]); item.of_type.size / 256 + 1];
-            fill(blocks.as_mut_ptr().cast());
+            let is_negative = fill(blocks.as_mut_ptr().cast());
             let bytes: Vec<_> = blocks.iter().flat_map(|block| block.0).collect();
-            same("bits", set_bits(&bytes), set_bits(answer.bytes));
-        }
-        Fact::Members => {
-            let found = fields_found(types, items, name);
-            if !is_covered(item, &found) && answer.number > found.len() {
-                same("fields", found.len().to_string(), "more".into());
+            same("bits", set_bits(&bytes), set_bits(&answer.bytes));
+            if let (Some(is_negative), Ok(declared)) = (is_negative, &types.unit.answers[declared]) {
+                let declared = &types.unit.types[declared.of_type];
+                let integer =
+                    if declared.kind == NativeKind::Enum { types.part(declared, 0) } else { declared };
+                let sign = |is_signed| String::from(if is_signed { "signed" } else { "unsigned" });
+                // A field as wide as its type reads the same either way.
+                if bytes.iter().map(|byte| byte.count_ones() as usize).sum::<usize>() < integer.size * 8 {
+                    same(
+                        "sign",
+                        sign(is_negative),
+                        sign(integer.kind == NativeKind::Integer { is_signed: true }),
+                    );
+                }
             }
         }
-        Fact::Opaque | Fact::Mention | Fact::RustOnly(_) | Fact::Unchecked(_) => {}
+        Fact::Opaque | Fact::Unnamed { .. } | Fact::Mention | Fact::RustOnly(_) | Fact::Unchecked(_) => {}
+    }
+    if let Fact::Record { count } = item.fact {
+        faults.extend(hidden_member(types, item, count));
     }
     if let Some((rust, native)) = compared {
         types.compare(name, rust, native, &mut faults);
@@ -98,19 +109,22 @@ pub fn faults(types: &Types, items: &[&Item], item: &Item, answer: &Answer) -> V
     faults
 }
 
-/// The fields of a record that C++ has too, or that are skipped.
-pub fn fields_found<'a>(types: &Types, items: &[&'a Item], record: &str) -> Vec<&'a Item> {
-    let is_found = |item: &&Item| {
-        matches!(item.fact, Fact::Field { .. })
-            && item.name.rsplit_once('.').is_some_and(|(outer, _)| outer == record)
-            && (types.unit.answers[item.question].is_ok() || (types.is_skipped)(item.name))
-    };
-    items.iter().copied().filter(is_found).collect()
-}
-
-/// Whether the fields leave no byte of the record in which C++ could have another.
-pub fn is_covered(record: &Item, fields: &[&Item]) -> bool {
-    fields.iter().map(|field| field.of_type.size).sum::<usize>() >= record.of_type.size
+/// A fault if C++ has, or may have, a member where Rust has only padding. `count` is the question about its members.
+fn hidden_member(types: &Types, record: &Item, count: usize) -> Option<String> {
+    let is_found =
+        |field: &&&Item| types.unit.answers[field.question].is_ok() || (types.is_skipped)(field.name);
+    let found: Vec<_> = types.fields_of(record.question).iter().filter(is_found).collect();
+    if count == 0 || found.iter().map(|field| field.of_type.size).sum::<usize>() >= record.of_type.size {
+        return None;
+    }
+    let name = record.name;
+    match &types.unit.answers[count] {
+        Ok(answer) => (answer.number > found.len())
+            .then(|| types.fault(&format!("{name}, fields"), found.len(), "more")),
+        Err(refusal) => {
+            Some(format!("{name}: cannot be checked, because its padding may hide a field ({refusal})"))
+        }
+    }
 }
 
 fn integer(size: usize, is_signed: bool) -> String {
@@ -169,7 +183,7 @@ fn constant(
     // SAFETY: the table has the constant's address beside its type.
     if let (true, Some(ours)) = (is_string, unsafe { text(rust, value) }) {
         let quoted = |bytes: &[u8]| format!("\"{}\"", bytes.escape_ascii());
-        return differs(quoted(ours), quoted(answer.bytes));
+        return differs(quoted(ours), quoted(&answer.bytes));
     }
     let mut scalar = rust;
     while let Some(Fact::Newtype { inner, .. }) = types.named.get(scalar).map(|item| item.fact) {
@@ -184,7 +198,7 @@ fn constant(
     }
 
     let integer_type = if native.kind == NativeKind::Enum { types.part(native, 0) } else { native };
-    let theirs = number(answer.bytes, integer_type.kind == NativeKind::Integer { is_signed: true });
+    let theirs = number(&answer.bytes, integer_type.kind == NativeKind::Integer { is_signed: true });
     let mut faults = Vec::new();
     if !is_allowed(types, shape(rust), native, theirs, is_flag) {
         if is_flag == Some(true) && matches!(native.kind, NativeKind::Integer { .. }) && theirs >= 0 {
@@ -205,7 +219,7 @@ fn constant(
     if native.kind == NativeKind::Float {
         let shown =
             |value: f64| if bytes.len() == 4 { format!("{:?}", value as f32) } else { format!("{value:?}") };
-        return differs(shown(real(bytes)), shown(real(answer.bytes)));
+        return differs(shown(real(bytes)), shown(real(&answer.bytes)));
     }
     let ours = number(bytes, matches!(shape(scalar), Shape::Integer { is_signed: true, .. }));
     let is_sign_free = native.kind == NativeKind::Enum || !types.is_exact;

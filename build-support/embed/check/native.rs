@@ -22,6 +22,7 @@ pub enum NativeKind {
     /// A struct or union, which has a part only if it is made of one scalar. C++ passes it by a hidden pointer unless it is trivial.
     Record {
         is_trivial: bool,
+        is_empty: bool,
     },
     /// A struct that is only declared.
     Incomplete,
@@ -34,10 +35,34 @@ pub struct Native {
     pub size: usize,
     pub alignment: usize,
     /// Indexes into [`Unit::types`].
-    pub parts: &'static [usize],
+    pub parts: Vec<usize>,
+}
+
+impl NativeKind {
+    fn parse(word: &'static str) -> Self {
+        match (word, word.split_once("function ")) {
+            (_, Some((start, abi))) => Self::Function { abi, is_variadic: !start.is_empty() },
+            ("void", _) => Self::Void,
+            ("bool", _) => Self::Bool,
+            ("signed" | "unsigned", _) => Self::Integer { is_signed: word == "signed" },
+            ("float", _) => Self::Float,
+            ("enum", _) => Self::Enum,
+            ("pointer" | "const pointer", _) => Self::Pointer { is_const: word != "pointer" },
+            ("array", _) => Self::Array,
+            ("record" | "empty record" | "indirect record", _) => {
+                Self::Record { is_trivial: word != "indirect record", is_empty: word == "empty record" }
+            }
+            ("incomplete", _) => Self::Incomplete,
+            _ => Self::Other,
+        }
+    }
 }
 
 impl Native {
+    pub fn is_empty(&self) -> bool {
+        matches!(self.kind, NativeKind::Record { is_empty: true, .. })
+    }
+
     pub fn is_integer(&self) -> bool {
         matches!(self.kind, NativeKind::Bool | NativeKind::Integer { .. } | NativeKind::Enum)
     }
@@ -48,16 +73,55 @@ pub struct Answer {
     /// A field's offset, or a count.
     pub number: usize,
     /// A value's bytes, or those of the string that it points to.
-    pub bytes: &'static [u8],
+    pub bytes: Vec<u8>,
     /// The symbol that the value is the address of, unless that is local to its file.
     pub symbol: Option<&'static str>,
+    /// A bit for each part of a function, or every bit for anything else, that is set if C++ spells it as a handle.
+    pub handles: u64,
+    /// Faults that the build script has found, without the item's name.
+    pub objections: Vec<&'static str>,
 }
 
 /// The answers of one compilation of the C++.
 pub struct Unit {
     /// What a fault calls this side.
     pub side: &'static str,
-    pub types: &'static [Native],
+    pub types: Vec<Native>,
     /// By the question's number. An error is the compiler's, and is empty if this unit was not asked.
-    pub answers: &'static [Result<Answer, &'static str>],
+    pub answers: Vec<Result<Answer, &'static str>>,
+}
+
+impl Unit {
+    /// The first line is the side. Each other line is a type, an answer or a refusal, with tabs between its fields.
+    pub fn parse(text: &'static str) -> Self {
+        fn number<T: std::str::FromStr>(text: &str) -> T {
+            text.parse().ok().expect("the build script writes a number here")
+        }
+        let mut lines = text.lines();
+        let mut unit =
+            Self { side: lines.next().unwrap_or_default(), types: Vec::new(), answers: Vec::new() };
+        for line in lines {
+            match line.split('\t').collect::<Vec<_>>()[..] {
+                ["type", kind, name, size, alignment, parts] => unit.types.push(Native {
+                    kind: NativeKind::parse(kind),
+                    name,
+                    size: number(size),
+                    alignment: number(alignment),
+                    parts: parts.split_whitespace().map(number).collect(),
+                }),
+                ["answer", of_type, count, bytes, symbol, handles, ref objections @ ..] => {
+                    unit.answers.push(Ok(Answer {
+                        of_type: number(of_type),
+                        number: number(count),
+                        bytes: bytes.split_whitespace().map(number).collect(),
+                        symbol: Some(symbol).filter(|symbol| !symbol.is_empty()),
+                        handles: number(handles),
+                        objections: objections.iter().copied().filter(|text| !text.is_empty()).collect(),
+                    }))
+                }
+                _ => unit.answers.push(Err(line.trim_start_matches("refusal\t"))),
+            }
+        }
+        unit
+    }
 }

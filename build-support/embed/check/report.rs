@@ -1,15 +1,17 @@
 // Runs the whole comparison, and counts what it covered.
 
-use super::declared::{Fact, Item};
+use super::declared::{Fact, Item, Table};
 use super::items;
 use super::native::{NativeKind, Unit};
+use super::skips::covers;
 use super::types::Types;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 
 pub struct Input {
-    pub items: &'static [&'static [Item]],
-    pub units: &'static [Unit],
+    pub items: &'static [Table],
+    /// The text of each compilation's answers.
+    pub answers: &'static [&'static str],
     pub is_exact: bool,
     pub is_generated: bool,
     pub is_whole: bool,
@@ -29,13 +31,11 @@ pub struct Report {
     sides: BTreeSet<&'static str>,
 }
 
-/// A skip covers an item's fields and enumerators, and needs no module's name.
-fn covers(skip: &str, name: &str) -> bool {
-    let name = name.trim_start_matches("kernel ");
-    let starts =
-        [0].iter().copied().chain(name.match_indices("::").map(|(at, _)| at + 2)).collect::<Vec<_>>();
-    let mut rests = starts.iter().filter_map(|start| name[*start..].strip_prefix(skip));
-    rests.any(|rest| rest.is_empty() || rest.starts_with(['.', ':']))
+/// The name of the type that a copy in the test was made from.
+fn original(copy: &str) -> Option<String> {
+    let test = module_path!().strip_suffix("__check::report")?;
+    let (_, path) = copy.strip_prefix(test)?.split_once("::root::")?;
+    Some(format!("{}::{path}", test.split("::").next()?))
 }
 
 fn counted_as(fact: Fact) -> Option<&'static str> {
@@ -43,44 +43,60 @@ fn counted_as(fact: Fact) -> Option<&'static str> {
         Fact::Function(_) => "functions",
         Fact::Variable { .. } => "variables",
         Fact::Constant { .. } => "constants",
-        Fact::Alias | Fact::Record | Fact::Opaque | Fact::Enum | Fact::Newtype { .. } => "types",
-        Fact::Field { .. } | Fact::Bits(_) => "fields",
-        Fact::Members | Fact::Mention | Fact::RustOnly(_) | Fact::Unchecked(_) => return None,
+        Fact::Alias | Fact::Record { .. } | Fact::Opaque | Fact::Enum | Fact::Newtype { .. } => "types",
+        Fact::Field { .. } | Fact::Bits { .. } => "fields",
+        Fact::Unnamed { .. } | Fact::Mention | Fact::RustOnly(_) | Fact::Unchecked(_) => return None,
     })
 }
 
 impl Report {
     pub fn of(input: &Input) -> Self {
-        let all: Vec<_> = input.items.iter().flat_map(|items| items.iter()).collect();
+        let all: Vec<_> =
+            input.items.iter().flat_map(|table| table.iter()).flat_map(|part| part.iter()).collect();
         let skip_of =
             |name: &str| input.skips.iter().find(|(skip, _)| covers(skip, name)).map(|(_, reason)| *reason);
         let is_skipped = |name: &str| skip_of(name).is_some();
-        let mut named = HashMap::new();
+        let (mut named, mut fields) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         for item in &all {
+            let name = (item.of_type.name)();
             match item.fact {
-                Fact::Record | Fact::Opaque | Fact::Enum | Fact::Newtype { .. } | Fact::RustOnly(_) => {
-                    named.insert((item.of_type.name)(), *item);
+                Fact::Record { .. }
+                | Fact::Opaque
+                | Fact::Enum
+                | Fact::Newtype { .. }
+                | Fact::RustOnly(_) => {
+                    named.extend(original(name).map(|original| (original, *item)));
+                    named.insert(name.to_string(), *item);
                 }
-                Fact::Mention => drop(named.entry((item.of_type.name)()).or_insert(*item)),
+                Fact::Mention => drop(named.entry(name.to_string()).or_insert(*item)),
+                Fact::Field { record, .. } | Fact::Unnamed { record, .. } => {
+                    fields.entry(record).or_default().push(*item)
+                }
                 _ => {}
             }
         }
         let Input { is_exact, is_generated, is_whole, .. } = *input;
-        let units: Vec<_> = (input.units.iter())
+        let parsed: Vec<_> = input.answers.iter().map(|text| Unit::parse(text)).collect();
+        let (named, fields, is_skipped) = (&named, &fields, &is_skipped);
+        let units: Vec<_> = (parsed.iter())
             .map(|unit| Types {
                 unit,
                 is_exact,
                 is_generated,
                 is_whole,
-                named: &named,
-                is_skipped: &is_skipped,
+                named,
+                fields,
+                is_skipped,
+                handles: 0,
             })
             .collect();
 
-        let mut report =
-            Self { sides: input.units.iter().map(|unit| unit.side).collect(), ..Self::default() };
+        let mut report = Self { sides: parsed.iter().map(|unit| unit.side).collect(), ..Self::default() };
         let mut seen = BTreeSet::new();
-        for item in all.iter().filter(|item| !matches!(item.fact, Fact::Mention | Fact::RustOnly(_))) {
+        for item in all
+            .iter()
+            .filter(|item| !matches!(item.fact, Fact::Mention | Fact::Unnamed { .. } | Fact::RustOnly(_)))
+        {
             if let Some(reason) = skip_of(item.name) {
                 *report.left_out.entry(reason).or_default() +=
                     usize::from(seen.insert(item.name.to_string()));
@@ -92,7 +108,7 @@ impl Report {
             }
             report
                 .mismatches
-                .extend(faults(&units, &all, item).into_iter().filter(|fault| seen.insert(fault.clone())));
+                .extend(faults(&units, item).into_iter().filter(|fault| seen.insert(fault.clone())));
         }
         for (name, reason) in input.absent {
             match reason.or(skip_of(name)) {
@@ -115,7 +131,7 @@ impl Report {
 }
 
 /// Every compilation that has the item must agree with it, and there must be one.
-fn faults(units: &[Types], all: &[&Item], item: &Item) -> Vec<String> {
+fn faults(units: &[Types], item: &Item) -> Vec<String> {
     let name = item.name;
     if let Fact::Unchecked(reason) = item.fact {
         return vec![format!("{name}: cannot be checked, because {reason}")];
@@ -125,38 +141,26 @@ fn faults(units: &[Types], all: &[&Item], item: &Item) -> Vec<String> {
     for types in units {
         match &types.unit.answers[item.question] {
             Ok(answer)
-                if matches!(item.fact, Fact::Record)
+                if matches!(item.fact, Fact::Record { .. })
                     && types.unit.types[answer.of_type].kind == NativeKind::Incomplete =>
             {
                 refusals.push("it is declared there, but not defined")
             }
             Ok(answer) => {
                 is_answered = true;
-                faults.extend(items::faults(types, all, item, answer));
+                faults.extend(items::faults(types, item, answer));
             }
             Err(refusal) => refusals.extend(Some(*refusal).filter(|refusal| !refusal.is_empty())),
         }
     }
     let refusal = refusals.first().copied().unwrap_or_default();
-    let is_known = |name: &str| {
-        let record = all.iter().find(|other| other.name == name && matches!(other.fact, Fact::Record));
-        record.is_none_or(|record| units.iter().any(|types| types.unit.answers[record.question].is_ok()))
-    };
+    let is_known = |record: usize| units.iter().any(|types| types.unit.answers[record].is_ok());
     match (item.fact, name.rsplit_once('.')) {
         _ if is_answered => {}
         // A record that C++ lacks is one fault, and not one for each field.
-        (Fact::Field { .. }, Some((record, _))) if !is_known(record) => {}
-        // Padding that is written out. `Members` tells whether it hides a field.
+        (Fact::Field { record, .. }, _) if !is_known(record) => {}
+        // Padding that is written out. The count of its record's members tells whether it hides a field.
         (Fact::Field { .. }, Some((_, field))) if field.starts_with('_') && !units[0].is_generated => {}
-        (Fact::Members, _) => {
-            if is_known(name)
-                && !units.iter().any(|types| items::is_covered(item, &items::fields_found(types, all, name)))
-            {
-                faults.push(format!(
-                    "{name}: cannot be checked, because its padding may hide a field ({refusal})"
-                ));
-            }
-        }
         _ => faults.push(format!("{name}: in Rust, but not found in C++ ({refusal})")),
     }
     faults

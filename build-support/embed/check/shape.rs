@@ -42,6 +42,9 @@ pub fn shape(name: &str) -> Shape<'_> {
         ("bool", ..) => Shape::Bool,
         ("core::ffi::c_void", ..) => Shape::Void,
         ("str" | "char" | "core::ffi::c_str::CStr", ..) => Shape::Other,
+        _ if name.starts_with("core::sync::atomic::Atomic") => {
+            atomic(last_segment(name.split('<').next().unwrap_or(name)), name)
+        }
         (_, sign @ ("i" | "u"), Some(size)) => Shape::Integer { size, is_signed: sign == "i" },
         (_, "f", Some(size)) => Shape::Float { size },
         (_, "*" | "&", _) => pointer(name),
@@ -62,13 +65,30 @@ fn pointer(name: &str) -> Shape<'_> {
     if shape(to) == Shape::Other {
         Shape::Other
     } else {
-        Shape::Pointer { is_const: !rest.starts_with("mut "), to }
+        // C++ may write through a shared reference to a cell or an atomic.
+        let is_writable = name.starts_with('&')
+            && ["core::cell::", "core::sync::atomic::"].iter().any(|start| to.starts_with(start));
+        Shape::Pointer { is_const: !rest.starts_with("mut ") && !is_writable, to }
     }
 }
 
 fn array(name: &str) -> Option<Shape<'_>> {
     let (of, length) = name.strip_prefix('[')?.strip_suffix(']')?.rsplit_once("; ")?;
     Some(Shape::Array { of, length: length.parse().ok()? })
+}
+
+/// An atomic has the bytes of what it holds. Rust names it `AtomicU32` or `Atomic<u32>`, by its release.
+fn atomic<'a>(kind: &str, name: &'a str) -> Shape<'a> {
+    let inner = name.split_once('<').and_then(|(_, rest)| rest.strip_suffix('>'));
+    match (kind, inner) {
+        ("AtomicPtr", Some(to)) => Shape::Pointer { is_const: false, to },
+        (_, Some(inner)) => shape(inner),
+        _ => match shape(&kind["Atomic".len()..].to_lowercase()) {
+            Shape::Integer { size, is_signed } => Shape::Integer { size, is_signed },
+            Shape::Bool => Shape::Bool,
+            _ => Shape::Other,
+        },
+    }
 }
 
 /// The generic types whose layout is documented to be that of something simpler.
@@ -79,9 +99,10 @@ fn wrapper(name: &str) -> Option<Shape<'_>> {
         "__IncompleteArrayField" => Shape::Array { of: inner, length: 0 },
         _ if !is_standard => return None,
         "NonNull" | "Box" if shape(inner) != Shape::Other => Shape::Pointer { is_const: false, to: inner },
-        "MaybeUninit" | "ManuallyDrop" | "UnsafeCell" | "Cell" | "NonZero" => shape(inner),
+        "MaybeUninit" | "ManuallyDrop" | "UnsafeCell" | "Cell" | "NonZero" | "Wrapping" | "Saturating"
+        | "Pin" => shape(inner),
         "Option" => {
-            let is_never_null = ["&", "core::ptr::", "core::num::", "alloc::boxed::"]
+            let is_never_null = ["&", "core::ptr::", "core::num::nonzero::", "core::pin::", "alloc::boxed::"]
                 .iter()
                 .any(|start| inner.starts_with(start));
             if is_never_null { shape(inner) } else { function(inner).unwrap_or(Shape::Other) }

@@ -13,6 +13,7 @@ const HALVES: [(&str, &str); 4] = [
     ("half::bfloat::bf16", "__hip_bfloat16"),
 ];
 
+#[derive(Clone, Copy)]
 pub struct Types<'a> {
     pub unit: &'a Unit,
     pub is_exact: bool,
@@ -20,8 +21,12 @@ pub struct Types<'a> {
     /// The bindings must have all of a vendor's header.
     pub is_whole: bool,
     /// The item that declares or mentions each named Rust type.
-    pub named: &'a HashMap<&'static str, &'static Item>,
+    pub named: &'a HashMap<String, &'static Item>,
+    /// The fields of each record, by the question about it.
+    pub fields: &'a HashMap<usize, Vec<&'static Item>>,
     pub is_skipped: &'a dyn Fn(&str) -> bool,
+    /// As in `Answer`, for the item at hand.
+    pub handles: u64,
 }
 
 /// Why two types differ, if that is not plain from their names.
@@ -31,8 +36,12 @@ fn require(holds: bool) -> Verdict {
     if holds { Ok(()) } else { Err(String::new()) }
 }
 
-impl Types<'_> {
-    pub fn part(&self, native: &Native, index: usize) -> &'static Native {
+impl<'a> Types<'a> {
+    pub fn fields_of(&self, record: usize) -> &'a [&'static Item] {
+        self.fields.get(&record).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn part(&self, native: &Native, index: usize) -> &'a Native {
         &self.unit.types[native.parts[index]]
     }
 
@@ -73,10 +82,20 @@ impl Types<'_> {
                 if index == 0 { format!("{place}, result") } else { format!("{place}, parameter {index}") };
             let native = self.part(function, index);
             // A kernel's parameters are copied as bytes, whatever their constructors.
-            if native.kind == (NativeKind::Record { is_trivial: false }) && !place.starts_with("kernel ") {
-                faults.push(self.fault(&place, "a value", format!("a hidden pointer to {}", native.name)));
+            if !place.starts_with("kernel ") {
+                if matches!(native.kind, NativeKind::Record { is_trivial: false, .. }) {
+                    faults.push(self.fault(
+                        &place,
+                        "a value",
+                        format!("a hidden pointer to {}", native.name),
+                    ));
+                } else if (index > 0 || !native.is_empty()) && self.changes_registers(rust, native) {
+                    let reason = " (Rust counts filler or an empty member, so the two use other registers)";
+                    faults.push(self.fault(&place, short(rust), native.name) + reason);
+                }
             }
-            self.compare(&place, rust, native, faults);
+            let handles = if self.handles >> index.min(63) & 1 == 1 { u64::MAX } else { 0 };
+            Self { handles, ..*self }.compare(&place, rust, native, faults);
         }
     }
 
@@ -93,6 +112,21 @@ impl Types<'_> {
             (Shape::Integer { size, is_signed }, NativeKind::Integer { is_signed: theirs }) => {
                 require(size == native.size && (is_loose || is_signed == theirs))
             }
+            (_, NativeKind::Record { .. })
+                if rust.contains("::atomic::Atomic")
+                    && native.name.contains("atomic<")
+                    && !rust.starts_with(['*', '&']) =>
+            {
+                require(match shape(rust) {
+                    Shape::Integer { size, .. } => {
+                        size == native.size
+                            && !native.name.contains("float")
+                            && !native.name.contains("double")
+                    }
+                    Shape::Bool => native.size == 1,
+                    _ => native.name.contains('*'),
+                })
+            }
             (Shape::Integer { .. }, NativeKind::Enum) if !self.is_generated => {
                 self.agree(rust, self.part(native, 0))
             }
@@ -101,7 +135,7 @@ impl Types<'_> {
                 require(is_loose && size == native.size)
             }
             (Shape::Pointer { .. }, NativeKind::Integer { .. }) => {
-                require(is_loose && native.size == size_of::<usize>())
+                require(is_loose && self.handles != 0 && native.size == size_of::<usize>())
             }
             (Shape::Pointer { is_const, to }, NativeKind::Pointer { is_const: theirs }) => {
                 require(is_loose || is_const == theirs)?;
@@ -168,7 +202,7 @@ impl Types<'_> {
         }
     }
 
-    fn twin(&self, item: &Item) -> Option<&'static Native> {
+    pub fn twin(&self, item: &Item) -> Option<&'a Native> {
         self.unit.answers[item.question].as_ref().ok().map(|answer| &self.unit.types[answer.of_type])
     }
 
@@ -210,7 +244,7 @@ impl Types<'_> {
             {
                 return Err("give `rust` the file that declares it".into());
             }
-            Fact::Record | Fact::Enum | Fact::Newtype { .. } if is_same => return Ok(()),
+            Fact::Record { .. } | Fact::Enum | Fact::Newtype { .. } if is_same => return Ok(()),
             _ if is_same && is_behind_pointer && item.of_type.size == 0 => return Ok(()),
             _ if is_same => {}
             Fact::Enum => require(is_loose && native.is_integer())?,

@@ -1,8 +1,8 @@
 //! Reads the answers that describe.h has put in an object file.
 
 use crate::error::{Result, error};
-use object::{Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionIndex};
-use std::collections::HashMap;
+use object::{Object, ObjectComdat, ObjectSection, ObjectSymbol, RelocationTarget, SectionIndex};
+use std::collections::{HashMap, HashSet};
 
 /// Each answer's symbol is this and the number of its question.
 pub const PREFIX: &str = "cuda_hip_answer_";
@@ -12,17 +12,23 @@ pub const PREFIX: &str = "cuda_hip_answer_";
 pub struct Native {
     pub kind: String,
     pub name: String,
-    size: u64,
-    alignment: u64,
+    pub size: u64,
+    pub alignment: u64,
     pub parts: Vec<usize>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Answer {
     pub of_type: usize,
-    number: u64,
+    pub number: u64,
     bytes: Vec<u8>,
     pub symbol: Option<String>,
+    /// Every object that uses the symbol defines it, so no library need have it.
+    pub is_inline: bool,
+    /// A bit for each part of a function, or every bit for anything else, that is set if C++ spells it as a handle.
+    pub handles: u64,
+    /// Faults that the build script has found itself.
+    pub objections: Vec<String>,
 }
 
 /// What one compilation said. An error is the reason why a question has no answer.
@@ -30,6 +36,8 @@ pub struct Answer {
 pub struct Answers {
     pub types: Vec<Native>,
     pub by_question: Vec<std::result::Result<Answer, String>>,
+    /// Each type by the symbol of its description, which is the same in every object file.
+    indexes: HashMap<String, usize>,
 }
 
 type Place = (SectionIndex, u64);
@@ -42,8 +50,9 @@ struct Reader<'a> {
     file: &'a object::File<'a>,
     /// Where each pointer leads, if that is in this file, and the global symbol that it names.
     pointers: HashMap<Place, (Option<Place>, Option<&'a str>)>,
-    indexes: HashMap<Place, usize>,
-    types: Vec<Native>,
+    symbols: HashMap<Place, &'a str>,
+    inline_sections: HashSet<SectionIndex>,
+    answers: &'a mut Answers,
 }
 
 impl Answers {
@@ -51,36 +60,51 @@ impl Answers {
     pub fn read(&mut self, object_file: &[u8]) -> Result<()> {
         let file = object::File::parse(object_file)
             .map_err(|cause| error!("cannot read the compiler's output: {cause}"))?;
-        let mut reader =
-            Reader { file: &file, pointers: HashMap::new(), indexes: HashMap::new(), types: vec![] };
+        let defined: Vec<_> = (file.symbols())
+            .filter_map(|symbol| Some(((symbol.section_index()?, symbol.address()), symbol.name().ok()?)))
+            .collect();
+        let mut reader = Reader {
+            file: &file,
+            pointers: HashMap::new(),
+            symbols: defined
+                .iter()
+                .copied()
+                .filter(|(_, name)| name.contains("cuda_hip_check") && !name.starts_with('.'))
+                .collect(),
+            inline_sections: file.comdats().flat_map(|comdat| comdat.sections()).collect(),
+            answers: self,
+        };
         reader.find_pointers();
-        for symbol in file.symbols() {
-            let question =
-                symbol.name().ok().and_then(|name| name.strip_prefix(PREFIX)?.parse::<usize>().ok());
-            if let (Some(question), Some(section)) = (question, symbol.section_index()) {
-                let answer = reader.answer((section, symbol.address()));
-                self.by_question[question] =
-                    answer.ok_or_else(|| "its value is not known at compile time".into());
+        for (place, name) in defined {
+            if let Some(question) = name.strip_prefix(PREFIX).and_then(|number| number.parse::<usize>().ok())
+            {
+                let answer =
+                    reader.answer(place).ok_or_else(|| "its value is not known at compile time".into());
+                reader.answers.by_question[question] = answer;
             }
         }
-        self.types = reader.types;
         Ok(())
     }
 
-    /// As a `Compilation` of native.rs.
-    pub fn source(&self, side: &str) -> String {
+    /// As `Unit::parse` of native.rs reads it. rustc would take far longer over the same data as Rust.
+    pub fn text(&self, side: &str) -> String {
+        let list = |numbers: Vec<String>| numbers.join(" ");
         let types = self.types.iter().map(|Native { kind, name, size, alignment, parts }| {
-            format!("Native {{ kind: {kind}, name: {name:?}, size: {size}, alignment: {alignment}, parts: &{parts:?} }},\n")
+            format!(
+                "type\t{kind}\t{name}\t{size}\t{alignment}\t{}\n",
+                list(parts.iter().map(usize::to_string).collect())
+            )
         });
         let answers = self.by_question.iter().map(|answer| match answer {
-            Ok(Answer { of_type, number, bytes, symbol }) => format!(
-                "Ok(Answer {{ of_type: {of_type}, number: {number}, bytes: b\"{}\", symbol: {symbol:?} }}),\n",
-                bytes.escape_ascii()
+            Ok(Answer { of_type, number, bytes, symbol, handles, objections, .. }) => format!(
+                "answer\t{of_type}\t{number}\t{}\t{}\t{handles}\t{}\n",
+                list(bytes.iter().map(u8::to_string).collect()),
+                symbol.as_deref().unwrap_or_default(),
+                objections.join("\t")
             ),
-            Err(reason) => format!("Err({reason:?}),\n"),
+            Err(reason) => format!("refusal\t{}\n", reason.replace('\t', " ")),
         });
-        let (types, answers): (String, String) = (types.collect(), answers.collect());
-        format!("Unit {{ side: {side:?}, types: &[\n{types}], answers: &[\n{answers}] }},\n")
+        [format!("{side}\n")].into_iter().chain(types).chain(answers).collect()
     }
 }
 
@@ -123,11 +147,11 @@ impl<'a> Reader<'a> {
             return None;
         }
         let of_type = self.native(self.follow(place)?)?;
-        let Native { size, alignment, name, .. } = &self.types[of_type];
+        let Native { size, alignment, name, .. } = &self.answers.types[of_type];
         // Only a question about a constant has bytes to read; the others describe a type.
         let number = self.number(after(place, 8))?;
         if number != u64::MAX {
-            return Some(Answer { of_type, number, bytes: vec![], symbol: None });
+            return Some(Answer { of_type, number, ..Answer::default() });
         }
         let value = after(place, 16.max(*alignment));
         let bytes = match self.text(value) {
@@ -135,11 +159,14 @@ impl<'a> Reader<'a> {
             _ => self.bytes(value)?.get(..*size as usize).unwrap_or_default(),
         };
         let symbol = self.pointers.get(&value).and_then(|(_, symbol)| symbol.map(String::from));
-        Some(Answer { of_type, number: 0, bytes: bytes.into(), symbol })
+        let is_inline =
+            self.follow(value).is_some_and(|(section, _)| self.inline_sections.contains(&section));
+        Some(Answer { of_type, bytes: bytes.into(), symbol, is_inline, ..Answer::default() })
     }
 
     fn native(&mut self, place: Place) -> Option<usize> {
-        if let Some(index) = self.indexes.get(&place) {
+        let symbol = *self.symbols.get(&place)?;
+        if let Some(index) = self.answers.indexes.get(symbol) {
             return Some(*index);
         }
         let (list, mut parts) = (self.follow(after(place, 32))?, vec![]);
@@ -148,21 +175,21 @@ impl<'a> Reader<'a> {
         }
         let kind = String::from_utf8_lossy(self.text(place)?).into_owned();
         let (size, alignment) = (self.number(after(place, 16))?, self.number(after(place, 24))?);
-        let names: Vec<_> = parts.iter().map(|part| self.types[*part].name.as_str()).collect();
+        let names: Vec<_> = parts.iter().map(|part| self.answers.types[*part].name.as_str()).collect();
         let name = match (self.text(after(place, 8)), kind.as_str()) {
             (Some(signature), _) => as_people_write(name_in(&String::from_utf8_lossy(signature))?),
-            (_, "Pointer { is_const: true }") if names[0].ends_with('*') => format!("{} const*", names[0]),
-            (_, "Pointer { is_const: true }") => format!("const {}*", names[0]),
-            (_, "Pointer { is_const: false }") => format!("{}*", names[0]),
-            (_, "Array") => {
+            (_, "const pointer") if names[0].ends_with('*') => format!("{} const*", names[0]),
+            (_, "const pointer") => format!("const {}*", names[0]),
+            (_, "pointer") => format!("{}*", names[0]),
+            (_, "array") => {
                 let (element, inner) = names[0].split_at(names[0].find('[').unwrap_or(names[0].len()));
-                format!("{element}[{}]{inner}", size / self.types[parts[0]].size.max(1))
+                format!("{element}[{}]{inner}", size / self.answers.types[parts[0]].size.max(1))
             }
             _ => format!("{}({})", names[0], names[1..].join(", ")),
         };
-        self.types.push(Native { kind, name, size, alignment, parts });
-        self.indexes.insert(place, self.types.len() - 1);
-        Some(self.types.len() - 1)
+        self.answers.types.push(Native { kind, name, size, alignment, parts });
+        self.answers.indexes.insert(symbol.into(), self.answers.types.len() - 1);
+        Some(self.answers.types.len() - 1)
     }
 }
 

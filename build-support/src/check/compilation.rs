@@ -1,16 +1,23 @@
 //! One compilation of the user's source with the questions after it.
 
 use super::answers::{Answers, PREFIX};
-use super::inventory::{Declaration, Inventory, Origin};
+use super::inventory::{Inventory, Origin};
 use super::questions::Question;
+use super::tokens::words_in;
 use crate::error::{Error, Result};
 use crate::files;
-use std::collections::{BTreeMap, BTreeSet};
+use crate::kernels::Device;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// The file that the compiler's messages place the questions in, one on each line.
 const QUESTIONS_FILE: &str = "cuda-hip-questions";
+
+/// A compiler's memory grows with the number of questions in one file.
+const QUESTIONS_AT_ONCE: usize = 6000;
+
+const DESCRIBE: &str = include_str!("../../embed/check/describe.h");
 
 pub struct Compiler {
     /// The compiler with its options, and no input file yet.
@@ -19,10 +26,12 @@ pub struct Compiler {
     pub side: &'static str,
     pub extension: &'static str,
     pub is_msvc: bool,
+    /// What else a GPU compiler can do.
+    pub device: Option<Device>,
 }
 
 impl Compiler {
-    fn command(&self) -> Command {
+    pub fn command(&self) -> Command {
         files::copy_of(&self.command, &[], None)
     }
 
@@ -30,10 +39,13 @@ impl Compiler {
     pub fn preprocess(&self, stem: &Path, source: &str, macros: bool) -> Result<String> {
         let file = stem.with_extension(self.extension);
         files::write(&file, source)?;
-        let mut command = self.command();
-        if macros {
-            command.args(if self.is_msvc { &["/Zc:preprocessor", "/PD"][..] } else { &["-dD"] });
-        }
+        let mut command =
+            files::copy_of(self.device.as_ref().map_or(&self.command, |device| &device.host_pass), &[], None);
+        match &self.device {
+            _ if !macros => &mut command,
+            Some(device) => command.arg(&device.keep_macros),
+            None => command.args(if self.is_msvc { &["/Zc:preprocessor", "/PD"][..] } else { &["-dD"] }),
+        };
         files::stdout_of(command.arg("-E").arg(file))
     }
 }
@@ -50,25 +62,29 @@ pub enum Role {
 pub struct Compilation {
     pub compiler: Compiler,
     /// Where its files go, without an extension.
-    stem: PathBuf,
-    source: String,
-    role: Role,
+    pub stem: PathBuf,
+    pub source: String,
+    pub role: Role,
     pub inventory: Inventory,
     /// What the names of a whole header become in code that includes it.
     expansions: BTreeMap<String, String>,
+    /// Every word of the source, its headers and their macros.
+    pub words: HashSet<String>,
     pub answers: Answers,
 }
 
 impl Compilation {
     pub fn new(compiler: Compiler, stem: PathBuf, source: String, role: Role) -> Self {
-        let (inventory, expansions, answers) = Default::default();
-        Self { compiler, stem, source, role, inventory, expansions, answers }
+        let (inventory, expansions, words, answers) = Default::default();
+        Self { compiler, stem, source, role, inventory, expansions, words, answers }
     }
 
-    pub fn scan(&mut self, origin_of: &dyn Fn(&Path) -> Origin, macros: bool) -> Result<()> {
-        self.inventory =
-            Inventory::scan(&self.compiler.preprocess(&self.stem, &self.source, macros)?, origin_of);
-        if !self.inventory.macros.is_empty() {
+    /// `expands` also finds what each of the header's own macros stands for.
+    pub fn scan(&mut self, origin_of: &dyn Fn(&Path) -> Origin, expands: bool) -> Result<()> {
+        let text = self.compiler.preprocess(&self.stem, &self.source, true)?;
+        self.inventory = Inventory::scan(&text, origin_of);
+        self.words = words_in(&text).chain(words_in(DESCRIBE)).map(String::from).collect();
+        if expands && !self.inventory.macros.is_empty() {
             let probes: String =
                 self.inventory.macros.iter().map(|name| format!("CUDA_HIP_PROBE {name}\n")).collect();
             let text = self.compiler.preprocess(&self.stem, &(self.source.clone() + &probes), false)?;
@@ -84,85 +100,74 @@ impl Compilation {
         self.expansions.get(name).map_or(name, String::as_str)
     }
 
-    /// The lines to try for a question, last first.
-    fn candidates(&self, number: usize, question: &Question) -> Vec<String> {
-        let Question { root, module, forms, .. } = question;
-        let target = self.expansion(root);
-        let declaration = self.inventory.declarations.get(target);
-        let is_asked = match self.role {
-            Role::Usual => !question.is_per_thread,
-            Role::PerThread => question.is_per_thread,
-            Role::Data => !question.is_function,
-        };
-        if !is_asked || (question.is_optional && !matches!(declaration, Some(Declaration::Type(_)))) {
-            return vec![];
-        }
-        let global = BTreeSet::from([String::new()]);
-        let mut namespaces: Vec<_> = self.inventory.namespaces.get(root).unwrap_or(&global).iter().collect();
-        namespaces.sort_by_key(|namespace| *namespace != module);
-        let mut lines = vec![];
-        for name in namespaces.iter().map(|namespace| format!("{namespace}{root}")) {
-            let mut forms = forms.clone();
-            if let Some(Declaration::Function(function)) =
-                declaration.filter(|_| question.is_function && !forms.is_empty())
-            {
-                // The compiler accepts the cast only if one of the overloads has exactly that type.
-                let cast = format!("CUDA_HIP_ADDRESS(@, static_cast<{}>(&$))", function.prototype);
-                forms.insert(if self.inventory.overloaded.contains(target) { 0 } else { forms.len() }, cast);
-            }
-            lines.extend(
-                forms.iter().map(|form| form.replace('$', &name).replace('@', &format!("{PREFIX}{number}"))),
-            );
-        }
-        lines.reverse();
-        lines
-    }
-
-    /// Compiles until no question is refused. A refused one has no answer, and the compiler's reason.
+    /// Has every question answered or refused.
     pub fn ask(&mut self, questions: &[Question], is_exact: bool) -> Result<()> {
-        let mut candidates: Vec<_> = questions
-            .iter()
-            .enumerate()
-            .map(|(number, question)| self.candidates(number, question))
-            .collect();
-        let unasked = |question: &Question| {
-            if question.forms.is_empty() { "the headers do not declare it" } else { "" }
+        let written: Vec<_> = questions.iter().map(|question| self.candidates(question)).collect();
+        let unanswered = |lines: &Option<_>| {
+            Err(if lines.is_some() { "the headers do not declare it" } else { "" }.into())
         };
-        self.answers.by_question = questions.iter().map(|question| Err(unasked(question).into())).collect();
-        let (file, object) =
-            (self.stem.with_extension(self.compiler.extension), self.stem.with_extension("o"));
-        // Device passes have no use for the questions, and cannot answer some.
-        let on_host = "#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)";
-        let start = format!(
-            "{on_host}\n#define CUDA_HIP_IS_EXACT {is_exact}\n{}#endif\n{}{on_host}\n#line 1 \"{QUESTIONS_FILE}\"",
-            include_str!("../../embed/check/describe.h"),
-            self.source
-        );
-        loop {
-            let lines: Vec<_> =
-                candidates.iter().map(|lines| lines.last().map_or("", String::as_str)).collect();
-            files::write(&file, &format!("{start}\n{}\n#endif\n", lines.join("\n")))?;
-            let mut command = self.compiler.command();
+        self.answers.by_question = written.iter().map(unanswered).collect();
+        let written: Vec<_> = written.into_iter().map(Option::unwrap_or_default).collect();
+        let numbered = |(number, lines): (usize, &Vec<String>)| {
+            lines.iter().map(|line| line.replace('@', &format!("{PREFIX}{number}"))).collect()
+        };
+        let mut candidates: Vec<Vec<_>> = written.iter().enumerate().map(numbered).collect();
+        let describe = format!("#define CUDA_HIP_IS_EXACT {is_exact}\n{DESCRIBE}");
+        let (start, command, extension) = match &self.compiler.device {
+            Some(Device { host_stage: Some(command), .. }) => {
+                (self.translate(&describe, &mut candidates)?, command, "ii")
+            }
+            _ => (describe + &self.source, &self.compiler.command, self.compiler.extension),
+        };
+        for (part, lines) in candidates.chunks_mut(QUESTIONS_AT_ONCE).enumerate() {
+            if part > 0 && lines.iter().all(Vec::is_empty) {
+                continue;
+            }
+            let object = self.stem.with_extension("o");
+            let mut command = files::copy_of(command, &[], None);
             match self.compiler.is_msvc {
                 true => command.arg(format!("/Fo{}", object.display())),
                 false => command.arg("-o").arg(&object),
             };
-            let Err(failure) = files::run(command.arg("-c").arg(&file)) else { break };
-            let refused: BTreeMap<_, _> = refusals(&failure)
-                .into_iter()
-                .filter(|(number, _)| lines.get(*number).is_some_and(|line| !line.is_empty()))
-                .collect();
-            if refused.is_empty() {
-                return Err(failure);
+            command.arg("-c");
+            for (number, reason) in compile(command, &self.stem.with_extension(extension), &start, lines)? {
+                self.answers.by_question[part * QUESTIONS_AT_ONCE + number] = Err(reason);
             }
-            for (number, reason) in refused {
-                candidates[number].pop();
-                if self.answers.by_question[number].as_ref().is_err_and(String::is_empty) {
-                    self.answers.by_question[number] = Err(reason);
-                }
-            }
+            self.answers.read(&files::read_bytes(&object)?)?;
         }
-        self.answers.read(&std::fs::read(&object).map_err(|cause| files::cannot("read", &object, cause))?)
+        for (number, question) in questions.iter().enumerate() {
+            self.note_spelling(number, question);
+        }
+        let accepted = written.iter().zip(&candidates).map(|(all, left)| all[..left.len()].last());
+        self.compare_with_devices(&Vec::from_iter(accepted))
+    }
+}
+
+/// Compiles `start` and the last of each question's lines, and drops the lines that are refused until none is. It returns
+/// the first reason for each question that had a refusal.
+pub fn compile(
+    mut command: Command,
+    file: &Path,
+    start: &str,
+    candidates: &mut [Vec<String>],
+) -> Result<BTreeMap<usize, String>> {
+    command.arg(file);
+    let mut reasons = BTreeMap::new();
+    loop {
+        let lines: Vec<_> = candidates.iter().map(|lines| lines.last().map_or("", String::as_str)).collect();
+        // Text that is preprocessed already takes only the short form of `#line`.
+        let line = if file.extension() == Some("ii".as_ref()) && !cfg!(windows) { "#" } else { "#line" };
+        files::write(file, &format!("{start}\n{line} 1 \"{QUESTIONS_FILE}\"\n{}\n", lines.join("\n")))?;
+        let Err(failure) = files::run(&mut command) else { return Ok(reasons) };
+        let mut refused = refusals(&failure);
+        refused.retain(|number, _| lines.get(*number).is_some_and(|line| !line.is_empty()));
+        if refused.is_empty() {
+            return Err(failure);
+        }
+        for (number, reason) in refused {
+            candidates[number].pop();
+            reasons.entry(number).or_insert(reason);
+        }
     }
 }
 

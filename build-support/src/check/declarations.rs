@@ -1,6 +1,8 @@
 //! What a Rust file declares for C. Types stay text, for rustc to resolve.
 
-use super::syntax::{cfg, cpp_name, pointer_to, symbol, text, uses};
+use super::conditions::cfg;
+use super::copies::Copied;
+use super::syntax::{cpp_name, parameter_names, pointer_to, symbol, text, uses};
 use quote::ToTokens;
 use std::collections::BTreeMap;
 use syn::visit::Visit;
@@ -12,7 +14,9 @@ pub struct Module {
     pub cfg: String,
     /// Whether the test can import from it. What it cannot reach is declared again in `copies`.
     pub is_reachable: bool,
-    pub copies: String,
+    /// It is a block in some body, and no module.
+    pub is_block: bool,
+    pub copies: Vec<Copied>,
     /// The structs and unions among the copies, each with whether the test can name the original too.
     pub copied_records: BTreeMap<String, bool>,
     pub declarations: Vec<Declaration>,
@@ -29,6 +33,8 @@ pub struct Declaration {
     pub kind: Construct,
     /// The paths of the types that it uses.
     pub mentions: Vec<String>,
+    /// It is no declaration for C, unless one of those uses it.
+    pub is_incidental: bool,
 }
 
 #[derive(Clone)]
@@ -36,6 +42,7 @@ pub enum Construct {
     /// The type of a pointer to it, and its symbol unless Rust has its body.
     Function {
         signature: String,
+        parameter_names: Vec<String>,
         symbol: Option<String>,
         is_variadic: bool,
         /// It is a `const fn` of generated bindings, which builds a record from its fields.
@@ -64,11 +71,12 @@ pub enum Construct {
         inner: String,
         is_signed: Option<bool>,
     },
-    /// The setter of a bit field of this record.
+    /// A bit field of this record, named as its setter is after `set_`.
     BitField {
         record: String,
         of_type: String,
-        /// The form of it that takes a pointer, which alone can reach into a packed record.
+        getter: Option<String>,
+        /// With this, the getter is raw too. They take a pointer, which alone can reach into a packed record.
         raw_setter: Option<String>,
     },
     /// The methods that reach a member of an anonymous union.
@@ -107,6 +115,7 @@ impl Module {
             name: name.to_string(),
             cpp_name: cpp_name(attributes),
             cfg: cfg(attributes),
+            is_incidental: matches!(kind, Construct::RustOnly(_)),
             kind,
             mentions,
         });
@@ -123,6 +132,7 @@ impl Module {
         let kind =
             symbol(attributes, key, &signature.ident).map_or(COMPUTED_SYMBOL, |symbol| Construct::Function {
                 signature: pointer_to(signature, abi),
+                parameter_names: parameter_names(signature),
                 symbol: Some(symbol),
                 is_variadic: signature.variadic.is_some(),
                 is_constructor: false,

@@ -141,11 +141,12 @@ fn bit_fields(module: &mut Module, input: ParseStream) -> Result<()> {
         let methods = Punctuated::<Ident, Token![,]>::parse_separated_nonempty(input)?;
         input.parse::<Token![:]>()?;
         let (of_type, raw_setter) = (text(&input.parse::<Type>()?), methods.last().map(Ident::to_string));
+        let getter = methods.get(2).map(Ident::to_string);
         finish_line()?;
         module.declare(
             &methods[0],
             &attributes,
-            Construct::BitField { record: record.clone(), of_type, raw_setter },
+            Construct::BitField { record: record.clone(), of_type, getter, raw_setter },
             vec![],
         );
     }

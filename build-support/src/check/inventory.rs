@@ -2,8 +2,10 @@
 //!
 //! It only finds names and how to spell them. What they mean is always left to the compiler.
 
-use super::tokens::{Token, before, source, split, tokenize, words};
+use super::spellings::Spellings;
+use super::tokens::{SPACES, Token, before, source, split, tokenize, words};
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
 
 pub enum Declaration {
@@ -16,7 +18,11 @@ pub enum Declaration {
 
 pub struct Function {
     pub parameters: usize,
+    /// Whether any of its declarations is inline or static.
     pub is_inline: bool,
+    /// Whether any of them is not, which in C gives it a symbol.
+    pub has_plain_declaration: bool,
+    is_on_device: bool,
     has_c_linkage: bool,
     /// Its type, which picks it out from among its overloads.
     pub prototype: String,
@@ -28,6 +34,8 @@ pub struct Member {
     pub path: String,
     pub is_in_anonymous: bool,
     pub is_bit_field: bool,
+    /// The words of its type.
+    pub words: Vec<String>,
 }
 
 #[derive(Default)]
@@ -41,6 +49,13 @@ pub struct Inventory {
     /// The namespaces, such as `outer::inner::`, in which each name occurs.
     pub namespaces: BTreeMap<String, BTreeSet<String>>,
     pub files: BTreeSet<PathBuf>,
+    /// The names of the types that are declared inside a struct or union.
+    pub nested_types: BTreeSet<String>,
+    pub spellings: Spellings,
+    /// The names in declarations that the host cannot reach.
+    on_device: BTreeSet<String>,
+    /// It changes with any declaration, but not with the body of a function.
+    pub digest: DefaultHasher,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,8 +81,8 @@ impl Inventory {
         let mut inventory = Self::default();
         let (mut origin, mut code) = (Origin::System, String::new());
         for line in preprocessed.lines() {
-            if line.starts_with("# ") || line.starts_with("#line ") {
-                let file = PathBuf::from(line.split('"').nth(1).unwrap_or_default().replace(r"\\", r"\"));
+            if let Some(file) = marked_file(line) {
+                let file = PathBuf::from(file.replace(r"\\", r"\"));
                 origin = origin_of(&file);
                 inventory.files.insert(file);
                 code.extend(ORIGINS.iter().filter(|(known, _)| *known == origin).map(|(_, mark)| mark));
@@ -82,6 +97,13 @@ impl Inventory {
         }
         inventory.statements(tokenize(&code), &Scope::default(), &mut origin);
         inventory
+    }
+
+    pub fn is_on_device(&self, name: &str) -> bool {
+        match self.declarations.get(name) {
+            Some(Declaration::Function(function)) => function.is_on_device,
+            _ => self.on_device.contains(name),
+        }
     }
 
     fn statements(&mut self, tokens: Vec<Token>, scope: &Scope, origin: &mut Origin) {
@@ -116,10 +138,19 @@ impl Inventory {
 
     fn declare(&mut self, name: &str, declaration: Declaration, scope: &Scope, is_own: bool) {
         self.namespaces.entry(name.into()).or_default().insert(scope.namespace.clone());
-        let is_better = match (self.declarations.get(name), &declaration) {
+        let is_better = match (self.declarations.get_mut(name), &declaration) {
             (Some(_), Declaration::Type(members)) => !members.is_empty(),
+            (Some(Declaration::Function(old)), Declaration::Function(new))
+                if old.prototype == new.prototype =>
+            {
+                old.is_inline |= new.is_inline;
+                old.has_plain_declaration |= new.has_plain_declaration;
+                old.has_c_linkage |= new.has_c_linkage;
+                old.is_on_device &= new.is_on_device;
+                false
+            }
             (Some(Declaration::Function(old)), Declaration::Function(new)) => {
-                self.overloaded.extend((old.prototype != new.prototype).then(|| name.into()));
+                self.overloaded.insert(name.into());
                 (new.has_c_linkage, !new.is_inline) > (old.has_c_linkage, !old.is_inline)
             }
             _ => true,
@@ -131,6 +162,15 @@ impl Inventory {
     }
 
     fn statement(&mut self, tokens: &[Token], scope: &Scope, is_own: bool) {
+        tokens.hash(&mut self.digest);
+        let is_in =
+            |spaces: &[&str]| tokens.iter().filter_map(Token::word).any(|word| spaces.contains(&word));
+        let is_on_device = is_in(&SPACES[2..]) && !is_in(&SPACES[..2]);
+        let is_space = |token: &&Token| token.word().is_some_and(|word| SPACES.contains(&word));
+        let tokens = &Vec::from_iter(tokens.iter().filter(|token| !is_space(token)).cloned())[..];
+        if is_on_device {
+            self.on_device.extend(split(tokens, ',').filter_map(declared_name).map(String::from));
+        }
         let has = |word| tokens.iter().any(|token| token.word() == Some(word));
         if has("template") {
             let called = tokens.windows(2).filter(|pair| matches!(pair[1], Token::Group('(', _)));
@@ -139,6 +179,7 @@ impl Inventory {
         if let [Token::Word(using), Token::Word(name), Token::Mark('='), ..] = tokens
             && using == "using"
         {
+            self.spellings.add_alias(name, &tokens[3..]);
             return self.declare(name, Declaration::Type(vec![]), scope, is_own);
         }
         let definition = definition(tokens);
@@ -146,6 +187,7 @@ impl Inventory {
         if let Some(Definition { keyword, tag, body, .. }) = definition {
             if keyword != "enum" {
                 members = members_of(body, "", false);
+                self.nested_types.extend(types_in(body).into_iter().map(String::from));
             } else if !has("class") && !has("struct") {
                 for enumerator in split(body, ',').filter_map(|entry| entry[0].word()) {
                     self.declare(enumerator, Declaration::Enumerator, scope, is_own);
@@ -163,8 +205,13 @@ impl Inventory {
         }
 
         if has("typedef") {
+            let first = definition.map_or(before(tokens, ','), |_| &[]);
+            let specifiers =
+                Vec::from_iter(first.iter().filter(|token| token.word() != declared_name(first)).cloned());
             for declarator in split(definition.map_or(tokens, |found| found.after), ',') {
                 let Some(name) = declared_name(declarator) else { continue };
+                let tag = definition.and_then(|found| found.tag).map(|tag| Token::Word(tag.into()));
+                self.spellings.add_alias(name, &[&specifiers, tag.as_slice(), declarator].concat());
                 let is_plain = declarator.iter().all(|token| token.word().is_some());
                 self.declare(
                     name,
@@ -173,15 +220,21 @@ impl Inventory {
                     is_own,
                 );
             }
-        } else if let Some((name, function)) = function(tokens, scope) {
-            self.declare(name, Declaration::Function(function), scope, is_own);
-        } else if let Some(name) = declared_name(before(tokens, '='))
-            && (has("extern") || has("const") || has("constexpr"))
-            && definition.is_none()
-        {
-            self.declare(name, Declaration::Variable, scope, is_own);
+        } else if let Some((name, function, parts)) = function(tokens, scope) {
+            self.spellings.add_declaration(name, &parts);
+            self.declare(name, Declaration::Function(Function { is_on_device, ..function }), scope, is_own);
+        } else if let Some(name) = declared_name(before(tokens, '=')).filter(|_| definition.is_none()) {
+            self.spellings.add_declaration(name, &[before(tokens, '=').into()]);
+            if has("extern") || has("const") || has("constexpr") {
+                self.declare(name, Declaration::Variable, scope, is_own);
+            }
         }
     }
+}
+
+/// The file that the preprocessor's output goes on in, if this line says so.
+pub fn marked_file(line: &str) -> Option<&str> {
+    line.split('"').nth(1).filter(|_| line.starts_with("# ") || line.starts_with("#line "))
 }
 
 /// Takes the marks of [`ORIGINS`] out of a token, and follows them.
@@ -207,9 +260,12 @@ fn is_function(statement: &[Token]) -> bool {
     is_operator || has_parameters(if is_template { statement } else { before(statement, '=') })
 }
 
-fn function<'a>(tokens: &'a [Token], scope: &Scope) -> Option<(&'a str, Function)> {
+/// Its name, what is known of it, and the tokens of its result and of each parameter.
+fn function<'a>(tokens: &'a [Token], scope: &Scope) -> Option<(&'a str, Function, Vec<Vec<Token>>)> {
     const SPECIFIERS: [&str; 7] =
         ["extern", "static", "inline", "__inline", "__inline__", "constexpr", "__extension__"];
+    let arrow = tokens.windows(2).position(|pair| pair == [Token::Mark('-'), Token::Mark('>')]);
+    let (tokens, trailing) = arrow.map_or((tokens, None), |at| (&tokens[..at], Some(&tokens[at + 2..])));
     let tokens = tokens.strip_suffix(&[Token::Word("noexcept".into())]).unwrap_or(tokens);
     let [start @ .., Token::Word(name), Token::Group('(', parameters)] = tokens else { return None };
     let is_member = start.last().is_none_or(|last| [Token::Mark(':'), Token::Mark('~')].contains(last));
@@ -219,15 +275,74 @@ fn function<'a>(tokens: &'a [Token], scope: &Scope) -> Option<(&'a str, Function
     let is_result = |token: &&Token| {
         !matches!(token, Token::Literal(_)) && token.word().is_none_or(|word| !SPECIFIERS.contains(&word))
     };
-    let result = source(&start.iter().filter(is_result).cloned().collect::<Vec<_>>());
-    let parameters: Vec<_> = split(parameters, ',').map(|parameter| source(before(parameter, '='))).collect();
-    let function = Function {
-        parameters: parameters.iter().filter(|parameter| parameter.trim() != "void").count(),
-        is_inline: words(start).iter().any(|word| SPECIFIERS[1..6].contains(word)),
-        has_c_linkage: scope.has_c_linkage || start.contains(&Token::Literal("\"C\"".into())),
-        prototype: format!("{result}(*)({})", parameters.join(",")),
+    let result: Vec<_> = trailing.unwrap_or(start).iter().filter(is_result).cloned().collect();
+    let is_void = |parameter: &&[Token]| *parameter == [Token::Word("void".into())];
+    let parameters: Vec<_> = split_parameters(parameters)
+        .into_iter()
+        .map(|part| before(part, '='))
+        .filter(|part| !is_void(part))
+        .collect();
+    // Two declarations of one function may name its parameters differently.
+    let unnamed = |parameter: &&[Token]| {
+        let name = parameter_name(parameter);
+        let mut tokens = parameter.to_vec();
+        if let Some(at) = tokens.iter().rposition(|token| name.is_some() && token.word() == name) {
+            tokens.remove(at);
+        }
+        source(&tokens)
     };
-    Some((name, function))
+    let is_inline = words(start).iter().any(|word| SPECIFIERS[1..6].contains(word));
+    let function = Function {
+        parameters: parameters.len(),
+        is_inline,
+        has_plain_declaration: !is_inline,
+        is_on_device: false,
+        has_c_linkage: scope.has_c_linkage || start.contains(&Token::Literal("\"C\"".into())),
+        prototype: format!(
+            "{}(*)({})",
+            source(&result),
+            Vec::from_iter(parameters.iter().map(unnamed)).join(",")
+        ),
+    };
+    Some((name, function, [result].into_iter().chain(parameters.into_iter().map(Vec::from)).collect()))
+}
+
+/// At the commas that are outside a template's arguments.
+fn split_parameters(tokens: &[Token]) -> Vec<&[Token]> {
+    let (mut depth, mut is_in_default) = (0, false);
+    let parts = tokens.split(|token| {
+        match token {
+            Token::Mark('=') => is_in_default = true,
+            Token::Mark('<') if !is_in_default => depth += 1,
+            Token::Mark('>') if !is_in_default => depth -= 1,
+            Token::Mark(',') if depth == 0 => is_in_default = false,
+            _ => {}
+        }
+        *token == Token::Mark(',') && depth == 0
+    });
+    parts.filter(|part| !part.is_empty()).collect()
+}
+
+/// A parameter's name is its last word, if a type stands before that.
+pub fn parameter_name(parameter: &[Token]) -> Option<&str> {
+    const QUALIFIERS: [&str; 8] =
+        ["const", "volatile", "struct", "union", "enum", "class", "__restrict__", "__restrict"];
+    const TYPES: [&str; 8] = ["int", "char", "short", "long", "double", "unsigned", "signed", "__int128"];
+    if parameter.iter().any(|token| matches!(token, Token::Group('(', _))) {
+        return declared_name(parameter);
+    }
+    let end = parameter.iter().position(|token| matches!(token, Token::Group(..))).unwrap_or(parameter.len());
+    let [start @ .., Token::Word(name)] = &parameter[..end] else { return None };
+    let has_type = start.iter().filter_map(Token::word).any(|word| !QUALIFIERS.contains(&word));
+    let is_name =
+        !QUALIFIERS.iter().chain(&TYPES).any(|word| word == name) && start.last() != Some(&Token::Mark(':'));
+    (has_type && is_name).then_some(name)
+}
+
+/// The types that a record's body defines, at any depth.
+fn types_in(body: &[Token]) -> Vec<&str> {
+    let definitions = split(body, ';').filter_map(definition);
+    definitions.flat_map(|found| found.tag.into_iter().chain(types_in(found.body))).collect()
 }
 
 fn named_tags(tokens: &[Token]) -> Vec<&str> {
@@ -270,7 +385,7 @@ fn definition(tokens: &[Token]) -> Option<Definition<'_>> {
     Some(Definition { keyword: tokens[start].word()?, tag, body, after: &tokens[end + 1..] })
 }
 
-/// `x` in `int x[2]`, `int x : 1` and `void (*x)(int)`.
+/// `x` in `int x[2]`, `int x : 1`, `void (*x)(int)` and `int (x)(int)`.
 fn declared_name(declarator: &[Token]) -> Option<&str> {
     let mut name = None;
     for (index, token) in declarator.iter().enumerate() {
@@ -278,13 +393,13 @@ fn declared_name(declarator: &[Token]) -> Option<&str> {
         match token {
             Token::Word(word) => name = Some(word.as_str()),
             Token::Group('(', inner)
-                if inner.contains(&Token::Mark('*'))
+                if (inner.contains(&Token::Mark('*')) || inner.len() == 1)
                     && matches!(declarator.get(index + 1), Some(Token::Group(..))) =>
             {
                 return words(inner).pop();
             }
             Token::Mark(':') if is_scope(index + 1) || is_scope(index.wrapping_sub(1)) => {}
-            Token::Mark('*' | '<' | '>') | Token::Literal(_) => {}
+            Token::Mark('*' | '&' | '<' | '>') | Token::Literal(_) => {}
             _ => break,
         }
     }
@@ -308,9 +423,15 @@ fn members_of(body: &[Token], outer: &str, is_in_anonymous: bool) -> Vec<Member>
                     && (name.ends_with("_t") || ["int", "unsigned", "char", "short", "long"].contains(name))
             };
             let Some(name) = declared_name(declarator).filter(|name| !is_type(name)) else { continue };
-            members.push(Member { path: format!("{outer}{name}"), is_in_anonymous, is_bit_field });
+            let of_type = if nested.is_some() { vec![] } else { words(before(statement, ',')) };
+            let words = of_type.into_iter().map(String::from).collect();
+            members.push(Member { path: format!("{outer}{name}"), is_in_anonymous, is_bit_field, words });
             members.extend(members_of(inner, &format!("{outer}{name}."), false));
         }
     }
     members
 }
+
+#[cfg(test)]
+#[path = "inventory_tests.rs"]
+mod tests;

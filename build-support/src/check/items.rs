@@ -2,57 +2,88 @@
 
 use super::declarations::{Construct, Declaration, Module};
 use super::inventory;
-use super::questions::{Questions, Table, c_names};
+use super::questions::{Questions, Subject, Table, c_names};
 use super::vendor_header::{AskedFunction, Header};
 use std::collections::{BTreeMap, BTreeSet};
 
-impl<'a> Questions<'a> {
-    /// The source of a module that has the same names in scope as `module`, and its table.
-    pub fn mirror(&mut self, module: &Module, real: &str, mirror: &str, prefix: &str) -> String {
-        let is_item = |declaration: &&Declaration| {
-            !matches!(declaration.kind, Construct::BitField { .. } | Construct::Accessor { .. })
-        };
-        let by_name =
-            module.declarations.iter().filter(is_item).map(|item| (item.name.as_str(), item)).collect();
-        let (rows, assertions) = Default::default();
-        let reachable = module.is_reachable.then_some(real);
+/// rustc's time and memory grow faster than the length of a constant, so a table is made of short ones.
+const ROWS_IN_A_PART: usize = 100;
+
+impl Questions<'_> {
+    /// The source of a module that has the same names in scope as `module`, and its table. `mirror` is its path, and `cfg`
+    /// has the conditions of the modules around it.
+    pub fn mirror(&mut self, module: &Module, real: &str, mirror: &str, prefix: &str, cfg: &str) -> String {
+        let cfg = format!("{cfg}{}", module.cfg);
+        let mut source = format!(
+            "use super::{{__check, __root}};\nuse ::core::mem::offset_of as __offset;\n{}",
+            self.table(module, real, prefix, "__ITEMS")
+        );
+        self.tables += &format!("{cfg}{mirror}::__ITEMS,\n");
+        for (index, child) in module.children.iter().enumerate() {
+            let name = &child.name;
+            if child.is_block {
+                let table = self.table(child, real, prefix, "__LOCAL");
+                source += &format!(
+                    "{}pub const __BLOCK_{index}: __check::Table = {{\n{table}__LOCAL }};\n",
+                    child.cfg
+                );
+                self.tables += &format!("{cfg}{}{mirror}::__BLOCK_{index},\n", child.cfg);
+            } else if !self.is_generated {
+                let [real, mirror] = [real, mirror].map(|outer| format!("{outer}::{name}"));
+                let inner = self.mirror(child, &real, &mirror, &format!("{prefix}{name}::"), &cfg);
+                source += &format!("{}pub mod {name} {{\n{inner}}}\n", child.cfg);
+            }
+        }
+        source
+    }
+
+    /// The source of the constant `name`, with the imports and the copies that it needs.
+    fn table(&mut self, module: &Module, real: &str, prefix: &str, name: &str) -> String {
+        let (by_name, methods, rows, assertions) = Default::default();
+        let real = module.is_reachable.then_some(real);
         let mut table = Table {
             questions: self,
             module,
             by_name,
+            methods,
             prefix: prefix.into(),
-            real: reachable,
+            real,
             rows,
             assertions,
         };
-        for declaration in module.declarations.iter().filter(is_item) {
-            table.add(&declaration.name, declaration);
+        for declaration in &module.declarations {
+            match &declaration.kind {
+                Construct::BitField { record, .. } | Construct::Accessor { record, .. } => {
+                    table.methods.entry(record)
+                }
+                _ => table.by_name.entry(&declaration.name),
+            }
+            .or_default()
+            .push(declaration);
+        }
+        for declaration in &module.declarations {
+            table.add(&declaration.name, &declaration.cfg, declaration);
         }
         table.add_mentions();
         if table.questions.is_generated {
             table.add_per_thread();
         }
-        let Table { rows, assertions, .. } = table;
-        self.tables += &format!("{}{mirror}::__ITEMS,\n", module.cfg);
-        let mut source = reachable.map_or(String::new(), |real| format!("pub(crate) use {real}::*;\n"));
-        source += &format!(
-            "use super::__check;\n{}{assertions}pub const __ITEMS: &[__check::Item] = &[\n{rows}];\n",
-            module.copies
-        );
-        for child in module.children.iter().filter(|_| !self.is_generated).collect::<Vec<_>>() {
-            let name = &child.name;
-            let path = format!("{}{mirror}::{name}", module.cfg);
-            let inner = self.mirror(child, &format!("{real}::{name}"), &path, &format!("{prefix}{name}::"));
-            source += &format!("{}pub mod {name} {{\n{inner}}}\n", child.cfg);
+        let copies: String = module.copies.iter().map(|copy| format!("{}\n", copy.source)).collect();
+        let (mut parts, mut list) = (String::new(), String::new());
+        for (index, rows) in table.rows.chunks(ROWS_IN_A_PART).enumerate() {
+            parts += &format!("const {name}_{index}: &[__check::Item] = &[\n{}];\n", rows.join(",\n"));
+            list += &format!("{name}_{index}, ");
         }
-        source
+        // A path from the crate's root may lead through a private module, which only its mirror opens.
+        let own = format!("{copies}{}{parts}", table.assertions).replace("crate ::", "__root ::");
+        let imports = real.map_or(String::new(), |real| format!("pub(crate) use {real}::*;\n"));
+        format!("{imports}{own}pub const {name}: __check::Table = &[{list}];\n")
     }
 }
 
 impl<'b> Table<'_, 'b> {
     /// Adds `declaration` under `name`, which is another if that is an alias of it.
-    fn add(&mut self, name: &str, declaration: &'b Declaration) {
-        let cfg = &declaration.cfg;
+    fn add(&mut self, name: &str, cfg: &str, declaration: &'b Declaration) {
         let is_type = !matches!(
             declaration.kind,
             Construct::Function { .. }
@@ -64,9 +95,12 @@ impl<'b> Table<'_, 'b> {
                 | Construct::RustOnly(_)
         );
         match &declaration.kind {
+            Construct::BitField { .. } | Construct::Accessor { .. } => {}
+            // bindgen names the integer of an enum that has no name.
+            Construct::Alias if name.contains("_bindgen_ty_") => {}
             _ if is_type && name != declaration.name => self.add_alias(name, cfg),
             Construct::Alias => self.add_alias(name, cfg),
-            Construct::Function { .. } => self.add_function(name, Some(declaration), false),
+            Construct::Function { .. } => self.add_function(name, cfg, Some(declaration), false),
             Construct::Kernel { signature, symbol } => {
                 let question = self.ask_of_item(name, "CUDA_HIP_ADDRESS(@, &$)");
                 let fact = format!("Function(__check::Symbol::Named({symbol:?}))");
@@ -74,6 +108,7 @@ impl<'b> Table<'_, 'b> {
             }
             Construct::Variable { of_type, symbol, is_mutable } => {
                 let question = self.ask_of_item(name, "CUDA_HIP_ADDRESS(@, &$)");
+                self.note_linked(question, symbol, &[]);
                 let fact = format!("Variable {{ symbol: {symbol:?}, is_mutable: {is_mutable} }}");
                 self.row(name, cfg, question, &format!("of::<{of_type}>()"), &fact);
             }
@@ -99,19 +134,25 @@ impl<'b> Table<'_, 'b> {
             Construct::Import(path) => self.add_import(name, cfg, path),
             Construct::RustOnly(reason) => {
                 let question = self.ask(name, vec![]);
-                self.type_row(declaration, name, question, &format!("RustOnly({reason:?})"));
+                self.type_row(name, cfg, question, &format!("RustOnly({reason:?})"));
             }
             Construct::Unchecked(reason) => {
                 self.row(name, cfg, 0, "of::<()>()", &format!("Unchecked({reason:?})"))
             }
-            Construct::BitField { .. } | Construct::Accessor { .. } => {}
         }
     }
 
     fn add_type(&mut self, declaration: &Declaration, fact: &str) {
         if !self.is_nested(&declaration.name) {
             let question = self.ask_of_item(&declaration.name, "CUDA_HIP_TYPE(@, $)");
-            self.type_row(declaration, &declaration.name, question, fact);
+            self.type_row(&declaration.name, &declaration.cfg, question, fact);
+        }
+    }
+
+    fn note_linked(&mut self, question: usize, symbol: &str, parameter_names: &[String]) {
+        if !self.questions.is_generated {
+            self.questions.list[question].subject =
+                Subject::Linked { symbol: symbol.into(), parameter_names: parameter_names.into() };
         }
     }
 
@@ -133,24 +174,34 @@ impl<'b> Table<'_, 'b> {
             Some((owner, member)) => self.ask_of_enumerator(owner, member),
             None => self.ask_of_item(name, "CUDA_HIP_VALUE(@, $)"),
         };
+        self.questions.list[question].subject = Subject::Value;
         let is_flag = self.questions.header.map(|header| header.is_plain_number(name));
         let fact = format!("Constant {{ value: &{name} as *const _ as *const u8, is_flag: {is_flag:?} }}");
         self.row(name, cfg, question, &format!("of_value(&{name})"), &fact);
     }
 
-    /// The declaration in this file that a path leads to.
-    fn resolve(&self, path: &str) -> Option<&'b Declaration> {
+    /// The declarations in this file that a path leads to, each with the conditions on the way.
+    fn resolve(&self, path: &str) -> Vec<(String, &'b Declaration)> {
         let found = match path.strip_prefix("variants::") {
             Some(name) => {
-                self.child(&["per_thread", "variants"])?.declarations.iter().find(|item| item.name == name)?
+                let variants = self.child(&["per_thread", "variants"]).into_iter();
+                Vec::from_iter(
+                    variants.flat_map(|module| &module.declarations).find(|item| item.name == name),
+                )
             }
-            None => self.by_name.get(path.trim_start_matches("self::").trim_start_matches("super::"))?,
+            None if self.questions.is_generated => {
+                self.named(path.trim_start_matches("self::").trim_start_matches("super::")).into()
+            }
+            None => self.named(path.trim_start_matches("self::")).into(),
         };
-        match &found.kind {
-            Construct::Import(next) if next != path => self.resolve(next),
-            Construct::Import(_) => None,
-            _ => Some(found),
-        }
+        let follow = |found: &'b Declaration| match &found.kind {
+            Construct::Import(next) if next != path => {
+                self.resolve(next).into_iter().map(|(cfg, target)| (cfg + &found.cfg, target)).collect()
+            }
+            Construct::Import(_) => vec![],
+            _ => vec![(found.cfg.clone(), found)],
+        };
+        found.into_iter().flat_map(follow).collect()
     }
 
     fn child(&self, path: &[&str]) -> Option<&'b Module> {
@@ -160,10 +211,11 @@ impl<'b> Table<'_, 'b> {
 
     /// What hand-written code re-exports from elsewhere is not its declaration. In generated bindings it is.
     fn add_import(&mut self, name: &str, cfg: &str, path: &str) {
-        if let Some(target) = self.resolve(path) {
-            return self.add(name, target);
+        let targets = self.resolve(path);
+        for (on_the_way, target) in &targets {
+            self.add(name, &format!("{cfg}{on_the_way}"), target);
         }
-        let Some(header) = self.questions.header else { return };
+        let Some(header) = self.questions.header.filter(|_| targets.is_empty()) else { return };
         let is_in_a_record = || {
             name.match_indices('_')
                 .any(|(at, _)| header.has(&name[..at]) && self.by_name.contains_key(&name[..at]))
@@ -172,16 +224,23 @@ impl<'b> Table<'_, 'b> {
             // `Outer_Inner` is proved with its record, in the crate that defines both.
             None if !header.has(name) && is_in_a_record() => {}
             Some(inventory::Declaration::Type(_)) => self.add_alias(name, cfg),
-            Some(inventory::Declaration::Function(_)) => self.add_function(name, None, false),
+            Some(inventory::Declaration::Function(_)) => self.add_function(name, cfg, None, false),
             _ => self.add_constant(name, cfg),
         }
     }
 
     /// `declaration` is `None` for another crate's function, whose type rustc infers.
-    fn add_function(&mut self, name: &str, declaration: Option<&Declaration>, is_per_thread: bool) {
+    fn add_function(
+        &mut self,
+        name: &str,
+        cfg: &str,
+        declaration: Option<&Declaration>,
+        is_per_thread: bool,
+    ) {
         let path = if is_per_thread { format!("per_thread::{name}") } else { name.into() };
         let header = self.questions.header;
-        let usual = self.questions.functions.iter().find(|usual| is_per_thread && usual.path == name);
+        let usual =
+            is_per_thread.then(|| self.questions.functions.iter().find(|usual| usual.path == name)).flatten();
         let question = match usual {
             // Most functions are the same in both modes.
             Some(AskedFunction { question, .. })
@@ -208,7 +267,8 @@ impl<'b> Table<'_, 'b> {
         };
         self.questions.functions.push(AskedFunction { path: path.clone(), question, is_constructor });
         let (of_type, symbol) = match declaration.map(|declaration| &declaration.kind) {
-            Some(Construct::Function { signature, symbol, is_variadic, .. }) => {
+            Some(Construct::Function { signature, parameter_names, symbol, is_variadic, .. }) => {
+                self.note_linked(question, symbol.as_deref().unwrap_or(name), parameter_names);
                 // The syntax is a macro's input, so rustc must confirm that the macro made this of it.
                 if self.questions.is_generated && symbol.is_some() && !is_variadic {
                     self.assertions += &format!("const _: {signature} = {path};\n");
@@ -230,7 +290,6 @@ impl<'b> Table<'_, 'b> {
                 (format!("of_result(&|| {path} as unsafe {abi} fn({blanks}) -> _)"), symbol)
             }
         };
-        let cfg = declaration.map_or("", |declaration| &declaration.cfg);
         self.row(&path, cfg, question, &of_type, &format!("Function(__check::Symbol::{symbol})"));
     }
 
@@ -246,8 +305,9 @@ impl<'b> Table<'_, 'b> {
         let usual: Vec<_> = self.questions.functions.iter().map(|function| function.path.clone()).collect();
         for name in usual.iter().chain(overrides.keys().copied()).collect::<BTreeSet<_>>() {
             if header.has_per_thread(name) || overrides.contains_key(name) {
-                let declaration = self.resolve(overrides.get(name).copied().unwrap_or(name));
-                self.add_function(name, declaration, true);
+                let (cfg, declaration) =
+                    self.resolve(overrides.get(name).copied().unwrap_or(name)).pop().unzip();
+                self.add_function(name, &cfg.unwrap_or_default(), declaration, true);
             }
         }
     }
@@ -259,7 +319,7 @@ impl<'b> Table<'_, 'b> {
             mentions.extend(declaration.mentions.iter().map(|path| (path, &declaration.cfg)));
             if self.questions.is_generated
                 && matches!(declaration.kind, Construct::Import(_))
-                && self.resolve(&declaration.name).is_none()
+                && self.resolve(&declaration.name).is_empty()
             {
                 let is_type = |header: &Header| {
                     matches!(header.declaration(&declaration.name), Some(inventory::Declaration::Type(_)))
@@ -272,10 +332,12 @@ impl<'b> Table<'_, 'b> {
                 );
             }
         }
+        let mut asked = BTreeMap::new();
         for (path, cfg) in mentions {
-            if self.resolve(path).is_none() {
+            if self.resolve(path).is_empty() {
+                let name = path.rsplit(' ').next().unwrap_or(path);
                 let question =
-                    self.ask(path.rsplit(' ').next().unwrap_or(path), vec!["CUDA_HIP_TYPE(@, $)".into()]);
+                    *asked.entry(name).or_insert_with(|| self.ask(name, vec!["CUDA_HIP_TYPE(@, $)".into()]));
                 self.questions.list[question].is_optional = true;
                 self.row("", cfg, question, &format!("of::<{path}>()"), "Mention");
             }

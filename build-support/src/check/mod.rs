@@ -4,16 +4,25 @@
 //! rustc describe them too, and compares.
 
 mod answers;
+mod bodies;
+mod candidates;
 mod compilation;
+mod conditions;
 mod copies;
 mod declarations;
+mod device_layouts;
 mod forms;
 mod inventory;
 mod items;
+mod nvcc;
 mod plan;
 mod questions;
 mod reader;
 mod records;
+mod rust_types;
+#[path = "../../embed/check/skips.rs"]
+mod skips;
+mod spellings;
 mod syntax;
 mod tokens;
 pub mod vendor_header;
@@ -28,10 +37,12 @@ use std::path::{Path, PathBuf};
 use vendor_header::{Header, Observed, VendorHeader};
 
 /// The test's own code.
-const HARNESS: [(&str, &str); 6] = [
+const HARNESS: [(&str, &str); 8] = [
     ("declared", include_str!("../../embed/check/declared.rs")),
     ("items", include_str!("../../embed/check/items.rs")),
     ("native", include_str!("../../embed/check/native.rs")),
+    ("registers", include_str!("../../embed/check/registers.rs")),
+    ("skips", include_str!("../../embed/check/skips.rs")),
     ("report", include_str!("../../embed/check/report.rs")),
     ("shape", include_str!("../../embed/check/shape.rs")),
     ("types", include_str!("../../embed/check/types.rs")),
@@ -107,7 +118,7 @@ impl Check {
         self
     }
 
-    /// Adds a Rust file, with the path of its module, such as `crate::ffi`.
+    /// Adds a Rust file and the files of its modules. `module` is its own path, such as `crate::ffi`.
     pub fn rust(&mut self, file: impl AsRef<Path>, module: &str) -> &mut Self {
         self.rust.push((file.as_ref().into(), module.trim().into()));
         self
@@ -138,7 +149,8 @@ impl Check {
         self
     }
 
-    /// Leaves out an item, a field (`Params.spare`) or a macro's call (`bitflags!`). The test prints the reason.
+    /// Leaves out an item, a module, a field (`Params.spare`) or a macro's call (`bitflags!`). A name that ends with `*` is
+    /// a prefix. The test prints the reason.
     pub fn skip(&mut self, name: &str, reason: &str) -> &mut Self {
         self.skips.push((name.trim().into(), reason.trim().into()));
         self
@@ -182,11 +194,9 @@ impl Check {
             return files::write(file, &format!("#[test] fn {test}() {{ {failure} }}"))
                 .map(|()| Observed::default());
         }
-        let modules = self.rust.iter().map(|(file, _)| {
-            cargo::watch(file)?;
-            reader::read(file, self.is_generated)
-        });
-        let modules = modules.collect::<Result<Vec<_>>>()?;
+        let given = self.rust.iter().filter_map(|(file, _)| file.canonicalize().ok()).collect();
+        let reader = reader::Reader { is_generated: self.is_generated, given };
+        let modules = self.rust.iter().map(|(file, _)| reader.read(file)).collect::<Result<Vec<_>>>()?;
         let (mut units, in_c) = self.units(&cargo::out_dir()?.join("check").join(name))?;
 
         let per_thread = units.get(1).filter(|_| {
@@ -215,7 +225,7 @@ impl Check {
         let Questions { list, functions, tables, .. } = questions;
 
         jobs::for_each(units.iter_mut().rev().collect(), usize::MAX, &|unit| unit.ask(&list, self.is_exact))?;
-        let answers: String = units.iter().map(|unit| unit.answers.source(unit.compiler.side)).collect();
+        let answers: Vec<_> = units.iter().map(|unit| unit.answers.text(unit.compiler.side)).collect();
         let harness: String =
             HARNESS.iter().map(|(name, text)| format!("pub mod {name} {{\n{PRELUDE}{text}}}\n")).collect();
         let (Self { is_exact, is_generated, skips, .. }, absent) = (self, Vec::from_iter(absent));
@@ -225,15 +235,15 @@ impl Check {
 pub mod {test} {{
 pub mod __check {{
 {harness}
-pub use self::{{declared::*, native::NativeKind::*, native::*, report::*}};
-pub static UNITS: &[Unit] = &[\n{answers}];
+pub use self::{{declared::*, native::*, report::*}};
+pub const ANSWERS: &[&str] = &{answers:?};
 }}
 {mirrors}
 pub use self::__check::Report;
 
 pub fn report() -> Report {{
     let items = &[\n{tables}];
-    Report::of(&__check::Input {{ items, units: __check::UNITS, is_exact: {is_exact}, is_generated: {is_generated}, is_whole: {is_whole}, skips: &{skips:?}, absent: &{absent:?} }})
+    Report::of(&__check::Input {{ items, answers: __check::ANSWERS, is_exact: {is_exact}, is_generated: {is_generated}, is_whole: {is_whole}, skips: &{skips:?}, absent: &{absent:?} }})
 }}
 
 #[test]
@@ -255,10 +265,7 @@ fn all() {{
             if reason.is_empty() {
                 bail!("give a reason for skipping `{skip}`");
             }
-            let is_named = |name: &String| {
-                name.trim_start_matches("kernel ") == skip || name.ends_with(&format!("::{skip}"))
-            };
-            if skip.is_empty() || !names.clone().any(is_named) {
+            if skip.is_empty() || !names.clone().any(|name| skips::covers(skip, name)) {
                 bail!("`{skip}` is skipped, but the check has no item of that name");
             }
         }
@@ -277,14 +284,15 @@ fn mirror(
     if syn::parse_str::<syn::Path>(path).is_err() || ["self", "super"].contains(&segments[0]) {
         bail!("{path:?} is not a module's path, such as `crate::ffi`");
     }
-    let inner = [name].into_iter().chain(segments[1..].iter().copied()).collect::<Vec<_>>();
-    let mut source = questions.mirror(module, path, &inner.join("::"), "");
+    let inner = [name, "root"].into_iter().chain(segments[1..].iter().copied()).collect::<Vec<_>>();
+    let mut source = questions.mirror(module, path, &inner.join("::"), "", "");
     for depth in (1..segments.len()).rev() {
         let outer = segments[..depth].join("::");
         source = format!(
-            "pub(crate) use {outer}::*;\nuse super::__check;\npub mod {} {{\n{source}}}\n",
+            "pub(crate) use {outer}::*;\nuse super::{{__check, __root}};\npub mod {} {{\n{source}}}\n",
             segments[depth]
         );
     }
-    Ok(format!("{}mod {name} {{\n{source}}}\n", module.cfg))
+    let root = if segments[0] == "crate" { "use self::root as __root;" } else { "use crate as __root;" };
+    Ok(format!("{}mod {name} {{\nuse super::__check;\n{root}\npub mod root {{\n{source}}}\n}}\n", module.cfg))
 }

@@ -3,6 +3,7 @@
 use super::Check;
 use super::compilation::{Compilation, Compiler, Role};
 use super::inventory::{Inventory, Origin};
+use super::tokens::SPACES;
 use crate::error::Result;
 use crate::{cargo, jobs, kernels};
 use std::path::{Path, PathBuf};
@@ -63,7 +64,10 @@ impl Check {
                 } else {
                     add(
                         self.host_compiler(true)?,
-                        self.sources.hip_prelude()? + self.sources.runtime_include() + &includes(group)?,
+                        self.sources.hip_prelude()?
+                            + self.sources.runtime_include()
+                            + &spaces_as_attributes()
+                            + &includes(group)?,
                         Role::Usual,
                     );
                 }
@@ -105,13 +109,21 @@ impl Check {
             side: "C++",
             extension: if is_cpp { "cpp" } else { "c" },
             is_msvc: tool.is_like_msvc(),
+            device: None,
         })
     }
 
     fn device_compiler(&self) -> Result<Compiler> {
-        let command = kernels::Compiler::for_host_code(&self.sources, &self.flags)?;
-        Ok(Compiler { command, side: "C++", extension: "cu", is_msvc: false })
+        let (command, device) = kernels::for_checks(&self.sources, &self.flags)?;
+        Ok(Compiler { command, side: "C++", extension: "cu", is_msvc: false, device: Some(device) })
     }
+}
+
+/// For a host compiler the vendors define these words as nothing, which would hide what only the device has.
+fn spaces_as_attributes() -> String {
+    let define =
+        |word: &&str| format!("#undef {word}\n#define {word} __attribute__(({}))\n", word.trim_matches('_'));
+    format!("#ifdef __GNUC__\n{}#endif\n", String::from_iter(SPACES.iter().map(define)))
 }
 
 /// The answers are data in the object file, which link-time optimisation would hold back.

@@ -2,7 +2,7 @@
 
 use super::declarations::{Construct, Declaration, Module};
 use super::vendor_header::{AskedFunction, Header};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 /// Something to ask of one name.
 #[derive(Clone, Default)]
@@ -17,6 +17,22 @@ pub struct Question {
     pub is_per_thread: bool,
     /// Asked only if the name is declared, which saves a compilation.
     pub is_optional: bool,
+    pub subject: Subject,
+}
+
+/// What a question is about, where the way in which C++ spells that matters too.
+#[derive(Clone, Default)]
+pub enum Subject {
+    #[default]
+    Other,
+    /// A constant, which may be a macro.
+    Value,
+    Field(String),
+    /// A hand-written declaration of a function or a variable.
+    Linked {
+        symbol: String,
+        parameter_names: Vec<String>,
+    },
 }
 
 #[derive(Default)]
@@ -48,16 +64,27 @@ pub fn c_names(rust: &str) -> Vec<&str> {
 pub(super) struct Table<'a, 'b> {
     pub questions: &'b mut Questions<'a>,
     pub module: &'b Module,
-    pub by_name: BTreeMap<&'b str, &'b Declaration>,
+    /// Under different `cfg`s, several may have one name.
+    pub by_name: HashMap<&'b str, Vec<&'b Declaration>>,
+    /// The bit fields and the accessors of each record.
+    pub methods: HashMap<&'b str, Vec<&'b Declaration>>,
     /// The inline modules that lead here, as in `outer::`.
     pub prefix: String,
     /// The module's path in the user's crate, if the test can reach it.
     pub real: Option<&'b str>,
-    pub rows: String,
+    pub rows: Vec<String>,
     pub assertions: String,
 }
 
 impl<'b> Table<'_, 'b> {
+    pub fn named(&self, name: &str) -> &[&'b Declaration] {
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_record(&self, name: &str) -> bool {
+        self.named(name).iter().any(|found| matches!(found.kind, Construct::Record { .. }))
+    }
+
     /// Adds a question, and returns its number.
     pub fn ask(&mut self, root: &str, forms: Vec<String>) -> usize {
         let question =
@@ -68,22 +95,20 @@ impl<'b> Table<'_, 'b> {
 
     /// Splits `Outer_Inner`, which in generated bindings may be a type that is declared inside a record.
     pub fn outer_of<'n>(&self, name: &'n str) -> Option<(&'n str, &'n str)> {
-        let is_record =
-            |name| matches!(self.by_name.get(name), Some(Declaration { kind: Construct::Record { .. }, .. }));
         let may_be_nested =
             self.questions.is_generated && self.questions.header.is_none_or(|header| !header.has(name));
         let mut splits = name.match_indices('_').map(|(at, _)| (&name[..at], &name[at + 1..]));
-        splits.find(|(outer, _)| may_be_nested && is_record(*outer))
+        splits.find(|(outer, _)| may_be_nested && self.is_record(outer))
     }
 
     /// What generated bindings say that C++ calls an item. In other Rust, an alias only helps a search.
     pub fn cpp_name(&self, name: &str) -> Option<&'b str> {
-        self.by_name.get(name)?.cpp_name.as_deref().filter(|_| self.questions.is_generated)
+        self.named(name).first()?.cpp_name.as_deref().filter(|_| self.questions.is_generated)
     }
 
     fn ask_of_path(&mut self, name: &str, cpp_name: &str, form: &str) -> usize {
         let is_function =
-            matches!(self.by_name[name].kind, Construct::Function { .. } | Construct::Kernel { .. });
+            matches!(self.named(name)[0].kind, Construct::Function { .. } | Construct::Kernel { .. });
         // A function's overloads are listed under its own name.
         let (module, root) =
             cpp_name.split_at(cpp_name.rfind("::").filter(|_| is_function).map_or(0, |at| at + 2));
@@ -108,20 +133,26 @@ impl<'b> Table<'_, 'b> {
 
     /// `of_type` and `fact` are expressions of declared.rs's `Rust` and `Fact`.
     pub fn row(&mut self, name: &str, cfg: &str, question: usize, of_type: &str, fact: &str) {
+        self.call(name, cfg, "item", &format!("{question}, __check::{of_type}, __check::Fact::{fact}"));
+    }
+
+    /// A row that a function of declared.rs makes of the item's name and these `arguments`.
+    pub fn call(&mut self, name: &str, cfg: &str, function: &str, arguments: &str) {
         let name = format!("{}{}", self.prefix, name.replace("r#", ""));
-        self.rows += &format!(
-            "{cfg}__check::Item {{ name: {name:?}, question: {question}, of_type: __check::{of_type}, fact: __check::Fact::{fact} }},\n"
-        );
+        self.rows.push(format!("{cfg}__check::{function}({name:?}, {arguments})"));
         self.questions.names.insert(name);
     }
 
+    pub fn type_row(&mut self, name: &str, cfg: &str, question: usize, fact: &str) {
+        self.type_call(name, name, cfg, "typed", &format!("{question}, __check::Fact::{fact}"));
+    }
+
     /// The row of a type. If the test has a copy of it, other files still use the original.
-    pub fn type_row(&mut self, declaration: &Declaration, label: &str, question: usize, fact: &str) {
-        let Declaration { name, cfg, .. } = declaration;
-        self.row(label, cfg, question, &format!("of::<{name}>()"), fact);
+    pub fn type_call(&mut self, name: &str, label: &str, cfg: &str, function: &str, arguments: &str) {
+        self.call(label, cfg, &format!("{function}::<{name}>"), arguments);
         let is_public = self.module.copied_records.get(name) == Some(&true);
         if let Some(real) = self.real.filter(|_| is_public) {
-            self.row(label, cfg, question, &format!("of::<{real}::{name}>()"), fact);
+            self.call(label, cfg, &format!("{function}::<{real}::{name}>"), arguments);
         }
     }
 }

@@ -1,270 +1,232 @@
-//! Reads a Rust file's declarations from its syntax.
+//! Reads the declarations of a Rust file and of its modules, from their syntax.
 
-use super::declarations::{Construct, Field, Module};
+use super::bodies::{Nested, nested_in};
+use super::conditions::{WithoutTest, alternatives, cfg, differs_in_tests, is_only_in_tests};
+use super::declarations::{Construct, Module};
 use super::forms;
-use super::syntax::{
-    Uses, cfg, cpp_name, has, is_exported, is_private, pointer_to, text, uses, without_unaligned,
-};
+use super::syntax::{attributes_of, is_exported, is_private, pointer_to, string_in, text, uses};
 use crate::error::{Result, error};
-use crate::files;
-use std::path::Path;
+use crate::{cargo, files};
+use std::path::{Path, PathBuf};
 use syn::visit::Visit;
-use syn::{Attribute, Fields, ForeignItem, ImplItem, Item, UseTree};
+use syn::visit_mut::VisitMut;
+use syn::{Attribute, ForeignItem, Item, UseTree};
 
-pub fn read(file: &Path, is_generated: bool) -> Result<Module> {
-    let syntax = syn::parse_file(&files::read(file)?)
-        .map_err(|cause| error!("{} is not valid Rust: {cause}", file.display()))?;
-    let mut module = Module { is_reachable: true, cfg: cfg(&syntax.attrs), ..Module::default() };
-    syntax.items.iter().for_each(|item| module.add(item, is_generated));
-    Ok(module)
+pub struct Reader {
+    pub is_generated: bool,
+    /// The files that the check names itself, which are not read again as another's module.
+    pub given: Vec<PathBuf>,
 }
 
-impl Module {
-    fn add(&mut self, item: &Item, is_generated: bool) {
-        if !is_generated {
-            self.copy_if_hidden(item);
+/// Where the files of a module's own modules are.
+struct Folders {
+    /// What a `#[path]` starts from.
+    for_paths: PathBuf,
+    for_names: Vec<PathBuf>,
+}
+
+impl Reader {
+    pub fn read(&self, file: &Path) -> Result<Module> {
+        let mut module = Module { is_reachable: true, ..Module::default() };
+        self.read_file(&mut module, file, &[])?;
+        if !self.is_generated {
+            module.drop_what_is_unused();
         }
-        let generic = Construct::Unchecked("it is generic");
-        let is_generic = |generics: &syn::Generics| generics.params.len() > generics.lifetimes().count();
-        let is_repr_c = |attributes| has(attributes, "repr", &|word| word == "C");
-        match item {
-            Item::ForeignMod(block) => {
-                let first = self.declarations.len();
-                block.items.iter().for_each(|item| self.add_foreign(item, &block.abi));
-                self.declarations[first..].iter_mut().for_each(|added| added.cfg += &cfg(&block.attrs));
-            }
-            // bindgen's helper types, such as the storage of bit fields.
-            Item::Struct(record) if is_generic(&record.generics) && text(&record.ident).starts_with("__") => {
-            }
-            Item::Struct(record) if is_generic(&record.generics) && is_repr_c(&record.attrs) => {
-                self.declare(&record.ident, &record.attrs, generic, vec![])
-            }
-            Item::Struct(record) if is_generic(&record.generics) => {}
-            Item::Struct(record) => self.add_record(&record.ident, &record.attrs, &record.fields, false),
-            Item::Union(record) if is_generic(&record.generics) => {
-                self.declare(&record.ident, &record.attrs, generic, vec![])
-            }
-            Item::Union(record) => {
-                self.add_record(&record.ident, &record.attrs, &Fields::Named(record.fields.clone()), true)
-            }
-            Item::Enum(item) if !is_generic(&item.generics) => self.add_enum(item),
-            Item::Type(alias) if is_generic(&alias.generics) => {
-                self.declare(&alias.ident, &alias.attrs, generic, vec![])
-            }
-            Item::Type(alias) => self.declare(
-                &alias.ident,
-                &alias.attrs,
-                Construct::Alias,
-                uses(|uses| uses.visit_type(&alias.ty)).types,
-            ),
-            Item::Const(constant) if constant.ident != "_" => self.declare(
-                &constant.ident,
-                &constant.attrs,
-                Construct::Constant,
-                uses(|uses| uses.visit_type(&constant.ty)).types,
-            ),
-            Item::Fn(function) => self.add_function(function, is_generated),
-            Item::Static(variable) if is_exported(&variable.attrs) => {
-                let is_mutable = matches!(variable.mutability, syn::StaticMutability::Mut(_));
-                self.add_variable(&variable.ident, &variable.attrs, "export_name", &variable.ty, is_mutable);
-            }
-            Item::Impl(block) => self.add_impl(block),
-            Item::Use(import) if !is_private(&import.vis) => {
-                self.add_imports(&import.tree, "", &import.attrs)
-            }
-            Item::Macro(call)
-                if call.ident.is_some() || (is_generated && forms::add(self, &call.mac).is_ok()) => {}
-            Item::Macro(call) => self.add_macro(&call.mac, &call.attrs),
-            Item::Mod(syn::ItemMod { ident, attrs, vis, content: Some((_, items)), .. }) => {
-                let is_reachable = self.is_reachable && !is_private(vis);
-                let mut child =
-                    Module { name: ident.to_string(), cfg: cfg(attrs), is_reachable, ..Module::default() };
-                // A module of tests declares nothing for C, and may hold this check.
-                if child.cfg.replace(' ', "") != "#[cfg(test)]" {
-                    items.iter().for_each(|item| child.add(item, is_generated));
-                    self.children.push(child);
+        Ok(module)
+    }
+
+    fn read_file(&self, module: &mut Module, file: &Path, outer_files: &[PathBuf]) -> Result<()> {
+        cargo::watch(file)?;
+        let mut syntax = syn::parse_file(&files::read(file)?).map_err(|cause| {
+            let place = cause.span().start();
+            error!("{}:{}:{} is not valid Rust: {cause}", file.display(), place.line, place.column + 1)
+        })?;
+        WithoutTest.visit_file_mut(&mut syntax);
+        module.cfg += &cfg(&syntax.attrs);
+        module.is_reachable &= !differs_in_tests(&module.cfg);
+        // `ffi.rs` keeps its modules in `ffi`. A crate's root, a `mod.rs` and an included file keep them beside themselves.
+        let folder = file.with_file_name("");
+        let folders = Folders { for_names: vec![file.with_extension(""), folder.clone()], for_paths: folder };
+        let outer_files = [outer_files, &Vec::from_iter(file.canonicalize())].concat();
+        self.read_items(module, &syntax.items, &folders, &outer_files)
+    }
+
+    fn read_items(
+        &self,
+        module: &mut Module,
+        items: &[Item],
+        folders: &Folders,
+        outer_files: &[PathBuf],
+    ) -> Result<()> {
+        let items = items.iter().filter(|item| !is_only_in_tests(attributes_of(item)));
+        if !self.is_generated {
+            module.copy_what_is_hidden(items.clone());
+        }
+        for item in items.clone() {
+            for attributes in alternatives(attributes_of(item)) {
+                match item {
+                    Item::Mod(child) => self.read_module(module, child, &attributes, folders, outer_files)?,
+                    _ => module.add(item, &attributes, self.is_generated),
                 }
             }
-            Item::Verbatim(_) => {
-                self.declare(text(item), &[], Construct::Unchecked("its syntax is not known"), vec![])
+        }
+        module.add_members_of_impls(items.clone());
+        for item in items.filter(|item| !matches!(item, Item::Mod(_) | Item::Macro(_) | Item::ForeignMod(_)))
+        {
+            module.add_nested_in(item, self.is_generated);
+        }
+        Ok(())
+    }
+
+    fn read_module(
+        &self,
+        parent: &mut Module,
+        syntax: &syn::ItemMod,
+        attributes: &[Attribute],
+        folders: &Folders,
+        outer_files: &[PathBuf],
+    ) -> Result<()> {
+        let (name, cfg) = (syntax.ident.to_string(), cfg(attributes));
+        let is_reachable = parent.is_reachable && !is_private(&syntax.vis) && !differs_in_tests(&cfg);
+        let (stem, path) =
+            (name.trim_start_matches("r#").to_owned(), string_in(attributes, "path").flatten());
+        let mut child = Module { name, cfg, is_reachable, ..Module::default() };
+        let places = match &path {
+            Some(path) => vec![folders.for_paths.join(path)],
+            None => folders.for_names.iter().map(|folder| folder.join(&stem)).collect(),
+        };
+        if let Some((_, items)) = &syntax.content {
+            let for_paths = places.iter().find(|place| place.is_dir()).unwrap_or(&places[0]).clone();
+            self.read_items(&mut child, items, &Folders { for_paths, for_names: places }, outer_files)?;
+        } else {
+            let mut files = places.into_iter().flat_map(|place| match path {
+                Some(_) => vec![place],
+                None => vec![place.with_extension("rs"), place.join("mod.rs")],
+            });
+            match files.find_map(|file| Some((file.canonicalize().ok()?, file))) {
+                Some((real, _)) if self.given.contains(&real) || outer_files.contains(&real) => return Ok(()),
+                Some((_, file)) => self.read_file(&mut child, &file, outer_files)?,
+                None => {
+                    parent.declare(stem, attributes, Construct::Unchecked("its file was not found"), vec![]);
+                    return Ok(());
+                }
             }
+        }
+        parent.children.push(child);
+        Ok(())
+    }
+}
+
+const UNKNOWN_SYNTAX: Construct = Construct::Unchecked("its syntax is not known");
+
+impl Module {
+    /// `attributes` take the place of the item's own.
+    fn add(&mut self, item: &Item, attributes: &[Attribute], is_generated: bool) {
+        match item {
+            Item::ForeignMod(block) => {
+                block.items.iter().for_each(|item| self.add_foreign(item, attributes, &block.abi));
+            }
+            Item::Struct(_) | Item::Union(_) | Item::Enum(_) | Item::Type(_) => {
+                self.add_type(item, attributes)
+            }
+            Item::Const(constant) if constant.ident != "_" => {
+                let mentions = uses(|uses| uses.visit_type(&constant.ty)).types;
+                self.declare(&constant.ident, attributes, Construct::Constant, mentions);
+            }
+            Item::Fn(syn::ItemFn { sig, .. }) if is_generated => {
+                let kind = Construct::Function {
+                    signature: pointer_to(sig, &quote::quote!(extern "C")),
+                    parameter_names: vec![],
+                    symbol: None,
+                    is_variadic: false,
+                    is_constructor: sig.constness.is_some(),
+                };
+                self.declare(&sig.ident, attributes, kind, uses(|uses| uses.visit_signature(sig)).types);
+            }
+            Item::Fn(syn::ItemFn { sig, .. }) if is_exported(attributes) => {
+                self.add_signature(attributes, sig, &sig.abi, "export_name");
+            }
+            Item::Static(variable) if is_exported(attributes) => {
+                let is_mutable = matches!(variable.mutability, syn::StaticMutability::Mut(_));
+                self.add_variable(&variable.ident, attributes, "export_name", &variable.ty, is_mutable);
+            }
+            Item::Impl(block) => self.add_exports_of_impl(block, attributes),
+            Item::Use(import) if !is_private(&import.vis) => self.add_imports(&import.tree, "", attributes),
+            Item::Macro(call)
+                if call.ident.is_some() || (is_generated && forms::add(self, &call.mac).is_ok()) => {}
+            Item::Macro(call) => self.add_macro(&call.mac, attributes),
+            Item::Verbatim(_) => self.declare(text(item), attributes, UNKNOWN_SYNTAX, vec![]),
             _ => {}
         }
     }
 
-    fn add_macro(&mut self, call: &syn::Macro, attributes: &[Attribute]) {
+    /// A declaration that can see local types gets a block of its own in the test, with copies of those.
+    fn add_nested_in(&mut self, outer: &Item, is_generated: bool) {
+        for Nested { item, attributes, scope } in nested_in(outer) {
+            let mut block = Module { is_block: true, cfg: cfg(&attributes), ..Module::default() };
+            block.copy_what_is_hidden(scope.iter());
+            for local in
+                scope.iter().filter(|local| matches!(local, Item::Struct(_) | Item::Union(_) | Item::Enum(_)))
+            {
+                block.add_type(local, attributes_of(local));
+            }
+            block.declarations.iter_mut().for_each(|local| local.is_incidental = true);
+            for own in alternatives(attributes_of(&item)) {
+                block.add(&item, &own, is_generated);
+            }
+            if !matches!(item, Item::Macro(_) | Item::ForeignMod(_)) {
+                block.add_nested_in(&item, is_generated);
+            }
+            if scope.is_empty() && block.children.is_empty() {
+                block.declarations.iter_mut().for_each(|declaration| declaration.cfg += &block.cfg);
+                self.declarations.extend(block.declarations);
+            } else {
+                for mut inner in std::mem::take(&mut block.children) {
+                    inner.cfg += &block.cfg;
+                    self.children.push(inner);
+                }
+                self.children.push(block);
+            }
+        }
+    }
+
+    pub fn add_macro(&mut self, call: &syn::Macro, attributes: &[Attribute]) {
         let name = text(&call.path).replace(' ', "") + "!";
         self.declare(name, attributes, Construct::Unchecked("what a macro declares cannot be seen"), vec![]);
     }
 
-    fn add_foreign(&mut self, item: &ForeignItem, abi: &syn::Abi) {
+    fn add_foreign(&mut self, item: &ForeignItem, of_block: &[Attribute], abi: &syn::Abi) {
+        let with_block = |own: &[Attribute]| alternatives(&[of_block, own].concat());
         match item {
             ForeignItem::Fn(syn::ForeignItemFn { attrs, sig, .. }) => {
-                self.add_signature(attrs, sig, abi, "link_name")
+                with_block(attrs)
+                    .iter()
+                    .for_each(|attributes| self.add_signature(attributes, sig, abi, "link_name"));
             }
             ForeignItem::Static(variable) => {
                 let is_mutable = matches!(variable.mutability, syn::StaticMutability::Mut(_));
-                self.add_variable(&variable.ident, &variable.attrs, "link_name", &variable.ty, is_mutable);
-            }
-            ForeignItem::Macro(call) => self.add_macro(&call.mac, &call.attrs),
-            other => self.declare(text(other), &[], Construct::Unchecked("its syntax is not known"), vec![]),
-        }
-    }
-
-    fn add_function(&mut self, function: &syn::ItemFn, is_generated: bool) {
-        let syn::ItemFn { attrs, sig, block, .. } = function;
-        self.add_nested(attrs, uses(|uses| uses.visit_block(block)));
-        if is_generated {
-            let kind = Construct::Function {
-                signature: pointer_to(sig, &quote::quote!(extern "C")),
-                symbol: None,
-                is_variadic: false,
-                is_constructor: sig.constness.is_some(),
-            };
-            self.declare(&sig.ident, attrs, kind, uses(|uses| uses.visit_signature(sig)).types);
-        } else if is_exported(attrs) {
-            self.add_signature(attrs, sig, &sig.abi, "export_name");
-        }
-    }
-
-    fn add_nested(&mut self, attributes: &[Attribute], body: Uses) {
-        for name in body.foreign {
-            self.declare(name, attributes, Construct::Unchecked("it is declared inside a function"), vec![]);
-        }
-    }
-
-    fn add_record(&mut self, name: &syn::Ident, attributes: &[Attribute], fields: &Fields, is_union: bool) {
-        let is_empty = |field: &&syn::Field| {
-            let of_type = text(&field.ty);
-            of_type.contains("PhantomData")
-                || of_type.contains("PhantomPinned")
-                || ["; 0]", "; 0usize]"].iter().any(|end| of_type.ends_with(end))
-        };
-        let is_marker = |field: &&syn::Field| {
-            is_empty(field) && field.ident.as_ref().is_none_or(|name| text(name).starts_with('_'))
-        };
-        let held: Vec<_> = fields.iter().filter(|field| !is_marker(field)).collect();
-        let is_repr = |wanted: &str| has(attributes, "repr", &|word| word == wanted);
-        // `Self` means nothing where the test spells the type.
-        let spelled = |field: &syn::Field| {
-            format!(" {} ", without_unaligned(&field.ty))
-                .replace(" Self ", &format!(" {name} "))
-                .trim()
-                .to_owned()
-        };
-        let kind = match held[..] {
-            _ if has(attributes, "cfg_attr", &|word| word == "repr") => {
-                Construct::Unchecked("its `repr` depends on a `cfg_attr`")
-            }
-            [] if is_repr("C") || is_repr("transparent") => Construct::Opaque,
-            [inner] if is_repr("transparent") || (is_repr("C") && inner.ident.is_none()) => {
-                Construct::Newtype { inner: spelled(inner), is_signed: None }
-            }
-            _ if !is_repr("C") => Construct::RustOnly("it lacks `#[repr(C)]`"),
-            _ if matches!(fields, Fields::Unnamed(_)) => Construct::Unchecked("its fields have no names"),
-            _ => {
-                let field = |field: &&syn::Field| Field {
-                    name: text(&field.ident),
-                    cfg: cfg(&field.attrs),
-                    of_type: spelled(field),
-                    cpp_name: cpp_name(&field.attrs),
-                    is_unaligned: without_unaligned(&field.ty) != text(&field.ty),
-                };
-                Construct::Record { fields: held.iter().map(field).collect(), is_union }
-            }
-        };
-        let is_for_c = !matches!(kind, Construct::RustOnly(_));
-        let mentions =
-            uses(|uses| held.iter().filter(|_| is_for_c).for_each(|field| uses.visit_type(&field.ty))).types;
-        self.declare(name, attributes, kind, mentions);
-    }
-
-    fn add_enum(&mut self, item: &syn::ItemEnum) {
-        let kind = match item.variants.iter().all(|variant| variant.fields.is_empty()) {
-            _ if item.variants.is_empty() => Construct::Opaque,
-            _ if !item.attrs.iter().any(|attribute| attribute.path().is_ident("repr")) => {
-                Construct::RustOnly("it lacks a `#[repr]`")
-            }
-            false => Construct::Unchecked("its variants have fields"),
-            true => Construct::Enum(
-                item.variants.iter().map(|variant| (text(&variant.ident), cfg(&variant.attrs))).collect(),
-            ),
-        };
-        self.declare(&item.ident, &item.attrs, kind, vec![]);
-    }
-
-    /// Enumerators as associated constants, and the methods that bindgen gives a bit field.
-    fn add_impl(&mut self, block: &syn::ItemImpl) {
-        self.add_nested(&block.attrs, uses(|uses| uses.visit_item_impl(block)));
-        let owner = text(&block.self_ty);
-        let kind = self
-            .declarations
-            .iter()
-            .find(|declaration| declaration.name == owner)
-            .map(|found| found.kind.clone());
-        for item in block.items.iter().filter(|_| block.trait_.is_none()) {
-            match (item, &kind) {
-                (ImplItem::Const(constant), Some(Construct::Newtype { .. }))
-                    if [&owner, "Self"].contains(&text(&constant.ty).as_str()) =>
-                {
-                    if self.copied_records.contains_key(&owner) {
-                        self.copies +=
-                            &format!("{} impl {owner} {{ {} }}\n", cfg(&block.attrs), text(constant));
-                    }
-                    let attributes = [&block.attrs[..], &constant.attrs].concat();
-                    self.declare(
-                        format!("{owner}::{}", constant.ident),
-                        &attributes,
-                        Construct::Constant,
-                        vec![],
-                    );
+                for attributes in with_block(&variable.attrs) {
+                    self.add_variable(&variable.ident, &attributes, "link_name", &variable.ty, is_mutable);
                 }
-                (ImplItem::Fn(method), Some(Construct::Record { .. }))
-                    if uses(|uses| uses.visit_block(&method.block))
-                        .fields
-                        .iter()
-                        .any(|field| field.starts_with("_bitfield_")) =>
-                {
-                    if let (Some(name), Some(syn::FnArg::Typed(value))) =
-                        (text(&method.sig.ident).strip_prefix("set_"), method.sig.inputs.last())
-                    {
-                        self.declare(
-                            name,
-                            &block.attrs,
-                            Construct::BitField {
-                                record: owner.clone(),
-                                of_type: text(&value.ty),
-                                raw_setter: None,
-                            },
-                            vec![],
-                        );
-                    }
-                }
-                _ => {}
             }
+            ForeignItem::Macro(call) => self.add_macro(&call.mac, &[of_block, &call.attrs].concat()),
+            other => self.declare(text(other), of_block, UNKNOWN_SYNTAX, vec![]),
         }
     }
 
     fn add_imports(&mut self, tree: &UseTree, prefix: &str, attributes: &[Attribute]) {
+        let mut import = |name, original| {
+            self.declare(name, attributes, Construct::Import(format!("{prefix}{original}")), vec![])
+        };
         match tree {
+            UseTree::Name(name) => import(&name.ident, &name.ident),
+            UseTree::Rename(alias) => import(&alias.rename, &alias.ident),
             UseTree::Path(path) => {
                 self.add_imports(&path.tree, &format!("{prefix}{}::", path.ident), attributes)
             }
             UseTree::Group(group) => {
                 group.items.iter().for_each(|tree| self.add_imports(tree, prefix, attributes))
             }
-            UseTree::Name(name) => self.declare(
-                &name.ident,
-                attributes,
-                Construct::Import(format!("{prefix}{}", name.ident)),
-                vec![],
-            ),
-            UseTree::Rename(alias) => self.declare(
-                &alias.rename,
-                attributes,
-                Construct::Import(format!("{prefix}{}", alias.ident)),
-                vec![],
-            ),
             UseTree::Glob(_) => {}
         }
     }

@@ -1,7 +1,7 @@
 //! The questions about a struct or union: its fields, its bit fields, and the records nested in it.
 
 use super::declarations::{Construct, Declaration, Field};
-use super::questions::{Table, c_names};
+use super::questions::{Subject, Table, c_names};
 
 /// A record as C++ spells it.
 #[derive(Clone)]
@@ -14,17 +14,18 @@ struct Place<'a> {
     label: String,
     rust: &'a str,
     cfg: String,
+    /// The question about this record, by which its fields name it.
+    question: usize,
 }
 
 impl<'b> Table<'_, 'b> {
     /// Whether only a field gives C++ a way to name this type, as with bindgen's `Outer__bindgen_ty_1`.
     pub fn is_nested(&self, name: &str) -> bool {
-        let is_in_a_record = |(outer, _)| self.by_name[outer].mentions.iter().any(|used| used == name);
-        let is_record =
-            matches!(self.by_name.get(name), Some(Declaration { kind: Construct::Record { .. }, .. }));
+        let is_in_a_record =
+            |(outer, _)| self.named(outer).iter().flat_map(|found| &found.mentions).any(|used| used == name);
         let has_no_path = self.cpp_name(name).is_none();
         name.contains("__bindgen_ty_")
-            || (is_record && has_no_path && self.outer_of(name).is_some_and(is_in_a_record))
+            || (self.is_record(name) && has_no_path && self.outer_of(name).is_some_and(is_in_a_record))
     }
 
     pub fn add_record(&mut self, record: &'b Declaration) {
@@ -37,36 +38,34 @@ impl<'b> Table<'_, 'b> {
                 label: name.into(),
                 rust: name,
                 cfg: record.cfg.clone(),
+                question,
             };
-            self.add_at(record, &place, question);
+            self.add_at(record, &place);
         }
     }
 
-    fn add_at(&mut self, record: &'b Declaration, place: &Place, question: usize) {
-        match &record.kind {
+    fn add_at(&mut self, record: &'b Declaration, place: &Place) {
+        let Place { label, cfg, question, .. } = place;
+        let (function, arguments) = match &record.kind {
             Construct::Record { fields, is_union } => {
-                self.type_row(record, &place.label, question, "Record");
-                self.add_members(record, place, "");
-                if !self.questions.is_generated
+                let is_counted = !self.questions.is_generated
                     && !is_union
-                    && !fields.iter().any(|field| is_bindgens(&field.name))
-                {
-                    let question = self.ask(place.root, vec![count_members(&place.spelling, fields)]);
-                    self.row(
-                        &place.label,
-                        &place.cfg,
-                        question,
-                        &format!("of::<{}>()", place.rust),
-                        "Members",
-                    );
-                }
+                    && !fields.iter().any(|field| is_bindgens(&field.name));
+                let count =
+                    is_counted.then(|| self.ask(place.root, vec![count_members(&place.spelling, fields)]));
+                ("record", format!("{question}, {}", count.unwrap_or(0)))
             }
-            Construct::Newtype { inner, is_signed } => {
-                let fact = format!("Newtype {{ inner: __check::of::<{inner}>(), is_signed: {is_signed:?} }}");
-                self.type_row(record, &place.label, question, &fact);
-            }
-            _ => self.type_row(record, &place.label, question, "Opaque"),
-        }
+            Construct::Newtype { inner, is_signed } => (
+                "typed",
+                format!(
+                    "{question}, __check::Fact::Newtype {{ inner: __check::of::<{inner}>(), is_signed: {is_signed:?} }}"
+                ),
+            ),
+            Construct::Enum(_) => ("typed", format!("{question}, __check::Fact::Enum")),
+            _ => ("typed", format!("{question}, __check::Fact::Opaque")),
+        };
+        self.type_call(&record.name, label, cfg, function, &arguments);
+        self.add_members(record, place, "");
     }
 
     /// `path` leads in Rust from the place to `record`, which is an anonymous member of it unless that is empty.
@@ -78,51 +77,55 @@ impl<'b> Table<'_, 'b> {
             let place = &Place { cfg: format!("{}{cfg}", place.cfg), ..place.clone() };
             let mut used = of_type.split(|c: char| !c.is_alphanumeric() && c != '_');
             let nested =
-                used.find(|word| self.is_nested(word)).and_then(|word| self.by_name.get(word).copied());
-            match nested {
-                Some(nested) if name.starts_with("__bindgen_anon_") => self.add_members(
-                    nested,
-                    place,
-                    &format!("{path}{name}.{}", if *is_unaligned { "0." } else { "" }),
-                ),
-                _ if is_bindgens(name) => {}
-                _ => {
-                    let mut names = cpp_name
-                        .as_deref()
-                        .filter(|_| self.questions.is_generated)
-                        .map_or(c_names(name), |own| vec![own]);
-                    if cpp_name.is_none() {
-                        names.retain(|name| !is_displaced(name));
-                    }
-                    self.add_field(place, &names, "", &format!("{path}{name}"), of_type);
-                    if let Some(nested) = nested.filter(|nested| nested.name != record.name) {
-                        let name = names[0];
-                        let spelling = format!(
-                            "cuda_hip_check::Nested<decltype(std::remove_cv_t<{}>::{name})>",
-                            place.spelling
-                        );
-                        let question = self.ask(place.root, vec![format!("CUDA_HIP_TYPE(@, {spelling})")]);
-                        let label = format!("{}.{name}", place.label);
-                        self.add_at(
-                            nested,
-                            &Place { spelling, label, rust: &nested.name, ..place.clone() },
-                            question,
-                        );
-                    }
+                used.find(|word| self.is_nested(word)).map_or(vec![], |word| self.named(word).to_vec());
+            let nested = nested
+                .into_iter()
+                .filter(|nested| nested.name != record.name && !matches!(nested.kind, Construct::Alias));
+            let within =
+                |nested: &Declaration| Place { cfg: format!("{}{}", place.cfg, nested.cfg), ..place.clone() };
+            let path = format!("{path}{name}");
+            if name.starts_with("__bindgen_anon_") {
+                let path = format!("{path}.{}", if *is_unaligned { "0." } else { "" });
+                nested.for_each(|nested| self.add_members(nested, &within(nested), &path));
+            } else if is_bindgens(name) {
+                // The storage of bit fields holds C++'s own integers, and the rest is only filler.
+                let fact = format!(
+                    "Unnamed {{ record: {}, offset: __offset!({}, {path}), is_filler: {} }}",
+                    place.question,
+                    place.rust,
+                    !name.starts_with("_bitfield_")
+                );
+                self.row("", &place.cfg, 0, &format!("of::<{of_type}>()"), &fact);
+            } else {
+                let mut names = cpp_name
+                    .as_deref()
+                    .filter(|_| self.questions.is_generated)
+                    .map_or(c_names(name), |own| vec![own]);
+                if cpp_name.is_none() {
+                    names.retain(|name| !is_displaced(name));
+                }
+                self.add_field(place, &names, "", &path, of_type);
+                for nested in nested {
+                    let spelling = format!(
+                        "cuda_hip_check::Nested<decltype(std::remove_cv_t<{}>::{})>",
+                        place.spelling, names[0]
+                    );
+                    let question = self.ask(place.root, vec![format!("CUDA_HIP_TYPE(@, {spelling})")]);
+                    let label = format!("{}.{}", place.label, names[0]);
+                    self.add_at(
+                        nested,
+                        &Place { spelling, label, rust: &nested.name, question, ..within(nested) },
+                    );
                 }
             }
         }
-        for declaration @ Declaration { name, kind, .. } in &self.module.declarations {
-            match kind {
-                Construct::Accessor { record: owner, path: member, of_type }
-                    if *owner == record.name && path.is_empty() =>
-                {
-                    self.add_field(place, &c_names(name), "()", member, of_type)
+        for declaration in self.methods.get(record.name.as_str()).cloned().unwrap_or_default() {
+            let place = &Place { cfg: format!("{}{}", place.cfg, declaration.cfg), ..place.clone() };
+            match &declaration.kind {
+                Construct::Accessor { path: member, of_type, .. } if path.is_empty() => {
+                    self.add_field(place, &c_names(&declaration.name), "()", member, of_type)
                 }
-                Construct::BitField { record: owner, .. } if *owner == record.name => {
-                    self.add_bits(place, declaration, path)
-                }
-                _ => {}
+                _ => self.add_bits(place, declaration, path),
             }
         }
     }
@@ -130,23 +133,28 @@ impl<'b> Table<'_, 'b> {
     fn add_field(&mut self, place: &Place, names: &[&str], suffix: &str, path: &str, of_type: &str) {
         let forms = names.iter().map(|name| format!("CUDA_HIP_FIELD(@, {name}, {})", place.spelling));
         let question = self.ask(place.root, forms.collect());
-        let fact = format!("Field {{ offset: ::core::mem::offset_of!({}, {path}) }}", place.rust);
+        self.questions.list[question].subject = Subject::Field(names[0].into());
         let label = format!("{}.{}{suffix}", place.label, names[0]);
-        self.row(&label, &place.cfg, question, &format!("of::<{of_type}>()"), &fact);
+        let arguments = format!("{question}, {}, __offset!({}, {path})", place.question, place.rust);
+        self.call(&label, &place.cfg, &format!("field::<{of_type}>"), &arguments);
     }
 
     fn add_bits(&mut self, place: &Place, field: &Declaration, path: &str) {
-        let Declaration { name, cpp_name, kind: Construct::BitField { record, of_type, raw_setter }, .. } =
-            field
+        let Declaration {
+            name,
+            cpp_name,
+            kind: Construct::BitField { record, of_type, getter, raw_setter },
+            ..
+        } = field
         else {
             return;
         };
-        let Place { root, spelling, label, rust, cfg } = place;
+        let Place { root, spelling, label, rust, cfg, .. } = place;
         let member = cpp_name.as_deref().unwrap_or(c_names(name)[0]);
         let (label, declared) =
             (format!("{label}.{member}"), format!("decltype(std::remove_cv_t<{spelling}>::{member})"));
-        let question = self.ask(root, vec![format!("CUDA_HIP_TYPE(@, {declared})")]);
-        self.row(&label, cfg, question, &format!("of::<{of_type}>()"), "Alias");
+        let about_type = self.ask(root, vec![format!("CUDA_HIP_TYPE(@, {declared})")]);
+        self.row(&label, cfg, about_type, &format!("of::<{of_type}>()"), "Alias");
         // The first is standard C++17, but cannot choose a member of a union.
         let forms = [
             format!(
@@ -156,13 +164,18 @@ impl<'b> Table<'_, 'b> {
         ];
         let question = self.ask(root, forms.map(|form| form + " CUDA_HIP_VALUE(@, @_value)").into());
         let holder = format!("(*record.cast::<{rust}>()).{path}");
-        let call = match raw_setter {
-            Some(set) => {
-                format!("{record}::{set}(&raw mut {}, __check::all_ones())", holder.trim_end_matches('.'))
-            }
+        let pointer = format!("&raw mut {}", holder.trim_end_matches('.'));
+        let set = match raw_setter {
+            Some(set) => format!("{record}::{set}({pointer}, __check::all_ones())"),
             None => format!("{holder}set_{name}(__check::all_ones())"),
         };
-        let fact = format!("Bits(|record| unsafe {{ {call} }})");
+        let is_negative = match (getter, raw_setter) {
+            (Some(get), Some(_)) => format!("Some(__check::has_top_bit({record}::{get}({pointer})))"),
+            (Some(get), None) => format!("Some(__check::has_top_bit({holder}{get}()))"),
+            (None, _) => "None".into(),
+        };
+        let fact =
+            format!("Bits {{ declared: {about_type}, fill: |record| unsafe {{ {set}; {is_negative} }} }}");
         self.row(&label, cfg, question, &format!("of::<{rust}>()"), &fact);
     }
 }

@@ -1,16 +1,51 @@
 //! Small questions about Rust syntax: attributes, visibility, signatures, and the types that something uses.
 
+use super::conditions::cfg;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit::Visit;
-use syn::{Attribute, Expr, ExprLit, Lit, Meta, Signature};
+use syn::{Attribute, Expr, ExprLit, Item, Lit, Meta, Signature};
 
 pub fn text(syntax: &dyn ToTokens) -> String {
     syntax.to_token_stream().to_string()
 }
 
-pub fn cfg(attributes: &[Attribute]) -> String {
-    let conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
-    conditions.map(|attribute| format!("#[{}] ", text(&attribute.meta))).collect()
+pub fn attributes_of(item: &Item) -> &[Attribute] {
+    match item {
+        Item::Const(syn::ItemConst { attrs, .. })
+        | Item::Enum(syn::ItemEnum { attrs, .. })
+        | Item::ExternCrate(syn::ItemExternCrate { attrs, .. })
+        | Item::Fn(syn::ItemFn { attrs, .. })
+        | Item::ForeignMod(syn::ItemForeignMod { attrs, .. })
+        | Item::Impl(syn::ItemImpl { attrs, .. })
+        | Item::Macro(syn::ItemMacro { attrs, .. })
+        | Item::Mod(syn::ItemMod { attrs, .. })
+        | Item::Static(syn::ItemStatic { attrs, .. })
+        | Item::Struct(syn::ItemStruct { attrs, .. })
+        | Item::Type(syn::ItemType { attrs, .. })
+        | Item::Union(syn::ItemUnion { attrs, .. })
+        | Item::Use(syn::ItemUse { attrs, .. }) => attrs,
+        _ => &[],
+    }
+}
+
+/// Whether a macro's input has an `extern` block or an exported item in it.
+pub fn may_declare_for_c(call: &syn::Macro) -> bool {
+    fn has_any(tokens: TokenStream) -> bool {
+        let tokens = Vec::from_iter(tokens);
+        (0..tokens.len()).any(|at| match &tokens[at..] {
+            [TokenTree::Group(group), ..] => has_any(group.stream()),
+            [TokenTree::Ident(word), TokenTree::Group(_), ..]
+            | [TokenTree::Ident(word), TokenTree::Literal(_), TokenTree::Group(_), ..]
+                if word == "extern" =>
+            {
+                true
+            }
+            [TokenTree::Ident(word), ..] => word == "no_mangle" || word == "export_name",
+            _ => false,
+        })
+    }
+    has_any(call.tokens.clone())
 }
 
 /// The name in `#[doc(alias = "geo::Point")]`.
@@ -50,24 +85,38 @@ pub fn has(attributes: &[Attribute], name: &str, wanted: &dyn Fn(&str) -> bool) 
         .any(|attribute| text(&attribute.meta).split(|c: char| !c.is_alphanumeric() && c != '_').any(wanted))
 }
 
-/// The symbol that the attribute `key` gives, or else the item's own name.
-pub fn symbol(attributes: &[Attribute], key: &str, name: &syn::Ident) -> Option<String> {
-    if has(attributes, "cfg_attr", &|word| word == key) {
-        return None;
-    }
+/// The value of the attribute `key`, if there is one and then if that is a plain string.
+pub fn string_in(attributes: &[Attribute], key: &str) -> Option<Option<String>> {
     let mut metas = attributes.iter().map(|attribute| match attribute.path().is_ident("unsafe") {
         true => attribute.parse_args().unwrap_or(attribute.meta.clone()),
         false => attribute.meta.clone(),
     });
-    match metas.find(|meta| meta.path().is_ident(key)) {
-        None => Some(name.to_string().trim_start_matches("r#").into()),
-        // LLVM takes the first byte as an order to leave the rest as it is.
-        Some(Meta::NameValue(syn::MetaNameValue {
+    Some(match metas.find(|meta| meta.path().is_ident(key))? {
+        Meta::NameValue(syn::MetaNameValue {
             value: Expr::Lit(ExprLit { lit: Lit::Str(literal), .. }),
             ..
-        })) => Some(literal.value().trim_start_matches('\u{1}').into()),
-        Some(_) => None,
-    }
+        }) => Some(literal.value()),
+        _ => None,
+    })
+}
+
+/// The symbol that the attribute `key` gives, or else the item's own name.
+pub fn symbol(attributes: &[Attribute], key: &str, name: &syn::Ident) -> Option<String> {
+    let symbol = string_in(attributes, key).unwrap_or_else(|| Some(name.to_string()))?;
+    // LLVM takes a first byte of 1 as an order to leave the rest as it is.
+    Some(symbol.trim_start_matches("r#").trim_start_matches('\u{1}').into())
+}
+
+/// Empty for a parameter that has no plain name.
+pub fn parameter_names(signature: &Signature) -> Vec<String> {
+    let name = |input: &syn::FnArg| match input {
+        syn::FnArg::Typed(syn::PatType { pat, .. }) => match &**pat {
+            syn::Pat::Ident(binding) => text(&binding.ident),
+            _ => String::new(),
+        },
+        syn::FnArg::Receiver(_) => String::new(),
+    };
+    signature.inputs.iter().map(name).collect()
 }
 
 pub fn pointer_to(signature: &Signature, abi: &dyn ToTokens) -> String {
@@ -89,11 +138,11 @@ pub fn is_private(visibility: &syn::Visibility) -> bool {
     }
 }
 
-/// Finds the types and fields that an item uses, and the `extern` blocks in its body.
+/// Finds the types and fields that an item uses, and every name in its paths.
 #[derive(Default)]
 pub struct Uses {
     pub types: Vec<String>,
-    pub foreign: Vec<String>,
+    pub names: Vec<String>,
     pub fields: Vec<String>,
 }
 
@@ -114,8 +163,9 @@ impl Visit<'_> for Uses {
         syn::visit::visit_expr_field(self, found);
     }
 
-    fn visit_foreign_item_fn(&mut self, function: &syn::ForeignItemFn) {
-        self.foreign.push(function.sig.ident.to_string());
+    fn visit_path_segment(&mut self, found: &syn::PathSegment) {
+        self.names.push(found.ident.to_string());
+        syn::visit::visit_path_segment(self, found);
     }
 }
 

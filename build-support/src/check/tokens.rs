@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Hash, PartialEq)]
 pub enum Token {
     Word(String),
     Literal(String),
@@ -18,9 +18,18 @@ impl Token {
     }
 }
 
-/// Attributes and exception specifications are left out.
+/// The words that say where a function runs or a variable lives. Only the first two are within the host's reach.
+pub const SPACES: [&str; 6] =
+    ["__host__", "__global__", "__device__", "__constant__", "__shared__", "__managed__"];
+
+/// Exception specifications and attributes are left out, but one that names a space becomes its word in [`SPACES`].
 pub fn tokenize(text: &str) -> Vec<Token> {
-    until_closed(&mut text.chars().peekable())
+    let (mut text, mut tokens) = (text.chars().peekable(), vec![]);
+    // A bracket may close what a file that is not among the text has opened.
+    while text.peek().is_some() {
+        tokens.extend(until_closed(&mut text));
+    }
+    tokens
 }
 
 fn until_closed(text: &mut Peekable<Chars>) -> Vec<Token> {
@@ -51,7 +60,11 @@ fn until_closed(text: &mut Peekable<Chars>) -> Vec<Token> {
         };
         match &token {
             Token::Group('(', _) if tokens.last().and_then(Token::word).is_some_and(is_attribute) => {
-                drop(tokens.pop())
+                tokens.pop();
+                let named = words(std::slice::from_ref(&token))
+                    .into_iter()
+                    .map(|word| format!("__{}__", word.trim_matches('_')));
+                tokens.extend(named.filter(|word| SPACES.contains(&word.as_str())).map(Token::Word));
             }
             Token::Group('[', inner) if matches!(inner[..], [Token::Group('[', _)]) => {}
             _ => tokens.push(token),
@@ -77,6 +90,11 @@ pub fn words(tokens: &[Token]) -> Vec<&str> {
             if let Token::Group(_, inner) = token { words(inner) } else { Vec::from_iter(token.word()) }
         })
         .collect()
+}
+
+/// The same of text, in strings and comments too.
+pub fn words_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 /// The tokens as source again.

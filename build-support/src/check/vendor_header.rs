@@ -162,6 +162,9 @@ impl<'a> Header<'a> {
                 Some("inline, so in no library")
             }
             None if self.usual.expansion(name).starts_with('{') => Some("a C initialiser list, not a value"),
+            None if tokenize(self.usual.expansion(name)).contains(&Token::Mark(',')) => {
+                Some("a list, not a value")
+            }
             None if matches!(tokenize(self.usual.expansion(name))[..], [_, Token::Mark(':'), _]) => {
                 Some("a range of bits, not a value")
             }
@@ -212,7 +215,7 @@ impl Observed {
             let name = path.trim_start_matches("per_thread::");
             if !is_constructor {
                 let records =
-                    parts.iter().map(|part| &types[*part]).filter(|part| part.kind.starts_with("Record"));
+                    parts.iter().map(|part| &types[*part]).filter(|part| part.kind.ends_with("record"));
                 observed.by_value.extend(records.map(|record| record.name.clone()));
             }
             observed.functions.push(ObservedFunction {

@@ -206,6 +206,11 @@ impl Compiler {
         command
     }
 
+    /// sccache runs nvcc's stages itself. It loses their files if they are moved, and their order if nvcc has threads.
+    pub fn is_under_sccache(&self) -> bool {
+        self.launcher.iter().any(|word| files::name(word.as_ref()).starts_with("sccache"))
+    }
+
     /// `output` must have a folder to itself.
     pub fn compile(&self, source: &Path, stage: Output, output: PathBuf) -> Result<Step> {
         let draft = Draft::of(output);
@@ -215,13 +220,10 @@ impl Compiler {
             command.args(&self.compiling).args(device_only);
             command
         };
-        // nvcc's temporary files get names that never change, so that builds are reproducible. sccache runs nvcc's
-        // stages itself, and loses their files if they are moved.
-        let is_under_sccache =
-            self.launcher.iter().any(|word| files::name(word.as_ref()).starts_with("sccache"));
+        // nvcc's temporary files get names that never change, so that builds are reproducible.
         let mut command = start();
         command.args(match (stage, self.is_amd) {
-            (Output::Library, false) if !is_under_sccache => &["-c", "--objdir-as-tempdir"][..],
+            (Output::Library, false) if !self.is_under_sccache() => &["-c", "--objdir-as-tempdir"][..],
             (Output::Ptx, _) => &["--ptx"],
             (Output::Cubin, _) => &["--cubin"],
             (Output::Fatbin, false) => &["--fatbin"],
@@ -276,16 +278,7 @@ impl Compiler {
             (Output::Fatbin, _) => &["--device-link", "--fatbin"],
             _ => &["--device-link"],
         });
-        // The device link takes the same flags, without the one that names the sources' language: its inputs are
-        // objects.
-        let mut flags = self.flags.iter();
-        while let Some(flag) = flags.next() {
-            match flag.to_str().unwrap_or_default() {
-                "-x" | "--x" => drop(flags.next()),
-                text if text.starts_with("-x=") || text.starts_with("--x=") => {}
-                _ => drop(command.arg(flag)),
-            }
-        }
+        command.args(without_language(&self.flags));
         for dir in self.toolkit.library_dirs.iter().filter(|_| !self.is_amd) {
             command.args(["-L", shell_safe(dir)?]);
         }
@@ -294,36 +287,22 @@ impl Compiler {
         let runtime = self.toolkit.library(&self.target.archive("cudadevrt")).filter(|_| !self.is_amd);
         Ok(Step { command, draft, inputs: [objects, runtime.as_slice()].concat(), work: Work::Link })
     }
-
-    /// The compiler as it would read these sources, with no stage chosen, and set to spend little on device code.
-    #[cfg(feature = "check")]
-    pub fn for_host_code(sources: &Sources, flags: &[OsString]) -> Result<Command> {
-        let is_amd = sources.platform()? == Some(HipPlatform::Amd);
-        let has = |starts: &[&str]| has_flag(flags, starts);
-        let names_architecture =
-            !is_amd && has(&["-arch", "--gpu-architecture", "-gencode", "--generate-code"]);
-        let compiler = Self::new(&Kernels {
-            sources: sources.clone(),
-            flags: flags.into(),
-            architectures: names_architecture.then(|| "OFF".into()),
-            // PTX is for one architecture, and relocatable code may call what another source defines.
-            output: if is_amd { Output::Library } else { Output::Ptx },
-            relocatable_device_code: !is_amd,
-            ..Kernels::default()
-        })?;
-        let mut command = compiler.command();
-        command.args(compiler.compiling.iter().filter(|flag| *flag != "-O3")).args(flags);
-        command.args((!has(&["-std", "--std"])).then_some("-std=c++17")).arg("-w");
-        command.args(match (is_amd, compiler.target.is_windows()) {
-            (true, _) => &["--cuda-host-only", "-fno-lto", "-ferror-limit=0"][..],
-            (false, true) => &[],
-            (false, false) => &["-Xcompiler", "-fno-lto"],
-        });
-        Ok(command)
-    }
 }
 
-fn has_flag(flags: &[OsString], starts: &[&str]) -> bool {
+/// The flags without the one that names the sources' language, for a stage whose inputs are no sources.
+pub(super) fn without_language(flags: &[OsString]) -> Vec<&OsString> {
+    let (mut kept, mut flags) = (vec![], flags.iter());
+    while let Some(flag) = flags.next() {
+        match flag.to_str().unwrap_or_default() {
+            "-x" | "--x" => drop(flags.next()),
+            text if text.starts_with("-x=") || text.starts_with("--x=") => {}
+            _ => kept.push(flag),
+        }
+    }
+    kept
+}
+
+pub(super) fn has_flag(flags: &[OsString], starts: &[&str]) -> bool {
     flags.iter().any(|flag| starts.iter().any(|start| flag.to_string_lossy().starts_with(start)))
 }
 

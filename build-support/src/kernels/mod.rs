@@ -7,6 +7,8 @@ mod build;
 mod cache;
 mod compiler;
 mod failures;
+#[cfg(feature = "check")]
+mod for_checks;
 mod host;
 mod inputs;
 mod named;
@@ -19,7 +21,7 @@ mod tables;
 mod typed;
 
 #[cfg(feature = "check")]
-pub use compiler::Compiler;
+pub use for_checks::{Device, for_checks};
 pub use typed::note_declared;
 
 use crate::error::{Result, bail};

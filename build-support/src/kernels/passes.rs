@@ -9,6 +9,7 @@ use super::step::Draft;
 use crate::error::{Result, bail};
 use crate::files;
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
@@ -70,6 +71,24 @@ impl Compiler {
 
     /// Writes to the draft what a pass compiles, with the definitions of its macros left in.
     pub fn preprocess(&self, source: &Path, pass: &Pass, draft: &Draft) -> Result<Command> {
+        let mut command = self.in_pass(pass);
+        command.arg(self.keep_macros());
+        command.args(["-E", "-o", shell_safe(&draft.file())?]).args(self.list_headers(draft, true)?);
+        command.arg(shell_safe(source)?);
+        Ok(command)
+    }
+
+    /// The flag that leaves the definitions of macros in the preprocessor's output.
+    pub(super) fn keep_macros(&self) -> OsString {
+        if self.is_amd {
+            "-dD".into()
+        } else {
+            for_host(&[if self.target.is_windows() { "-d1PP" } else { "-dD" }])
+        }
+    }
+
+    /// The compiler, set to make only this pass when it is given `-E`.
+    pub(super) fn in_pass(&self, pass: &Pass) -> Command {
         let mut command = self.bare_command();
         let flags = self.common.iter().chain(&self.compiling).chain(&self.flags);
         if self.is_amd {
@@ -81,19 +100,16 @@ impl Compiler {
                     .args([&format!("--offload-arch={name}"), "--cuda-device-only"]),
                 None => command.args(flags).arg("--cuda-host-only"),
             };
-            command.arg("-dD");
         } else {
             // nvcc preprocesses for its first architecture alone, so the host's compiler is given this pass's macros.
-            let mut own = vec![String::from(if self.target.is_windows() { "-d1PP" } else { "-dD" })];
+            let mut own = vec![];
             for (name, value) in &pass.macros {
                 own.push(format!("-U{name}"));
                 own.extend(value.as_ref().map(|value| format!("-D{name}={value}")));
             }
             command.args(flags).arg(for_host(&own));
         }
-        command.args(["-E", "-o", shell_safe(&draft.file())?]).args(self.list_headers(draft, true)?);
-        command.arg(shell_safe(source)?);
-        Ok(command)
+        command
     }
 }
 
