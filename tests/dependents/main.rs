@@ -20,6 +20,7 @@ fn main() {
         saved::with_no_toolkit: [];
         saved::format_1_compiles: [];
         saved::the_released_commits_files_compile: [];
+        saved::a_released_file_of_a_dependents_header_compiles: [];
         installation::from_git_and_vendored: [];
         installation::from_packages: [];
         installation::from_a_checkout_without_symlinks: [];

@@ -98,3 +98,20 @@ pub fn the_released_commits_files_compile() {
         project.succeeds("cargo run").with("0 0x1 99000");
     }
 }
+
+pub fn a_released_file_of_a_dependents_header_compiles() {
+    let main = r#"let mut params = Params { factor: 1.5, ..Default::default() };
+        params.set_flags(5);
+        let _ = || unsafe { launch_scale(cuda_driver_sys::CU_STREAM_LEGACY, Mode::Fast).result() };
+        let mut arguments = scale::Arguments { values: std::ptr::null_mut(), params };
+        println!("{BLOCK} {} {} {:?} {}", Mode::Exact.0, params.flags(), scale::NAME, arguments.pointers().len());"#;
+    let mut project = Project::new(&without_bindgen(&dependency("cuda-driver-sys", &[])), "", "");
+    let sample = checkout().join("build-support/tests/sys/format-2-released");
+    project.write(
+        "src/main.rs",
+        &format!(r#"include!(concat!(env!("OUT_DIR"), "/own.rs")); fn main() {{ {main} }}"#),
+    );
+    project.set_build(r#"Bindings::cuda().header("src/own.h").write("own");"#);
+    project.set("CUDA_PATH", "").set("CUDA_HIP_BINDINGS", sample);
+    project.succeeds("cp \"$CUDA_HIP_BINDINGS/src/own.h\" src; cargo run").with("128 7 5 \"scale\" 2");
+}
