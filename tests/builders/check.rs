@@ -6,7 +6,7 @@ use crate::project::*;
 fn project(builder: &str, dependencies: &str, calls: &str) -> Project {
     let project = Project::new("", "", "");
     project.depend_on(dependencies, &dependency("cuda-hip-build", &["check"]));
-    project.succeeds("cp \"$CHECKOUT\"/tests/builders/check/* src");
+    project.succeeds("cp -r \"$CHECKOUT\"/tests/builders/check/* src");
     project.write(
         "src/main.rs",
         r#"mod right; mod wrong; type Count = i32; fn main() {}
@@ -53,6 +53,29 @@ pub fn common_looseness_passes_unless_exact() {
         .with("Loose.name: *mut ");
 }
 
+/// `real.cu` with `real/`, whose modules are followed. Each line of `real/faults.txt` is a fault of `real/wrong.rs`.
+fn as_people_write_it(builder: &str, dependencies: &str) {
+    let calls = r#".header("src/real.cu").rust("src/real/mod.rs", "crate::real")"#;
+    let mut project = project(builder, dependencies, &format!(r#"{calls}.skip("wrong", "it comes next")"#));
+    project.set("CUDAARCHS", "80;90").set("GPU_TARGETS", "gfx908;gfx90a");
+    project
+        .succeeds("sed -i 's/mod right; mod wrong;/mod real;/' src/main.rs; cargo test -- --nocapture")
+        .with("0 mismatches")
+        .with(" 18 functions");
+    set_calls(&project, builder, calls);
+    let expected = include_str!("check/real/faults.txt").lines();
+    let count = format!("\n{} mismatches", expected.clone().count());
+    expected.fold(faults(&project), Outcome::with).with(&count);
+}
+
+pub fn rust_as_people_write_it() {
+    as_people_write_it("cuda", &dependency("cuda-runtime-sys", &[]));
+}
+
+pub fn rust_as_people_write_it_for_hip() {
+    as_people_write_it("hip", &dependency("hip-runtime-sys", HIP_FEATURES));
+}
+
 pub fn skips_and_failures() {
     let project = project("cuda", &dependency("cuda-runtime-sys", &[]), "");
     project.write("src/plain.h", "extern \"C\" float plain(float4 *vectors, cudaStream_t stream);");
@@ -76,6 +99,10 @@ pub fn skips_and_failures() {
     refuses(&format!(r#"{plain}.skip("opaque!", " ")"#), "give a reason");
     refuses(&format!(r#"{plain}.skip("misspelt", "why")"#), "no item of that name");
     refuses(&plain.replace("plain.h", "absent.h"), "src/absent.h is neither a file of this package nor in");
+    set_calls(&project, "cuda", &format!(r#"{plain}.skip("opaque!", "none").skip("pla*", "by a prefix")"#));
+    project.succeeds("cargo test -- --nocapture").with("1 left out (by a prefix)");
+    project.write("src/broken.rs", "struct Fine;\n\nstruct Broken { a: }");
+    refuses(&plain.replace("right.rs", "broken.rs"), "src/broken.rs:3:");
     project.write("src/plain.h", "int broken = mistake;");
     refuses(plain, "mistake");
 }
@@ -94,7 +121,7 @@ pub fn nothing_is_built_without_the_feature() {
     project
         .succeeds("cargo tree --edges features")
         .with("cuda-hip-build feature \"kernels\"")
-        .without("object")
+        .without("span-locations")
         .without("\"check\"");
 }
 

@@ -43,6 +43,8 @@ fn main() {
         options::hip_sources: [Probe(why_no_hip_compiler)];
         check::every_wrong_item_is_named: [Nvcc];
         check::common_looseness_passes_unless_exact: [Nvcc];
+        check::rust_as_people_write_it: [Nvcc];
+        check::rust_as_people_write_it_for_hip: [Probe(why_no_hip_compiler)];
         check::skips_and_failures: [];
         check::hip_source: [Probe(why_no_hip_compiler)];
         check::halves_are_the_vendors: [];

@@ -6,7 +6,7 @@ pub type Seed = fn(&str) -> Option<(String, String)>;
 const INT: &str = "::core::ffi::c_int";
 const UINT: &str = "::core::ffi::c_uint";
 
-pub const KINDS: [(&str, Seed); 31] = [
+pub const KINDS: [(&str, Seed); 34] = [
     ("parameter's type", |line| parameter(line, &|of_type| (of_type == "usize").then(|| "f64".into()))),
     ("parameter's sign", |line| parameter(line, &|of_type| (of_type == UINT).then(|| INT.into()))),
     ("parameter's constness", |line| {
@@ -87,11 +87,10 @@ pub const KINDS: [(&str, Seed); 31] = [
         (line.contains("__bindgen_anon_") && !owner.contains("__") && !owner.contains("_union_"))
             .then(|| (String::new(), format!("{owner}.{member}()")))
     }),
-    ("bit field", |line| {
-        let (name, first) =
-            (between(line, "pub fn set_", " (& mut")?, between(line, "set_const :: < ", "usize")?);
-        Some((line.replace(&format!("< {first}usize"), "< 23usize"), format!("hipDeviceArch_t.{name}, bits")))
-    }),
+    ("bit field's place", |line| bit_field(line, "uint = 0, ", "uint = 1, ", "bits")),
+    ("bit field's sign", |line| bit_field(line, ", true;", ", false;", "sign")),
+    ("filler by value", |line| passed_by_value(line, "WithGap")),
+    ("empty member by value", |line| passed_by_value(line, "WithNothing")),
     ("enum's size", |line| enumeration(line, "(u64)", "size")),
     ("enum's sign", |line| enumeration(line, "(i32)", "integer")),
     ("enumerator's value", |line| {
@@ -202,6 +201,18 @@ fn field(line: &str, from: &str, to: &str, report: &str) -> Option<(String, Stri
         line.replace(old, &format!("pub {member}: {to}")),
         format!("{name}.{}{report}", member.trim_end_matches('_')),
     ))
+}
+
+fn bit_field(line: &str, from: &str, to: &str, aspect: &str) -> Option<(String, String)> {
+    let (record, first) = (between(line, "bit_fields! { ", ".")?, between(line, "new_bitfield_1; ", ",")?);
+    line.contains(from).then(|| (line.replacen(from, to, 1), format!("{record}.{first}, {aspect}")))
+}
+
+/// Binds the function of passing.h that takes this record, which the generator has left out.
+fn passed_by_value(line: &str, record: &str) -> Option<(String, String)> {
+    let function = format!("function! {{ fn take{record}(value: {record}) = zeroed }}");
+    let report = format!("take{record}, parameter 1: {record} in Rust, {record} in C++ (Rust counts filler");
+    line.contains(&format!("pub struct {record} ")).then(|| (format!("{line} {function}"), report))
 }
 
 fn enumeration(line: &str, integer: &str, aspect: &str) -> Option<(String, String)> {

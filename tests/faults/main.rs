@@ -15,10 +15,7 @@ use std::collections::BTreeSet;
 macro_rules! copy {
     ($name:ident) => {
         pub mod $name {
-            use cuda_hip_support::{
-                accessors, enumeration, linked_function as function, other_names, status, union_debug,
-                zeroed_default,
-            };
+            use cuda_hip_support::{linked_function as function, *};
 
             include!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".items.rs"));
         }

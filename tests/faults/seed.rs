@@ -19,9 +19,9 @@ pub fn generate(cuda: &Toolkit) -> Result {
     let mut random: u64 = std::env::var("FAULT_SEED").map_or(Ok(1), |seed| seed.trim().parse())?;
     let mut real = subjects::all(cuda)?;
     real.retain(|subject| ["driver", "runtime", "hip"].contains(&subject.name.as_str()));
-    // The three APIs have no variable and no floating-point constant, and these headers do.
-    let headers = ["math_constants.h", "device_launch_parameters.h"];
-    headers.iter().fold(&mut Bindings::cuda(), Bindings::header).write("numbers");
+    // The three APIs have no variable and no floating-point constant, and the first two of these headers do.
+    let headers = ["math_constants.h", "device_launch_parameters.h", "passing.h"];
+    headers.iter().fold(&mut Bindings::cuda(), Bindings::header).include("abi/include").write("numbers");
     let mut numbers = Subject {
         name: "numbers".into(),
         rust_file: out_dir().join("numbers.items.rs"),
@@ -29,6 +29,7 @@ pub fn generate(cuda: &Toolkit) -> Result {
         ..real[1].clone()
     };
     numbers.vendor_header.own = headers.iter().filter_map(|header| cuda.header(header)).collect();
+    numbers.vendor_header.own.push(std::path::absolute("abi/include/passing.h")?);
     (numbers.vendor_header.per_thread_define, numbers.vendor_header.is_c) = (None, false);
     real.push(numbers);
 
@@ -70,9 +71,8 @@ fn one_item_on_each_line(rust: &str) -> Vec<String> {
         // An offset in `layout!` has the same form, and is indented less.
         let value = line.strip_prefix("        ").and_then(|member| between(member, " = ", ","));
         let is_enumerator = value.is_some_and(|value| value.parse::<i128>().is_ok());
-        let stands_alone = is_enumerator
-            || (line == "    }" && items.last().is_some_and(|item| item.ends_with(',')))
-            || line.starts_with("    pub fn set_");
+        let stands_alone =
+            is_enumerator || (line == "    }" && items.last().is_some_and(|item| item.ends_with(',')));
         match items.last_mut() {
             Some(item) if !stands_alone && (line.starts_with([' ', '}']) || item.ends_with(']')) => {
                 let is_bracket = item.ends_with('(') || line.trim().starts_with(')');

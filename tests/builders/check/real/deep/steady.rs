@@ -1,0 +1,4 @@
+#[repr(C)]
+pub struct Steady {
+    pub n: crate::Count,
+}
