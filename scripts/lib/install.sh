@@ -83,4 +83,6 @@ crate_into() {
     rm -r "$3/all"
 }
 
+cudarc_sources() { echo "$(install_once cudarc-0.19.10 "cudarc 0.19.10" crate_into cudarc 0.19.10)/crate/src"; }
+
 candle_sources() { echo "$(install_once candle-kernels-0.11.1 "candle-kernels 0.11.1" crate_into candle-kernels 0.11.1)/crate/src"; }
