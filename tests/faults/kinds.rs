@@ -89,8 +89,18 @@ pub const KINDS: [(&str, Seed); 34] = [
     }),
     ("bit field's place", |line| bit_field(line, "uint = 0, ", "uint = 1, ", "bits")),
     ("bit field's sign", |line| bit_field(line, ", true;", ", false;", "sign")),
-    ("filler by value", |line| passed_by_value(line, "WithGap")),
-    ("empty member by value", |line| passed_by_value(line, "WithNothing")),
+    ("filler by value", |line| {
+        let line = line
+            .contains("pub struct WithGap ")
+            .then(|| line.replace("f32,", "f32, pub __bindgen_padding_0: [u8; 12],"));
+        Some((line?, passed_by_value("WithGap")))
+    }),
+    ("empty member by value", |line| {
+        // The generator leaves this function out.
+        let function = "function! { fn takeWithNothing(value: WithNothing) -> () = zeroed }";
+        line.contains("pub struct WithNothing ")
+            .then(|| (format!("{line} {function}"), passed_by_value("WithNothing")))
+    }),
     ("enum's size", |line| enumeration(line, "(u64)", "size")),
     ("enum's sign", |line| enumeration(line, "(i32)", "integer")),
     ("enumerator's value", |line| {
@@ -208,11 +218,8 @@ fn bit_field(line: &str, from: &str, to: &str, aspect: &str) -> Option<(String, 
     line.contains(from).then(|| (line.replacen(from, to, 1), format!("{record}.{first}, {aspect}")))
 }
 
-/// Binds the function of passing.h that takes this record, which the generator has left out.
-fn passed_by_value(line: &str, record: &str) -> Option<(String, String)> {
-    let function = format!("function! {{ fn take{record}(value: {record}) = zeroed }}");
-    let report = format!("take{record}, parameter 1: {record} in Rust, {record} in C++ (Rust counts filler");
-    line.contains(&format!("pub struct {record} ")).then(|| (format!("{line} {function}"), report))
+fn passed_by_value(record: &str) -> String {
+    format!("take{record}, parameter 1: {record} in Rust, {record} in C++ (Rust counts filler")
 }
 
 fn enumeration(line: &str, integer: &str, aspect: &str) -> Option<(String, String)> {

@@ -21,7 +21,12 @@ pub fn generate(cuda: &Toolkit) -> Result {
     real.retain(|subject| ["driver", "runtime", "hip"].contains(&subject.name.as_str()));
     // The three APIs have no variable and no floating-point constant, and the first two of these headers do.
     let headers = ["math_constants.h", "device_launch_parameters.h", "passing.h"];
-    headers.iter().fold(&mut Bindings::cuda(), Bindings::header).include("abi/include").write("numbers");
+    headers
+        .iter()
+        .fold(&mut Bindings::cuda(), Bindings::header)
+        .include("abi/include")
+        .skip("takeWithNothing", "a fault binds it")
+        .write("numbers");
     let mut numbers = Subject {
         name: "numbers".into(),
         rust_file: out_dir().join("numbers.items.rs"),

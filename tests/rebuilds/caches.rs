@@ -65,8 +65,8 @@ impl Cache {
             self.serve(&mut project);
             project.gives("", "option=a b");
             project.gives("cargo clean", "option=a b");
-            // ccache stores objects, and no modules.
-            if (self, output) != (Self::Ccache, OUTPUTS[1]) {
+            // ccache stores no module, and sccache is not given NVIDIA's fatbins.
+            if output == OUTPUTS[0] || self == Self::Careless || (self, vendor) == (Self::Sccache, "hip") {
                 project.succeeds(self.has_hits());
             }
             project.gives(&set("gpu/newer.h", 1), "newer=1");

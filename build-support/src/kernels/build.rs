@@ -221,7 +221,7 @@ impl Build {
         }
         // A core is used better by another file than by another architecture of the same file, so nvcc gets only the
         // job slots that no file is waiting for. Each of its threads takes as much memory as a compiler.
-        let may_spread = is_last && self.kernels.jobs.is_none() && !self.compiler.is_under_sccache();
+        let may_spread = is_last && self.kernels.jobs.is_none();
         let idle =
             jobs::idle_slots(if may_spread { self.compiler.architectures.saturating_sub(1) } else { 0 });
         if !idle.is_empty() {

@@ -206,8 +206,9 @@ impl Compiler {
         command
     }
 
-    /// sccache runs nvcc's stages itself. It loses their files if they are moved, and their order if nvcc has threads.
-    pub fn is_under_sccache(&self) -> bool {
+    /// sccache runs nvcc's stages itself. It loses their files if they are moved, and for a fatbin it starts one
+    /// architecture's before another has written the file that they share.
+    fn is_under_sccache(&self) -> bool {
         self.launcher.iter().any(|word| files::name(word.as_ref()).starts_with("sccache"))
     }
 
@@ -232,7 +233,8 @@ impl Compiler {
         command.args(self.takes_seed.then(|| format!("--frandom-seed={}", digest(&draft.output) as u32)));
         command.args(&self.flags).args(["-o", shell_safe(&draft.file())?]);
 
-        let listing = if self.launcher.is_empty() {
+        let is_beyond_launcher = self.is_under_sccache() && stage == Output::Fatbin && !self.is_amd;
+        let listing = if self.launcher.is_empty() || is_beyond_launcher {
             command.args(self.list_headers(&draft, matches!(stage, Output::Ptx | Output::Cubin))?);
             None
         } else {

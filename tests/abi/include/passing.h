@@ -4,7 +4,7 @@ struct Signed { int dx : 4; };
 struct AlsoSigned { short dy : 9; };
 
 struct Nothing {};
-struct WithGap { float a; alignas(8) float b; };
+struct alignas(16) WithGap { float a; };
 struct WithNothing { Nothing nothing; float x; };
 
 extern "C" {
