@@ -27,7 +27,7 @@ fn policy(build: &Build) -> Result<()> {
         loading: if feature("link") {
             Loading::Linked
         } else {
-            Loading::Lazy(libraries::lazy_driver(build.target()))
+            Loading::Lazy(vec![libraries::lazy_driver(build.target())])
         },
         per_thread: Some(PerThread {
             define: "CUDA_API_PER_THREAD_DEFAULT_STREAM",
@@ -52,7 +52,10 @@ fn policy(build: &Build) -> Result<()> {
         Bindings::cuda()
             .for_sys_crate(
                 foundation,
-                Quirks { loading: Loading::Lazy(libraries::lazy_nvrtc(&cuda, build.target())?), ..in_c },
+                Quirks {
+                    loading: Loading::Lazy(vec![libraries::lazy_nvrtc(&cuda, build.target())?]),
+                    ..in_c
+                },
             )
             .header(build.wrapper("nvrtc.h")?)
             .status("nvrtcResult", "NVRTC_ERROR_INTERNAL_ERROR", "NVRTC_ERROR_INTERNAL_ERROR")

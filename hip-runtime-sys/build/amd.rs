@@ -22,7 +22,7 @@ pub fn bind(build: &Build, foundation: Foundation) -> Result<()> {
         loading: if feature("link") {
             Loading::Linked
         } else {
-            Loading::Lazy(libraries::lazy_hip(hip, target))
+            Loading::Lazy(vec![libraries::lazy_hip(hip, target)])
         },
         per_thread: Some(PerThread { define: "HIP_API_PER_THREAD_DEFAULT_STREAM", inline: &[] }),
         ..on_amd.clone()
@@ -42,7 +42,7 @@ pub fn bind(build: &Build, foundation: Foundation) -> Result<()> {
         )?;
     }
     if feature("hiprtc") {
-        let quirks = Quirks { loading: Loading::Lazy(libraries::lazy_hiprtc(hip, target)), ..on_amd };
+        let quirks = Quirks { loading: Loading::Lazy(vec![libraries::lazy_hiprtc(hip, target)]), ..on_amd };
         let upstream = vec![Upstream { path: "crate".into(), names }];
         crate::hiprtc(build, Foundation { upstream, ..foundation }, quirks)?.try_write("hiprtc")?;
     }

@@ -54,8 +54,6 @@ mod halves {
 }
 #[cfg(feature = "hiprtc")]
 pub mod hiprtc;
-#[cfg(hip_platform = "nvidia")]
-mod imports;
 
 pub use complex::*;
 #[doc(inline)]

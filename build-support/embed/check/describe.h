@@ -105,7 +105,7 @@ CUDA_HIP_FUNCTION("win64", "", Win64<R, A...>)
 
 template <class T> struct Answer {
     const Type *type;
-    long long number; /* -1 if the answer is `value`. */
+    long long number; /* -1 if the answer is `value`, and -2 if it is what `value` points to. */
     T value;
 };
 
@@ -134,6 +134,10 @@ template <class T> T decayed(T);
 #define CUDA_HIP_VALUE(name, ...)                                         \
     using name##_type = decltype(cuda_hip_check::decayed(__VA_ARGS__));   \
     CUDA_HIP_ANSWER(name, name##_type) = {&cuda_hip_check::type<name##_type>, -1, __VA_ARGS__};
+#define CUDA_HIP_OBJECT(name, ...)                       \
+    static constexpr const auto &name##_object = __VA_ARGS__; \
+    CUDA_HIP_ANSWER(name, const void *) = {               \
+        &cuda_hip_check::type<std::remove_cv_t<std::remove_reference_t<decltype(name##_object)>>>, -2, &name##_object};
 #define CUDA_HIP_FIELD(name, member, ...)                                                  \
     using name##_record = __VA_ARGS__;                                                     \
     using name##_field = cuda_hip_check::Field<decltype(name##_record::member)>;           \

@@ -179,6 +179,9 @@ fn constant(
     let differs = |ours: String, theirs: String| {
         Vec::from_iter((ours != theirs).then(|| types.fault(&format!("{name}, value"), ours, theirs)))
     };
+    if matches!(native.kind, NativeKind::Record { .. } | NativeKind::Array) {
+        return aggregate(types, item, value, answer);
+    }
     let is_string = native.name == "const char*";
     // SAFETY: the table has the constant's address beside its type.
     if let (true, Some(ours)) = (is_string, unsafe { text(rust, value) }) {
@@ -192,8 +195,7 @@ fn constant(
     let is_number = native.is_integer() || (native.kind == NativeKind::Float && native.size <= 8);
     if is_string || !(is_number || matches!(native.kind, NativeKind::Pointer { .. })) {
         return vec![
-            types.fault(name, short(rust), native.name)
-                + " (only numbers, addresses and strings are compared)",
+            types.fault(name, short(rust), native.name) + " (the check cannot compare values of this type)",
         ];
     }
 
@@ -228,6 +230,43 @@ fn constant(
     } else {
         differs(ours.to_string(), theirs.to_string())
     }
+}
+
+/// Compares a struct or an array number by number, because its padding may hold anything.
+fn aggregate(types: &Types, item: &Item, value: *const u8, answer: &Answer) -> Vec<String> {
+    let (rust, size, native) = ((item.of_type.name)(), item.of_type.size, &types.unit.types[answer.of_type]);
+    let (mut faults, mut scalars) = (Vec::new(), Vec::new());
+    types.compare(item.name, rust, native, &mut faults);
+    if !faults.is_empty() || size != native.size || answer.bytes.len() < size {
+        faults.truncate(1);
+        return vec![faults.pop().unwrap_or_else(|| types.fault(item.name, short(rust), native.name))];
+    }
+    types.add_scalars(rust, 0, size, false, &mut scalars);
+    scalars.sort_by_key(|scalar| scalar.offset);
+    let (mut strings, mut end_of_string) = (answer.bytes[size..].split(|byte| *byte == 0), 0);
+    for scalar in scalars.iter().filter(|scalar| !scalar.is_filler) {
+        let (start, place) = (scalar.offset, format!("{}, value at byte {}", item.name, scalar.offset));
+        // SAFETY: the table has the constant's address beside its type, and the scalar is a field of that.
+        let ours = unsafe { std::slice::from_raw_parts(value.add(start), scalar.size) };
+        let theirs = &answer.bytes[start..start + scalar.size];
+        if start < end_of_string {
+            // Another member of a union lies over the address.
+        } else if scalar.is_text && number(theirs, false) == 1 && number(ours, false) > 1 {
+            // SAFETY: a constant's pointer to `char` that is no small number is a string's.
+            let ours = unsafe {
+                std::ffi::CStr::from_ptr(value.add(start).cast::<*const std::ffi::c_char>().read_unaligned())
+            };
+            let (ours, theirs) = (ours.to_bytes(), strings.next().unwrap_or_default());
+            faults.extend(
+                (ours != theirs).then(|| types.fault(&place, ours.escape_ascii(), theirs.escape_ascii())),
+            );
+            end_of_string = start + scalar.size;
+        } else if ours != theirs {
+            faults.push(types.fault(&place, format!("{ours:02x?}"), format!("{theirs:02x?}")));
+        }
+    }
+    faults.truncate(1);
+    faults
 }
 
 /// The types that a constant may have besides its own in C++, where a literal converts to whatever is needed.

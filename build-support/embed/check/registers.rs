@@ -6,12 +6,14 @@ use super::native::{Native, NativeKind};
 use super::shape::{Shape, shape};
 use super::types::Types;
 
-struct Scalar {
-    offset: usize,
-    size: usize,
+pub struct Scalar {
+    pub offset: usize,
+    pub size: usize,
     /// `None` in a record of another crate, whose contents are not known.
     is_float: Option<bool>,
-    is_filler: bool,
+    pub is_filler: bool,
+    /// It is a pointer to `char`.
+    pub is_text: bool,
 }
 
 impl Types<'_> {
@@ -45,7 +47,7 @@ impl Types<'_> {
         native.size <= 16 && (0..native.size).step_by(8).any(is_changed)
     }
 
-    fn add_scalars(
+    pub fn add_scalars(
         &self,
         rust: &str,
         offset: usize,
@@ -85,7 +87,8 @@ impl Types<'_> {
             }
             (shape, _) => Some(matches!(shape, Shape::Float { .. })),
         };
-        scalars.push(Scalar { offset, size, is_float, is_filler });
+        let is_text = matches!(shape(rust), Shape::Pointer { to: "i8" | "u8", .. });
+        scalars.push(Scalar { offset, size, is_float, is_filler, is_text });
     }
 
     fn is_filler(&self, field: &Item) -> bool {

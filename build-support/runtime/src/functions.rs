@@ -15,7 +15,7 @@ macro_rules! lazy_library {
             ::core::ptr::NonNull::new(__LIBRARY.bind(__slot, __symbol))
         }
 
-        /// Why the library could not be opened, in the system loader's words, or `None` if it is open.
+        /// Why a library could not be opened, in the system loader's words, or `None` if it is open.
         ///
         /// It opens the library if no call has yet.
         pub fn load_error() -> ::core::option::Option<&'static str> {
@@ -31,12 +31,21 @@ macro_rules! lazy_library {
             const MISSING: [Self; 2] = [$no_library, $no_symbol];
         })*
 
+        /// A record that functions return, with a failure in each field that could be a status.
+        trait __Failure: Copy {
+            fn value() -> Self;
+        }
+
         /// What a function returns when it cannot be called, by its return type.
         mod __fallback {
             use super::__LIBRARY;
 
             pub(super) extern "C" fn status<T: super::__Status>() -> T {
                 T::MISSING[__LIBRARY.missing() as usize]
+            }
+
+            pub(super) fn record<T: super::__Failure>() -> T {
+                T::value()
             }
 
             pub fn text() -> *const ::core::ffi::c_char {
@@ -67,6 +76,55 @@ macro_rules! lazy_library {
                 unsafe { ::core::mem::zeroed() }
             }
         }
+    };
+}
+
+/// `Record: [path.to.field] = fallback, …`, which is what the fallback `record` returns.
+#[macro_export]
+macro_rules! lazy_failure {
+    ($record:ident: $([$($field:tt)*] = $fallback:ident,)*) => {
+        impl __Failure for $record {
+            fn value() -> Self {
+                let mut value: Self = __fallback::zeroed();
+                $(value.$($field)* = __fallback::$fallback();)*
+                value
+            }
+        }
+    };
+}
+
+/// A linked function is always there.
+#[macro_export]
+macro_rules! linked_failure {
+    ($($any:tt)*) => {};
+}
+
+/// `"symbol" => function` defines the symbol as a jump to the function, for compiled C that calls a lazily bound library.
+#[macro_export]
+macro_rules! forward {
+    ($symbol:literal => $function:path) => {
+        const _: () = {
+            // A function that takes `...` is a `static` when it is lazily bound, and a jump to that would run data.
+            assert!(
+                ::core::mem::size_of_val(&$function) == 0,
+                concat!(
+                    "an inline function calls ",
+                    stringify!($function),
+                    ", which takes `...`: skip it, or link the library"
+                )
+            );
+
+            // SAFETY: a jump leaves the arguments and the return address as they are, and the function has the symbol's
+            // signature.
+            #[unsafe(naked)]
+            #[unsafe(export_name = $symbol)]
+            unsafe extern "C" fn __forward() {
+                #[cfg(target_arch = "x86_64")]
+        ::core::arch::naked_asm!("jmp {}", sym $function);
+                #[cfg(not(target_arch = "x86_64"))]
+        ::core::arch::naked_asm!("b {}", sym $function);
+            }
+        };
     };
 }
 

@@ -76,6 +76,8 @@ pub struct Library {
     candidates: &'static [&'static CStr],
     companions: &'static [&'static CStr],
     is_system: bool,
+    /// Where a symbol that this one lacks is sought.
+    next: Option<&'static Library>,
     state: AtomicU8,
     outcome: UnsafeCell<Outcome>,
 }
@@ -115,17 +117,29 @@ impl Library {
             candidates,
             companions,
             is_system,
+            next: None,
             state: AtomicU8::new(UNOPENED),
             outcome: UnsafeCell::new(Outcome::EMPTY),
         }
     }
 
+    pub const fn before(mut self, next: &'static Library) -> Self {
+        self.next = Some(next);
+        self
+    }
+
+    /// Each library is opened only when the search reaches it.
+    fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
+        core::iter::successors(Some(self), |library| library.next).map(Self::outcome)
+    }
+
     /// The address of `symbol`, which ends with a zero byte, or null.
     pub fn find(&self, symbol: &str) -> *mut c_void {
-        let handle = self.outcome().handle;
-        let name = CStr::from_bytes_until_nul(symbol.as_bytes()).ok().filter(|_| !handle.is_null());
-        // SAFETY: the handle is open and is never closed.
-        name.map_or(core::ptr::null_mut(), |name| unsafe { loader::symbol(handle, name) })
+        let Ok(name) = CStr::from_bytes_until_nul(symbol.as_bytes()) else { return core::ptr::null_mut() };
+        let handles = self.outcomes().map(|outcome| outcome.handle).filter(|handle| !handle.is_null());
+        // SAFETY: each handle is open and is never closed.
+        let mut addresses = handles.map(|handle| unsafe { loader::symbol(handle, name) });
+        addresses.find(|address| !address.is_null()).unwrap_or_default()
     }
 
     /// The same, and it points the slot at what it finds.
@@ -140,12 +154,12 @@ impl Library {
 
     /// Why a symbol was not found.
     pub fn missing(&self) -> Missing {
-        if self.outcome().handle.is_null() { Missing::Library } else { Missing::Symbol }
+        if self.error().is_some() { Missing::Library } else { Missing::Symbol }
     }
 
     pub fn error(&self) -> Option<&str> {
-        let Outcome { handle, reason, length } = self.outcome();
-        handle.is_null().then(|| core::str::from_utf8(&reason[..*length]).unwrap_or_default())
+        let Outcome { reason, length, .. } = self.outcomes().find(|outcome| outcome.handle.is_null())?;
+        Some(core::str::from_utf8(&reason[..*length]).unwrap_or_default())
     }
 
     fn outcome(&self) -> &Outcome {
@@ -173,7 +187,10 @@ impl Library {
             // A second copy of a runtime would not know the first one's streams and allocations.
             outcome.handle = loader::already_loaded(file_name(candidate));
             if outcome.handle.is_null() {
-                companions.by_ref().for_each(|companion| _ = loader::open(companion, false));
+                let absent = companions
+                    .by_ref()
+                    .filter(|companion| loader::already_loaded(file_name(companion)).is_null());
+                absent.for_each(|companion| _ = loader::open(companion, false));
                 outcome.handle = loader::open(candidate, self.is_system);
             }
             if !outcome.handle.is_null() {

@@ -6,32 +6,43 @@ use super::quirks::Loading;
 use super::request::Request;
 use crate::cargo;
 use crate::error::Result;
+use crate::toolkit::libraries::Lazy;
 use std::path::PathBuf;
 
 fn literals(paths: &[PathBuf]) -> Result<String> {
     paths.iter().map(|path| Ok(format!("c{:?}, ", cargo::text(path)?))).collect()
 }
 
-pub fn source(request: &Request, name: &str, loading: &Loading, is_saved: bool) -> Result<String> {
+pub fn source(
+    request: &Request,
+    name: &str,
+    loading: &Loading,
+    is_saved: bool,
+    for_wrappers: &str,
+) -> Result<String> {
     let support = &request.foundation.support;
     let (mode, library) = match loading {
         Loading::Plain => ("linked", String::new()),
         Loading::Linked => ("linked", format!("{support}::linked_library!();")),
-        Loading::Lazy(lazy) => {
-            let (candidates, companions) =
-                (literals(&lazy.candidates)?, literals(lazy.companion.as_slice())?);
+        Loading::Lazy(libraries) => {
+            // Each library names the next, so the last is defined first.
+            let (mut statics, mut first) = (String::new(), String::new());
+            for (index, Lazy { candidates, companions, is_system }) in libraries.iter().enumerate().rev() {
+                let (candidates, companions) = (literals(candidates)?, literals(companions)?);
+                let own = format!("{support}::Library::new(&[{candidates}], &[{companions}], {is_system})");
+                if first.is_empty() {
+                    first = own;
+                } else {
+                    statics += &format!("static __NEXT_{index}: {support}::Library = {first};\n");
+                    first = format!("{own}.before(&__NEXT_{index})");
+                }
+            }
             let statuses: String = (request.statuses().iter())
                 .map(|Status { of_type, no_library, no_symbol }| {
                     format!(" {of_type}, {no_library}, {no_symbol};")
                 })
                 .collect();
-            (
-                "lazy",
-                format!(
-                    "{support}::lazy_library! {{ {support}::Library::new(&[{candidates}], &[{companions}], {});{statuses} }}",
-                    lazy.is_system
-                ),
-            )
+            ("lazy", format!("{statics}{support}::lazy_library! {{ {first};{statuses} }}"))
         }
     };
     let layout = if is_saved { "saved_layout" } else { "layout" };
@@ -46,9 +57,10 @@ pub use self::{module}::*;
 #[allow(clashing_extern_declarations, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 mod {module} {{
     use {support}::{{accessors, bit_fields, device_variable, enumeration, kernel, {layout} as layout, other_names, status, union_debug, zeroed_default}};
-    use {support}::{{{mode}_function as function, {mode}_variable as variable}};
+    use {support}::{{{mode}_failure as failure, {mode}_function as function, {mode}_variable as variable}};
     pub use {support}::field_types::*;
     {library}
+    {for_wrappers}
     include!(concat!(env!(\"OUT_DIR\"), \"/{name}.items.rs\"));
 }}
 "

@@ -1,4 +1,4 @@
-//! Finds the library of a sibling crate's header, and opens or links it.
+//! Finds the libraries of a sibling crate's header, and opens or links them.
 
 use super::names::metadata_key;
 use super::quirks::Loading;
@@ -7,7 +7,8 @@ use crate::error::{Result, bail};
 use crate::toolkit::libraries::{self, Lazy, Linked};
 use crate::toolkit::link;
 use crate::{Toolkit, cargo, dependent, files};
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 /// Whether this is a whole file name, such as that of a library which comes with the driver.
 fn is_file_name(library: &str) -> bool {
@@ -38,8 +39,12 @@ fn missing<T>(request: &Request, library: &str) -> Result<T> {
     )
 }
 
-/// The name that the loader knows the library by, which saved bindings keep.
-pub fn file_name(request: &Request, library: &str) -> Result<String> {
+/// The name that the loader knows each library by, which saved bindings keep.
+pub fn file_names(request: &Request) -> Result<Vec<String>> {
+    request.builder.libraries.iter().map(|library| file_name(request, library)).collect()
+}
+
+fn file_name(request: &Request, library: &str) -> Result<String> {
     if library.is_empty() || library.contains(['/', '\\', '\n', '\r', ':', '=', ',']) {
         bail!("{library:?} is not the name of a library, such as `cublas`; `folder` takes its place on disk");
     }
@@ -51,43 +56,95 @@ pub fn file_name(request: &Request, library: &str) -> Result<String> {
             return Ok(files::name(&file).into());
         }
     }
-    let archive = request.target.archive(library);
-    if request.builder.is_linked && by_file_name(request, &archive).is_some() {
-        Ok(archive)
-    } else {
-        missing(request, library)
+    let archives = [request.target.archive(library), format!("lib{library}_static.a")];
+    match archives.into_iter().find(|archive| by_file_name(request, archive).is_some()) {
+        Some(archive) if request.builder.is_linked => Ok(archive),
+        Some(archive) => {
+            bail!("`{library}` is here only as {archive}, which cannot be opened later: add `link(true)`")
+        }
+        None => missing(request, library),
     }
 }
 
-/// Chooses how calls reach the library, and tells Cargo if that is by linking.
-pub fn load(request: &Request, name: &str, library: &str, file_name: &str) -> Result<Loading> {
-    let file = by_file_name(request, file_name);
-    if let Some(file) = &file {
-        cargo::watch(file)?;
+/// What the libraries export, if all of them are here to be read.
+pub fn exports(request: &Request, file_names: &[String]) -> Option<HashSet<String>> {
+    let mut all = HashSet::new();
+    for name in file_names {
+        all.extend(super::binaries::exports(&by_file_name(request, name)?).ok()?);
     }
+    (!all.is_empty()).then_some(all)
+}
+
+/// Chooses how calls reach the libraries, and tells Cargo if that is by linking.
+pub fn load(request: &Request, name: &str, file_names: &[String]) -> Result<Loading> {
+    let files: Vec<_> = file_names.iter().map(|file_name| by_file_name(request, file_name)).collect();
+    files.iter().flatten().try_for_each(|file| cargo::watch(file))?;
+    let each = request.builder.libraries.iter().zip(file_names).zip(files);
     if !request.builder.is_linked {
-        let mut candidates = Vec::from_iter(file.filter(|file| !libraries::is_on_loader_path(file)));
-        candidates.push(file_name.into());
-        return Ok(Loading::Lazy(Lazy { candidates, ..Lazy::default() }));
+        let lazy = each.map(|((library, file_name), file)| {
+            let mut companions = vec![];
+            file.iter().for_each(|file| add_companions(request, library, file, &mut companions));
+            let mut candidates = Vec::from_iter(file.filter(|file| !libraries::is_on_loader_path(file)));
+            candidates.push(file_name.into());
+            Lazy { candidates, companions, is_system: false }
+        });
+        return Ok(Loading::Lazy(lazy.collect()));
     }
-    let stem = if is_file_name(library) {
-        library.trim_start_matches("lib").split('.').next().unwrap_or(library)
-    } else {
-        library
+    let mut archives = vec![];
+    for ((library, _), file) in each {
+        match file {
+            Some(file) if files::name(&file).ends_with(".a") => archives.push(file),
+            file => link_shared(request, name, library, file)?,
+        }
+    }
+    link::archives(&libraries::with_their_parts(archives))?;
+    Ok(Loading::Linked)
+}
+
+/// Adds what the system's loader would not find for `file`, each after those that it needs itself.
+fn add_companions(request: &Request, library: &str, file: &Path, companions: &mut Vec<PathBuf>) {
+    add_needed(request, file, companions, &mut HashSet::new());
+    // A library for Windows may load its parts later and by their bare names, as cudnn64_9.dll does cudnn_ops64_9.dll.
+    if request.target.is_windows() {
+        let parts = files::starting_with(&file.with_file_name(""), &format!("{library}_"));
+        for part in parts.into_iter().filter(|part| files::name(part).ends_with(".dll") && part != file) {
+            add_needed(request, &part, companions, &mut HashSet::new());
+            companions.push(part);
+        }
+    }
+}
+
+fn add_needed(request: &Request, file: &Path, companions: &mut Vec<PathBuf>, seen: &mut HashSet<String>) {
+    // conda keeps these beside the toolkit's libraries, and the program's own must stay in charge.
+    const OF_THE_COMPILER: [&str; 4] = ["libstdc++", "libgcc_s", "libgomp", "libc."];
+    for name in super::binaries::needed_by(file).unwrap_or_default() {
+        let beside = Some(file.with_file_name(&name)).filter(|beside| beside.is_file());
+        let found = beside.or_else(|| request.parts.iter().find_map(|part| part.library(&name)));
+        if let Some(found) =
+            found.filter(|found| !libraries::is_on_loader_path(found) && !companions.contains(found))
+            && !OF_THE_COMPILER.iter().any(|start| name.starts_with(start))
+            && seen.insert(name)
+        {
+            add_needed(request, &found, companions, seen);
+            companions.push(found);
+        }
+    }
+}
+
+fn link_shared(request: &Request, name: &str, library: &str, file: Option<PathBuf>) -> Result<()> {
+    let stem = match is_file_name(library) {
+        true => library.trim_start_matches("lib").split('.').next().unwrap_or(library),
+        false => library,
     };
-    match if request.target.is_windows() {
-        by_file_name(request, &request.target.archive(stem))
-    } else {
-        file
-    } {
+    let is_windows = request.target.is_windows();
+    match if is_windows { by_file_name(request, &request.target.archive(stem)) } else { file } {
         Some(file) => {
-            let is_static = files::name(&file).ends_with(".a");
-            let linked = Linked { name: stem.into(), file, is_static, needs: &[] };
+            let linked = Linked { name: stem.into(), file, is_static: false, needs: &[] };
             if let Some(dir) = link::library(&linked, &request.target, &metadata_key("RPATH", name))? {
                 dependent::add_rpath(cargo::text(&dir)?)?;
             }
         }
-        None if is_file_name(library) && !request.target.is_windows() => {
+        None if is_file_name(library) && !is_windows => {
             println!("cargo::rustc-link-lib=dylib:+verbatim={library}")
         }
         None if request.foundation.toolkit.root.is_none() => {
@@ -95,5 +152,5 @@ pub fn load(request: &Request, name: &str, library: &str, file_name: &str) -> Re
         }
         None => return missing(request, library),
     }
-    Ok(Loading::Linked)
+    Ok(())
 }

@@ -4,6 +4,8 @@
 // no source is read.
 #![cfg_attr(not(all(feature = "bindgen", feature = "kernels")), allow(dead_code))]
 
+#[cfg_attr(not(feature = "siblings"), path = "without_siblings.rs")]
+mod binaries;
 #[cfg(all(feature = "bindgen", feature = "kernels"))]
 pub mod compare;
 #[cfg(feature = "bindgen")]
@@ -27,6 +29,8 @@ pub mod quirks;
 pub mod request;
 #[allow(missing_docs)]
 pub mod saved;
+#[cfg(feature = "siblings")]
+mod wrappers;
 pub mod write;
 
 pub use request::cannot_compile_over;
@@ -62,7 +66,12 @@ use std::path::{Path, PathBuf};
 pub struct Bindings {
     sources: Sources,
     headers: Vec<PathBuf>,
-    library: Option<String>,
+    libraries: Vec<String>,
+    flags: Vec<String>,
+    /// Names, each with its expression in C++.
+    constants: Vec<(String, String)>,
+    /// The names of the inline functions to bind, which may end with `*`.
+    inlined: Vec<String>,
     folders: Vec<PathBuf>,
     is_linked: bool,
     statuses: Vec<Status>,
@@ -94,6 +103,8 @@ pub struct Generated {
     /// The paths of the bound files start with one of these. It is empty if a header is the user's.
     pub(crate) bound: Vec<PathBuf>,
     pub(crate) skips: Vec<(String, String)>,
+    pub(crate) flags: Vec<String>,
+    pub(crate) constants: Vec<(String, String)>,
 }
 
 /// Whether `name` is `pattern`, or starts with it if that ends with `*`.
@@ -114,7 +125,7 @@ impl Bindings {
 
     /// Adds a header: the package's file, or else one in an include folder, a [`folder`](Self::folder) or the toolkit.
     ///
-    /// Of the headers that it includes, your own are bound too, and so are those whose names start with the library's.
+    /// Of the headers that it includes, your own are bound too, and so are those whose functions the library exports.
     pub fn header(&mut self, path: impl AsRef<Path>) -> &mut Self {
         self.headers.push(path.as_ref().into());
         self
@@ -132,12 +143,35 @@ impl Bindings {
         self
     }
 
-    /// Names the library that has the functions, such as `cublas`. The one beside the header is opened at the first
-    /// call, under its own major version. Without this, functions are plain `extern "C"`.
+    /// Passes one argument to libclang and to the C++ compiler, such as `-std=c++20`.
+    pub fn flag(&mut self, flag: impl AsRef<std::ffi::OsStr>) -> &mut Self {
+        self.flags.push(flag.as_ref().to_string_lossy().into());
+        self
+    }
+
+    /// Adds a library that has the functions, such as `cublas`. The file that is installed with the header is opened at
+    /// the first call. With no library, functions are plain `extern "C"`.
     ///
     /// For a library that comes with the driver, give its whole file name, such as `libnvidia-ml.so.1`.
     pub fn library(&mut self, name: &str) -> &mut Self {
-        self.library = Some(name.trim().into());
+        if !self.libraries.iter().any(|known| known == name.trim()) {
+            self.libraries.push(name.trim().into());
+        }
+        self
+    }
+
+    /// Binds any constant expression of C++ under a name: a macro's call such as `"NCCL_VERSION(2, 20, 5)"`, or a type with
+    /// its initialiser, such as `"ncclConfig_t NCCL_CONFIG_INITIALIZER"`.
+    pub fn constant(&mut self, name: &str, expression: &str) -> &mut Self {
+        let expression = Vec::from_iter(expression.lines().map(str::trim)).join(" ");
+        self.constants.push((name.trim().into(), expression.trim().trim_end_matches(';').into()));
+        self
+    }
+
+    /// Binds an inline function, or those that start alike if the name ends with `*`, through wrappers that the C++
+    /// compiler builds. Their calls into a lazily bound library stay lazy.
+    pub fn inline(&mut self, name: &str) -> &mut Self {
+        self.inlined.push(name.trim().into());
         self
     }
 
@@ -147,14 +181,14 @@ impl Bindings {
         self
     }
 
-    /// Links the library in the ordinary way. The program then cannot start without it.
+    /// Links the library in the ordinary way. The program then cannot start without it, unless it is an archive.
     pub fn link(&mut self, on: bool) -> &mut Self {
         self.is_linked = on;
         self
     }
 
     /// Names an enum that functions return, in which zero is success, and what they return when the library is
-    /// missing and when it lacks the function. The enum gains `result()`, `Display` and `Error`.
+    /// missing and when it lacks the function. It may also be a field of their result. The enum gains `result()`, `Display` and `Error`.
     pub fn status(&mut self, of_type: &str, no_library: &str, no_symbol: &str) -> &mut Self {
         let (of_type, no_library, no_symbol) =
             (of_type.trim().into(), no_library.trim().into(), no_symbol.trim().into());

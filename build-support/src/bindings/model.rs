@@ -253,8 +253,8 @@ pub struct Function {
 #[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub enum Linkage {
     Symbol(String),
-    /// An inline function, which no library has. The text is C for a function that calls it, whose name ends with
-    /// `WRAPPER_MARK`.
+    /// An inline function, which no library has. The text is C or C++ for a function that calls it, whose name has
+    /// `WRAPPER_MARK` after the item's.
     Wrapper(String),
     /// An inline function that only gives its result these fields, in the order of its parameters.
     Constructor(Vec<String>),
@@ -287,6 +287,21 @@ pub enum Value {
     Float(f64),
     /// A string, whatever type its constant is given.
     Text(Vec<u8>),
+    /// A struct or an array, with the C++ for it. It is zero wherever it has no part.
+    Aggregate {
+        expression: String,
+        parts: Vec<Part>,
+    },
+}
+
+/// A number, a string or the bytes of some bit fields in a constant.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
+pub struct Part {
+    /// As in `.inner.values[2]`.
+    pub place: String,
+    pub of_type: Type,
+    pub value: Value,
 }
 
 #[derive(Clone, Debug)]
@@ -300,6 +315,9 @@ pub struct Omission {
 
 impl Omission {
     pub const OVERLOADED: &str = "another declaration has the same name";
+    pub const INLINE: &str = "it is inline or static, so no library has it";
+    pub const UNBOUND_HEADER: &str =
+        "a header that is not named, and whose functions are not known to be the library's";
 }
 
 #[derive(Clone, Default)]

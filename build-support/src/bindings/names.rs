@@ -140,3 +140,10 @@ pub fn metadata_key(what: &str, name: &str) -> String {
 pub fn identifier(name: &str) -> String {
     name.replace(['-', '.'], "_")
 }
+
+/// What ends the symbols that the bindings `name` define, so that no other crate or release has the same.
+pub fn wrapper_suffix(name: &str) -> String {
+    let [package, version] =
+        ["CARGO_PKG_NAME", "CARGO_PKG_VERSION"].map(|key| cargo::variable(key).unwrap_or_default());
+    format!("_{package}_{version}_{name}").replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+}

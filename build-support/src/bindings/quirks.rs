@@ -36,7 +36,8 @@ pub enum Loading {
     #[default]
     Plain,
     Linked,
-    Lazy(Lazy),
+    /// A symbol is sought in each of these in turn.
+    Lazy(Vec<Lazy>),
 }
 
 /// How the header is read.
@@ -94,7 +95,7 @@ pub enum Inline {
     LeftOut,
     /// Each `make_T` that takes the fields of `T` in order becomes a `const fn`.
     Constructors,
-    /// The crate compiles a C wrapper of each, whose name ends with one of these: for the usual stream mode, and
+    /// Each gets a compiled C wrapper, whose name ends with one of these: for the usual stream mode, and
     /// for the per-thread one.
     Wrapped([&'static str; 2]),
 }

@@ -7,6 +7,7 @@ use crate::error::{Error, Result, bail, error};
 use crate::target::Target;
 use crate::toolkit::{DRIVER, HIP, RUNTIME, is_exported, is_vendors_file, locate};
 use crate::{HipPlatform, Toolkit, files};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +44,10 @@ pub struct Request<'a> {
     pub bound: Vec<PathBuf>,
     /// C++ to read before the headers.
     pub prelude: String,
+    /// What the libraries export, if they are here to be read.
+    pub exports: Option<HashSet<String>>,
+    /// What ends the symbol of each wrapper of an inline function.
+    pub wrapper_suffix: String,
 }
 
 /// The prefix of the `DEP_*` variables of the -sys crate that bindings stand on, and its name.
@@ -132,6 +137,8 @@ impl<'a> Request<'a> {
             headers,
             bound,
             prelude,
+            exports: None,
+            wrapper_suffix: "_wrapper".into(),
         };
         if builder.foundation.is_none() {
             request.prelude = builder.sources.hip_prelude()?;
@@ -200,9 +207,18 @@ impl<'a> Request<'a> {
     pub fn own_names(&self) -> &'static [&'static str] {
         match () {
             _ if self.reads_source() => &["left_out", "KERNELS"],
-            _ if self.builder.library.is_some() => &["left_out", "load_error"],
+            _ if !self.builder.libraries.is_empty() => &["left_out", "load_error"],
             _ => &["left_out"],
         }
+    }
+
+    pub fn is_inlined(&self, name: &str) -> bool {
+        self.builder.inlined.iter().any(|pattern| super::matches(pattern, name))
+    }
+
+    /// The start of the paths of a vendor's header and its kin.
+    pub fn stem_of(&self, header: &Path) -> Option<PathBuf> {
+        stem_of(header).filter(|_| self.origin(header, false) == Origin::Bound)
     }
 
     pub fn skip_reason(&self, name: &str) -> Option<&str> {
@@ -282,16 +298,17 @@ pub fn cannot_compile_over(hip: &Toolkit, cuda: &Toolkit, diagnostics: &str) -> 
 fn bound_prefixes(builder: &Bindings, headers: &[PathBuf], vendor_dirs: &[PathBuf]) -> Vec<PathBuf> {
     let mut bound = vec![];
     for dir in vendor_dirs {
-        bound.extend(builder.library.as_ref().map(|name| dir.join(name)));
+        bound.extend(builder.libraries.iter().map(|name| dir.join(name.trim_end_matches("_static"))));
         for header in headers.iter().filter(|header| header.starts_with(dir)) {
             bound.push(header.clone());
-            // With no library, `cudnn` is taken from `cudnn_ops.h`. `cuda` and `hip` would take in the whole toolkit.
-            let stem = files::name(header)
-                .split(['_', '-', '.'])
-                .next()
-                .filter(|stem| builder.library.is_none() && !["cuda", "hip"].contains(stem));
-            bound.extend(stem.map(|stem| header.with_file_name(stem)));
+            bound.extend(stem_of(header).filter(|_| builder.libraries.is_empty()));
         }
     }
     bound
+}
+
+/// `cudnn` is taken from `cudnn_ops.h`. `cuda` and `hip` would take in the whole toolkit.
+fn stem_of(header: &Path) -> Option<PathBuf> {
+    let stem = files::name(header).split(['_', '-', '.']).next()?;
+    (!["", "cuda", "hip"].contains(&stem)).then(|| header.with_file_name(stem))
 }

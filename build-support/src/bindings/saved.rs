@@ -9,18 +9,20 @@
 //! cuda 12.9
 //! features gl profiler
 //! settings <what another crate's build script asked for>
-//! library libcublas.so.13
+//! library libnppc.so.13,libnpps.so.13
 //! --- sources
 //! <checksum> src/kernels.h
 //! --- kernels
 //! <symbol> <offset>+<size> ...
+//! --- headers
+//! <a header that is bound because the library exports its functions>
 //! --- names
 //! --- wrappers
 //! --- rust
 //! ```
 //!
 //! Lines above the first of these, such as a licence, are passed over. Format 1 lacks `name`, `settings`, `library` and `sources`.
-//! Formats 1 and 2 lack `kernels`, list a constructor as a function, and have their own code for bit fields.
+//! Formats 1 and 2 lack `kernels` and `headers`, list a constructor as a function, and have their own code for bit fields.
 
 use super::names::{NameKind, Names};
 use super::parameters::Expectation;
@@ -53,8 +55,10 @@ pub struct Contents {
     /// `Kernels`, what is compiled after each source.
     pub wrappers: String,
     pub kernels: Vec<Expectation>,
-    /// The file name of a sibling's library.
-    pub library: String,
+    /// The file names of a sibling's libraries.
+    pub libraries: Vec<String>,
+    /// The headers that those libraries' exports have added, as an `#include` would name them.
+    pub headers: Vec<String>,
     /// The package's own headers, each with its checksum.
     pub sources: Vec<(String, String)>,
 }
@@ -82,13 +86,15 @@ pub fn folder_for(product: &str, environment: &Environment) -> Result<Option<Pat
 pub fn write(dir: &Path, name: &str, purpose: &Purpose, contents: &Contents) -> Result<PathBuf> {
     let (
         Purpose { target, toolkit, cuda, features, settings },
-        Contents { rust, names, wrappers, kernels, library, sources },
+        Contents { rust, names, wrappers, kernels, libraries, headers, sources },
     ) = (purpose, contents);
     let sums: String = sources.iter().map(|(path, sum)| format!("{sum} {path}\n")).collect();
     let kernels: String = kernels.iter().map(|kernel| format!("{kernel}\n")).collect();
+    let (library, headers) =
+        (libraries.join(","), String::from_iter(headers.iter().map(|name| format!("{name}\n"))));
     let body = without_trailing_space(&format!(
         "name {name}\ntarget {target}\ntoolkit {toolkit}\ncuda {cuda}\nfeatures {}\nsettings {settings}\nlibrary {library}\n\
-         --- sources\n{sums}--- kernels\n{kernels}--- names\n{names}\n--- wrappers\n{wrappers}\n--- rust\n{rust}",
+         --- sources\n{sums}--- kernels\n{kernels}--- headers\n{headers}--- names\n{names}\n--- wrappers\n{wrappers}\n--- rust\n{rust}",
         features.join(" "),
     ));
     let file = file_in(dir, name);
@@ -194,6 +200,7 @@ impl Saved {
         let (sums, sections) = sections.split_once("--- names\n").ok_or_else(damaged)?;
         let (names, sections) = sections.split_once("\n--- wrappers\n").ok_or_else(damaged)?;
         let (wrappers, rust) = sections.split_once("\n--- rust\n").ok_or_else(damaged)?;
+        let (sums, headers) = sums.split_once("--- headers\n").unwrap_or((sums, ""));
         let (sums, kernels) = sums.split_once("--- kernels\n").unwrap_or((sums, ""));
         let sources = sums.lines().filter_map(|line| line.split_once(' '));
         let mut contents = Contents {
@@ -201,7 +208,8 @@ impl Saved {
             names: Names::parse(names)?,
             wrappers: wrappers.into(),
             kernels: kernels.lines().map(Expectation::parse).collect::<Option<_>>().ok_or_else(damaged)?,
-            library: library.into(),
+            libraries: library.split_terminator(',').map(String::from).collect(),
+            headers: headers.lines().map(String::from).collect(),
             sources: sources.map(|(sum, path)| (path.into(), sum.into())).collect(),
         };
         if format != "3" {

@@ -1,8 +1,12 @@
 //! One `write`: generates the items or reads saved ones, saves them if asked, and leaves the files that a crate includes.
 
+#[cfg(not(feature = "siblings"))]
+use super::binaries::compile_wrappers;
 use super::names::metadata_key;
 use super::request::Request;
 use super::saved::{self, Contents, Purpose, Saved};
+#[cfg(feature = "siblings")]
+use super::wrappers::compile as compile_wrappers;
 use super::{Bindings, Generated, Status, frame, library};
 use crate::environment::Environment;
 use crate::error::{Result, bail};
@@ -15,18 +19,18 @@ pub fn write(builder: &Bindings, name: &str) -> Result<Generated> {
     if builder.headers.is_empty() {
         bail!("the bindings `{name}` have no `header`");
     }
-    if builder.is_linked && builder.library.is_none() {
+    if builder.is_linked && builder.libraries.is_empty() {
         bail!("the bindings `{name}` have no `library` to `link`");
     }
     if let Some((skipped, _)) = builder.skips.iter().find(|(_, reason)| reason.is_empty()) {
         bail!("give a reason for skipping `{skipped}`");
     }
-    let writing = Writing::start(builder, name)?;
-    let request = &writing.request;
+    let mut writing = Writing::start(builder, name)?;
     let (contents, declared) = match writing.saved()? {
         Some(contents) => (contents, None),
-        None => generate(request)?,
+        None => generate(&mut writing.request, name)?,
     };
+    let request = &writing.request;
     #[cfg(feature = "kernels")]
     crate::kernels::note_declared(&builder.sources, name, &contents.kernels, declared)?;
     #[cfg(not(feature = "kernels"))]
@@ -35,7 +39,10 @@ pub fn write(builder: &Bindings, name: &str) -> Result<Generated> {
 
     let mut sources = builder.sources.clone();
     sources.include_dirs = request.include_dirs.clone();
-    let bound = if request.has_users_header() { vec![] } else { request.bound.clone() };
+    let exported =
+        contents.headers.iter().filter_map(|name| files::first_in(&request.vendor_dirs, name.as_ref()));
+    let bound =
+        request.bound.iter().cloned().chain(exported).filter(|_| !request.has_users_header()).collect();
     Ok(Generated {
         contents,
         items,
@@ -43,6 +50,8 @@ pub fn write(builder: &Bindings, name: &str) -> Result<Generated> {
         headers: builder.headers.clone(),
         bound,
         skips: builder.skips.clone(),
+        flags: builder.flags.clone(),
+        constants: builder.constants.clone(),
     })
 }
 
@@ -99,11 +108,18 @@ impl<'a> Writing<'a> {
             // Watched, so that the file is saved again if it is deleted or a build with other features replaces it.
             cargo::watch(&saved::write(dir, &self.saved_name, &purpose(request), contents)?)?;
         }
-        let loading = match &request.builder.library {
-            Some(library) => library::load(request, name, library, &contents.library)?,
-            None => request.quirks.loading.clone(),
+        // A linker seeks a symbol only in the libraries that follow its use, so the wrappers come first.
+        let has_wrappers = !contents.wrappers.is_empty() && !request.reads_source();
+        let for_wrappers =
+            if has_wrappers { compile_wrappers(request, name, contents)? } else { String::new() };
+        let loading = match contents.libraries.is_empty() {
+            true => request.quirks.loading.clone(),
+            false => library::load(request, name, &contents.libraries)?,
         };
-        files::write(&file(".rs")?, &frame::source(request, name, &loading, self.from.is_some())?)?;
+        files::write(
+            &file(".rs")?,
+            &frame::source(request, name, &loading, self.from.is_some(), &for_wrappers)?,
+        )?;
         files::write(&file(".items.rs")?, &contents.rust)?;
         files::write(&file(".names")?, &contents.names.to_string())?;
         cargo::export_path(&metadata_key("BINDINGS", name), &file(".names")?)?;
@@ -119,9 +135,14 @@ fn purpose(request: &Request) -> Purpose {
     for (name, value) in builder.sources.defines().unwrap_or_default() {
         settings.push(format!("define {name}={value}"));
     }
-    if let Some(name) = &builder.library {
-        settings.push(format!("library {name}"));
-    }
+    settings.extend(builder.libraries.iter().map(|name| format!("library {name}")));
+    // A path differs between machines.
+    settings.extend(
+        builder.flags.iter().filter(|flag| !flag.contains(['/', '\\'])).map(|flag| format!("flag {flag}")),
+    );
+    settings
+        .extend(builder.constants.iter().map(|(name, expression)| format!("constant {name} {expression}")));
+    settings.extend(builder.inlined.iter().map(|name| format!("inline {name}")));
     for Status { of_type, no_library, no_symbol } in &builder.statuses {
         settings.push(format!("status {of_type} {no_library} {no_symbol}"));
     }
@@ -148,12 +169,36 @@ pub type Declared = Option<Model>;
 pub type Declared = Option<std::convert::Infallible>;
 
 #[cfg(feature = "bindgen")]
-fn generate(request: &Request) -> Result<(Contents, Declared)> {
-    let library =
-        request.builder.library.as_ref().map(|library| library::file_name(request, library)).transpose()?;
+fn generate(request: &mut Request, name: &str) -> Result<(Contents, Declared)> {
+    let libraries = library::file_names(request)?;
+    (request.exports, request.wrapper_suffix) =
+        (library::exports(request, &libraries), super::names::wrapper_suffix(name));
+    let exported =
+        request.exports.as_ref().map(|exports| super::import::headers_of_library(request, exports));
+    let mut headers = vec![];
+    for file in exported.transpose()?.unwrap_or_default() {
+        let name = request.vendor_dirs.iter().find_map(|dir| file.strip_prefix(dir).ok()).unwrap_or(&file);
+        headers.push(cargo::text(name)?.into());
+        request.bound.push(file);
+    }
     let (model, users_files) = super::import::import(request)?;
     let contents = contents_of(request, &model, &users_files)?;
-    Ok((Contents { library: library.unwrap_or_default(), ..contents }, Some(model)))
+    warn_of_no_function(request, name, &model);
+    Ok((Contents { libraries, headers, ..contents }, Some(model)))
+}
+
+/// A header of types and constants alone is nothing to warn of.
+#[cfg(feature = "bindgen")]
+fn warn_of_no_function(request: &Request, name: &str, model: &Model) {
+    use super::model::{Definition, Omission};
+    let count = |reason| model.omissions.iter().filter(|omission| omission.reason == reason).count();
+    let remedy = match (count(Omission::INLINE), count(Omission::UNBOUND_HEADER)) {
+        _ if model.items.values().any(|item| matches!(item.definition, Definition::Function(_))) => return,
+        (0, 0) if request.builder.libraries.is_empty() => return,
+        (0, _) => "name the `header` that declares them".into(),
+        (inline, _) => format!("{inline} are inline, and `inline(\"*\")` would bind those"),
+    };
+    cargo::warn(&format!("the bindings `{name}` have no function: {remedy}"));
 }
 
 #[cfg(feature = "bindgen")]
@@ -174,7 +219,7 @@ pub fn contents_of(request: &Request, model: &Model, users_files: &BTreeSet<Path
 }
 
 #[cfg(not(feature = "bindgen"))]
-fn generate(request: &Request) -> Result<(Contents, Declared)> {
+fn generate(request: &mut Request, _: &str) -> Result<(Contents, Declared)> {
     Err(cannot_generate(request))
 }
 

@@ -150,6 +150,13 @@ impl<'a> Reader<'a> {
         let Native { size, alignment, name, .. } = &self.answers.types[of_type];
         // Only a question about a constant has bytes to read; the others describe a type.
         let number = self.number(after(place, 8))?;
+        if number == u64::MAX - 1 {
+            return Some(Answer {
+                of_type,
+                bytes: self.object(self.follow(after(place, 16))?, *size)?,
+                ..Answer::default()
+            });
+        }
         if number != u64::MAX {
             return Some(Answer { of_type, number, ..Answer::default() });
         }
@@ -162,6 +169,19 @@ impl<'a> Reader<'a> {
         let is_inline =
             self.follow(value).is_some_and(|(section, _)| self.inline_sections.contains(&section));
         Some(Answer { of_type, bytes: bytes.into(), symbol, is_inline, ..Answer::default() })
+    }
+
+    /// An object's bytes, with 1 for each address. After them come the strings at those addresses, each with its zero.
+    fn object(&self, place: Place, size: u64) -> Option<Vec<u8>> {
+        let mut bytes = self
+            .bytes(place)
+            .and_then(|bytes| bytes.get(..size as usize))
+            .map_or(vec![0; size as usize], Vec::from);
+        for offset in (0..size).filter(|offset| self.pointers.contains_key(&after(place, *offset))) {
+            bytes.get_mut(offset as usize..offset as usize + 8)?.copy_from_slice(&1_u64.to_le_bytes());
+            bytes.extend(self.text(after(place, offset)).unwrap_or_default().iter().chain(&[0]));
+        }
+        Some(bytes)
     }
 
     fn native(&mut self, place: Place) -> Option<usize> {

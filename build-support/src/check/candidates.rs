@@ -28,6 +28,9 @@ impl Compilation {
         if !is_asked || (question.is_optional && !matches!(declaration, Some(Declaration::Type(_)))) {
             return None;
         }
+        if matches!(question.subject, Subject::Expression) {
+            return Some(question.forms.clone());
+        }
         // GCC takes a hundredth of a second over each unknown name, to suggest another.
         let is_known = |text: &str| words_in(text).all(|word| self.words.contains(word));
         let mut forms = question.forms.clone();

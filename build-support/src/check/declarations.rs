@@ -59,6 +59,8 @@ pub enum Construct {
     },
     /// Its name may be a path, as in `Mode::Fast`.
     Constant,
+    /// A constant that is a struct or an array.
+    Aggregate,
     Alias,
     Record {
         fields: Vec<Field>,

@@ -32,6 +32,8 @@ pub struct Function {
 pub struct Member {
     /// From the outermost struct inwards, as in `res.array`.
     pub path: String,
+    /// In a nested type that has a name, the same through that, as in `_payload_t.value`.
+    pub by_type: Option<String>,
     pub is_in_anonymous: bool,
     pub is_bit_field: bool,
     /// The words of its type.
@@ -425,8 +427,18 @@ fn members_of(body: &[Token], outer: &str, is_in_anonymous: bool) -> Vec<Member>
             let Some(name) = declared_name(declarator).filter(|name| !is_type(name)) else { continue };
             let of_type = if nested.is_some() { vec![] } else { words(before(statement, ',')) };
             let words = of_type.into_iter().map(String::from).collect();
-            members.push(Member { path: format!("{outer}{name}"), is_in_anonymous, is_bit_field, words });
-            members.extend(members_of(inner, &format!("{outer}{name}."), false));
+            members.push(Member {
+                path: format!("{outer}{name}"),
+                by_type: None,
+                is_in_anonymous,
+                is_bit_field,
+                words,
+            });
+            let (start, tag) = (format!("{outer}{name}."), nested.and_then(|found| found.tag));
+            for mut member in members_of(inner, &start, false) {
+                let inside = member.by_type.take().unwrap_or_else(|| member.path[start.len() - 1..].into());
+                members.push(Member { by_type: tag.map(|tag| format!("_{tag}{inside}")), ..member });
+            }
         }
     }
     members

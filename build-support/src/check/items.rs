@@ -90,6 +90,7 @@ impl<'b> Table<'_, 'b> {
                 | Construct::Kernel { .. }
                 | Construct::Variable { .. }
                 | Construct::Constant
+                | Construct::Aggregate
                 | Construct::Import(_)
                 | Construct::Unchecked(_)
                 | Construct::RustOnly(_)
@@ -112,7 +113,8 @@ impl<'b> Table<'_, 'b> {
                 let fact = format!("Variable {{ symbol: {symbol:?}, is_mutable: {is_mutable} }}");
                 self.row(name, cfg, question, &format!("of::<{of_type}>()"), &fact);
             }
-            Construct::Constant => self.add_constant(name, cfg),
+            Construct::Constant => self.add_constant(name, cfg, "VALUE"),
+            Construct::Aggregate => self.add_constant(name, cfg, "OBJECT"),
             Construct::Record { .. } => self.add_record(declaration),
             Construct::Opaque => self.add_type(declaration, "Opaque"),
             Construct::Newtype { inner, is_signed } => self.add_type(
@@ -169,13 +171,18 @@ impl<'b> Table<'_, 'b> {
         question
     }
 
-    fn add_constant(&mut self, name: &str, cfg: &str) {
-        let question = match name.split_once("::") {
-            Some((owner, member)) => self.ask_of_enumerator(owner, member),
-            None => self.ask_of_item(name, "CUDA_HIP_VALUE(@, $)"),
+    /// `form` ends the name of a macro of describe.h.
+    fn add_constant(&mut self, name: &str, cfg: &str, form: &str) {
+        let requested = self.questions.constants.iter().find(|(own, _)| own == name);
+        let question = match (requested, name.split_once("::")) {
+            (Some((_, expression)), _) => self.ask(name, vec![format!("CUDA_HIP_{form}(@, ({expression}))")]),
+            (None, Some((owner, member))) => self.ask_of_enumerator(owner, member),
+            (None, None) => self.ask_of_item(name, &format!("CUDA_HIP_{form}(@, $)")),
         };
-        self.questions.list[question].subject = Subject::Value;
-        let is_flag = self.questions.header.map(|header| header.is_plain_number(name));
+        self.questions.list[question].subject =
+            if requested.is_some() { Subject::Expression } else { Subject::Value };
+        let is_flag =
+            self.questions.header.filter(|_| requested.is_none()).map(|header| header.is_plain_number(name));
         let fact = format!("Constant {{ value: &{name} as *const _ as *const u8, is_flag: {is_flag:?} }}");
         self.row(name, cfg, question, &format!("of_value(&{name})"), &fact);
     }
@@ -225,7 +232,7 @@ impl<'b> Table<'_, 'b> {
             None if !header.has(name) && is_in_a_record() => {}
             Some(inventory::Declaration::Type(_)) => self.add_alias(name, cfg),
             Some(inventory::Declaration::Function(_)) => self.add_function(name, cfg, None, false),
-            _ => self.add_constant(name, cfg),
+            _ => self.add_constant(name, cfg, "VALUE"),
         }
     }
 
@@ -274,7 +281,8 @@ impl<'b> Table<'_, 'b> {
                     self.assertions += &format!("const _: {signature} = {path};\n");
                 }
                 let symbol = symbol.as_ref().filter(|symbol| {
-                    !header.is_some_and(|header| header.is_wrapper(symbol, name, is_per_thread))
+                    !self.questions.is_wrapper(symbol, declaration.map_or(name, |own| &own.name))
+                        && !header.is_some_and(|header| header.is_wrapper(symbol, name, is_per_thread))
                 });
                 (
                     format!("of::<{signature}>()"),

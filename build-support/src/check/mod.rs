@@ -75,6 +75,8 @@ pub struct Check {
     is_exact: bool,
     skips: Vec<(String, String)>,
     is_generated: bool,
+    /// The C++ for each constant that `Bindings::constant` has named.
+    constants: Vec<(String, String)>,
     vendor_header: Option<VendorHeader>,
 }
 
@@ -98,14 +100,23 @@ impl Check {
     /// cuda_hip_build::Check::generated(&cublas, "crate").write("cublas_check");
     /// ```
     pub fn generated(bindings: &Generated, module: &str) -> Self {
-        let Generated { items, sources, headers, bound, skips, .. } = bindings.clone();
+        let Generated { items, sources, headers, bound, skips, flags, constants, .. } = bindings.clone();
         let vendor_header = (!bound.is_empty()).then(|| VendorHeader {
             own: bound,
             exclusions: skips,
             ..VendorHeader::default()
         });
-        let mut check =
-            Self { sources, headers, vendor_header, is_exact: true, is_generated: true, ..Self::default() };
+        let flags = flags.into_iter().map(OsString::from).collect();
+        let mut check = Self {
+            sources,
+            headers,
+            flags,
+            constants,
+            vendor_header,
+            is_exact: true,
+            is_generated: true,
+            ..Self::default()
+        };
         check.rust(items, module);
         check
     }
@@ -206,8 +217,12 @@ impl Check {
             .vendor_header
             .as_ref()
             .map(|vendor_header| Header::new(vendor_header, in_c.as_ref(), &units[0], per_thread));
-        let mut questions =
-            Questions { header: header.as_ref(), is_generated: self.is_generated, ..Questions::default() };
+        let mut questions = Questions {
+            header: header.as_ref(),
+            is_generated: self.is_generated,
+            constants: &self.constants,
+            ..Questions::default()
+        };
         // Question 0 is empty. Items that ask C++ nothing point at it.
         questions.list.push(Default::default());
         let mut mirrors = String::new();

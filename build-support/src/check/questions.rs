@@ -27,6 +27,8 @@ pub enum Subject {
     Other,
     /// A constant, which may be a macro.
     Value,
+    /// One whose C++ the build script has given.
+    Expression,
     Field(String),
     /// A hand-written declaration of a function or a variable.
     Linked {
@@ -41,11 +43,21 @@ pub struct Questions<'a> {
     /// For generated bindings, what their header declares.
     pub header: Option<&'a Header<'a>>,
     pub is_generated: bool,
+    pub constants: &'a [(String, String)],
     /// The name of every item, as a fault would give it.
     pub names: BTreeSet<String>,
     pub functions: Vec<AskedFunction>,
     /// The paths of the modules' tables, as source.
     pub tables: String,
+}
+
+impl Questions<'_> {
+    /// Whether generated bindings reach the function `name` through a wrapper that `Bindings::inline` has compiled.
+    pub fn is_wrapper(&self, symbol: &str, name: &str) -> bool {
+        let own =
+            format!("{name}_{}_", std::env::var("CARGO_PKG_NAME").unwrap_or_default().replace('-', "_"));
+        self.is_generated && symbol.starts_with(&own)
+    }
 }
 
 /// What C may call a Rust name. Bindings end with `_` the words that Rust reserves or uses for types.

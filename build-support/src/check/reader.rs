@@ -117,6 +117,12 @@ impl Reader {
     }
 }
 
+/// Whether it is a struct's literal, or the block of statements by which generated bindings fill one.
+fn is_built_in_place(value: &syn::Expr) -> bool {
+    matches!(value, syn::Expr::Struct(_))
+        || matches!(value, syn::Expr::Unsafe(inner) if inner.block.stmts.len() > 1)
+}
+
 const UNKNOWN_SYNTAX: Construct = Construct::Unchecked("its syntax is not known");
 
 impl Module {
@@ -131,7 +137,14 @@ impl Module {
             }
             Item::Const(constant) if constant.ident != "_" => {
                 let mentions = uses(|uses| uses.visit_type(&constant.ty)).types;
-                self.declare(&constant.ident, attributes, Construct::Constant, mentions);
+                let is_aggregate =
+                    matches!(*constant.ty, syn::Type::Array(_)) || is_built_in_place(&constant.expr);
+                self.declare(
+                    &constant.ident,
+                    attributes,
+                    if is_aggregate { Construct::Aggregate } else { Construct::Constant },
+                    mentions,
+                );
             }
             Item::Fn(syn::ItemFn { sig, .. }) if is_generated => {
                 let kind = Construct::Function {

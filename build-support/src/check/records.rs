@@ -30,18 +30,28 @@ impl<'b> Table<'_, 'b> {
 
     pub fn add_record(&mut self, record: &'b Declaration) {
         let name = record.name.as_str();
-        if !self.is_nested(name) {
-            let question = self.ask_of_item(name, "CUDA_HIP_TYPE(@, $)");
-            let place = Place {
-                root: self.cpp_name(name).unwrap_or(name),
-                spelling: "$".into(),
-                label: name.into(),
-                rust: name,
-                cfg: record.cfg.clone(),
-                question,
+        let (root, spelling, question) = if name.starts_with("_bindgen_ty_") {
+            // C++ can name this type only by a constant or a variable that has it.
+            let is_value = |found: &&Declaration| {
+                matches!(found.kind, Construct::Aggregate | Construct::Variable { .. })
             };
-            self.add_at(record, &place);
-        }
+            let mut values = self.module.declarations.iter().filter(is_value);
+            let Some(value) = values.find(|value| value.mentions.iter().any(|used| used == name)) else {
+                return;
+            };
+            let spelling = "cuda_hip_check::Nested<std::remove_cv_t<decltype($)>>";
+            (
+                value.name.as_str(),
+                spelling,
+                self.ask(&value.name, vec![format!("CUDA_HIP_TYPE(@, {spelling})")]),
+            )
+        } else if self.is_nested(name) {
+            return;
+        } else {
+            (self.cpp_name(name).unwrap_or(name), "$", self.ask_of_item(name, "CUDA_HIP_TYPE(@, $)"))
+        };
+        let (label, cfg) = (name.into(), record.cfg.clone());
+        self.add_at(record, &Place { root, spelling: spelling.into(), label, rust: name, cfg, question });
     }
 
     fn add_at(&mut self, record: &'b Declaration, place: &Place) {

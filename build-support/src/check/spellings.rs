@@ -96,7 +96,7 @@ impl Inventory {
         let all_if = |is_handle| if is_handle { u64::MAX } else { 0 };
         match subject {
             // A literal or a cast has no typedef to go by.
-            Subject::Value => u64::MAX,
+            Subject::Value | Subject::Expression => u64::MAX,
             Subject::Other => all_if(spellings.is_handle(&own)),
             Subject::Field(field) => {
                 let members = spellings.behind(&own).into_iter().flat_map(|record| {
@@ -133,7 +133,11 @@ impl Compilation {
         // A macro may have led to a function of another name.
         let name = answer.symbol.as_deref().filter(|symbol| inventory.spellings.has(symbol)).unwrap_or(name);
         answer.handles = inventory.handles(name, &question.subject);
-        let Subject::Linked { parameter_names, .. } = &question.subject else { return };
+        let Subject::Linked { parameter_names, .. } = &question.subject else {
+            // Generated bindings reach an inline function through a wrapper, and not by its symbol.
+            answer.symbol.take_if(|_| answer.is_inline && question.is_function);
+            return;
+        };
         answer.objections.extend(inventory.spellings.misplaced_names(name, parameter_names));
         let is_declared_plainly = matches!(inventory.declarations.get(name), Some(Declaration::Function(function)) if function.has_plain_declaration);
         if inventory.is_on_device(name) {

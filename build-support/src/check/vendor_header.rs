@@ -115,7 +115,10 @@ impl<'a> Header<'a> {
                     if self.usual.expansion(name) == name && !imported.contains(name.as_str()) =>
                 {
                     for member in members {
-                        let label = format!("{name}.{}", member.path);
+                        let by_type = member.by_type.as_ref().map(|path| format!("{name}{path}"));
+                        let label = by_type
+                            .filter(|label| in_rust.contains(label))
+                            .unwrap_or_else(|| format!("{name}.{}", member.path));
                         // A bit field's methods are on the record that holds it, and it has one name here.
                         let accessor =
                             (member.is_in_anonymous && !member.is_bit_field).then(|| format!("{label}()"));
@@ -147,6 +150,9 @@ impl<'a> Header<'a> {
     /// Whether C code can use the name. It cannot use a guard, an attribute, or an alias of what this toolkit lacks.
     fn is_usable(&self, name: &str) -> bool {
         let tokens = tokenize(self.usual.expansion(name));
+        if matches!(tokens[..], [Token::Group('{', _)]) {
+            return true;
+        }
         let is_declared = |word: &&str| self.inventory.declarations.contains_key(*word);
         let mentioned = words(&tokens);
         mentioned.iter().all(|word| is_declared(word) || C_TYPE_WORDS.contains(word))

@@ -22,8 +22,8 @@ pub struct Linked {
 pub struct Lazy {
     /// What the system loader is asked for, in order.
     pub candidates: Vec<PathBuf>,
-    /// Opened beforehand, because the library asks for it by a bare name that the loader would not find.
-    pub companion: Option<PathBuf>,
+    /// Opened beforehand, because the library asks for them by bare names that the loader would not find.
+    pub companions: Vec<PathBuf>,
     /// Windows seeks it in System32 alone, so that no file in the current folder or on `PATH` can pass for it.
     pub is_system: bool,
 }
@@ -166,7 +166,7 @@ pub fn is_for_arch(file: &Path, arch: &str) -> bool {
 
 pub fn lazy_driver(target: &Target) -> Lazy {
     let name = if target.is_windows() { "nvcuda.dll" } else { "libcuda.so.1" };
-    Lazy { candidates: vec![name.into()], companion: None, is_system: true }
+    Lazy { candidates: vec![name.into()], companions: vec![], is_system: true }
 }
 
 pub fn lazy_nvrtc(toolkit: &Toolkit, target: &Target) -> Result<Lazy> {
@@ -181,7 +181,7 @@ pub fn lazy_nvrtc(toolkit: &Toolkit, target: &Target) -> Result<Lazy> {
     };
     Ok(Lazy {
         candidates: candidates(toolkit, &[name]),
-        companion: first_starting_with(toolkit, &builtins),
+        companions: Vec::from_iter(first_starting_with(toolkit, &builtins)),
         is_system: false,
     })
 }
@@ -205,7 +205,7 @@ pub fn lazy_hiprtc(toolkit: &Toolkit, target: &Target) -> Lazy {
     }
     // HIP 5 may have these functions in its main library alone.
     names.extend((major <= 5).then(|| hip_name(toolkit.version, target)));
-    Lazy { candidates: candidates(toolkit, &names), companion, is_system: false }
+    Lazy { candidates: candidates(toolkit, &names), companions: Vec::from_iter(companion), is_system: false }
 }
 
 fn hip_name(version: Version, target: &Target) -> String {
@@ -225,6 +225,22 @@ fn candidates(toolkit: &Toolkit, names: &[String]) -> Vec<PathBuf> {
     }
     in_toolkit.append(&mut bare);
     in_toolkit
+}
+
+/// The archives, and after them the others that a vendor splits each into: those that start with its name, as
+/// `libcublasLt_static.a` does with `libcublas`, and the layer over the system that NVIDIA's archives share.
+pub fn with_their_parts(mut archives: Vec<PathBuf>) -> Vec<PathBuf> {
+    for archive in archives.clone() {
+        let Some(start) = files::name(&archive).strip_suffix("_static.a") else { continue };
+        let mut parts = files::starting_with(&archive.with_file_name(""), start);
+        parts.retain(|part| files::name(part).ends_with("_static.a"));
+        parts.push(archive.with_file_name("libculibos.a"));
+        for part in parts.into_iter().filter(|part| part.is_file() && *part != archive) {
+            archives.retain(|earlier| *earlier != part);
+            archives.push(part);
+        }
+    }
+    archives
 }
 
 /// Whether the system loader finds this file unaided.

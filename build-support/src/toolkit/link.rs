@@ -19,6 +19,17 @@ pub fn library(library: &Linked, target: &Target, key: &str) -> Result<Option<Pa
     Ok(Some(dir))
 }
 
+/// Links a vendor's archives, with the system's libraries that such C++ needs. They are not copied into the crate, because
+/// one may be most of a gigabyte.
+pub fn archives(files: &[PathBuf]) -> Result<()> {
+    for (index, file) in files.iter().enumerate() {
+        let name = files::name(file).trim_start_matches("lib").trim_end_matches(".a").into();
+        let needs: &[&str] = if index + 1 == files.len() { &["stdc++", "dl", "rt", "pthread"] } else { &[] };
+        emit(&Linked { name, file: file.clone(), is_static: true, needs }, "static:-bundle")?;
+    }
+    Ok(())
+}
+
 /// Links to the library's whole folder. Opened through a link to its file alone, it would not find its neighbours.
 fn link_to_folder(library: &Linked) -> Result<PathBuf> {
     let link = cargo::out_dir()?.join(format!("lib/folder-of-{}", library.name));

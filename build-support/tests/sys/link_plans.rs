@@ -40,7 +40,7 @@ fn nvrtc_is_the_toolkits_own_and_never_another_major() {
     machine.library("opt/cuda/lib/libnvrtc-builtins.so.12.4", 62);
     let lazy = libraries::lazy_nvrtc(&toolkit, &target).unwrap();
     assert_eq!(lazy.candidates, [machine.at("opt/cuda/lib/libnvrtc.so.12"), "libnvrtc.so.12".into()]);
-    assert_eq!(lazy.companion, Some(machine.at("opt/cuda/lib/libnvrtc-builtins.so.12.4")));
+    assert_eq!(lazy.companions, [machine.at("opt/cuda/lib/libnvrtc-builtins.so.12.4")]);
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn windows_cuda() {
     assert_eq!(libraries::lazy_driver(&target).candidates, [PathBuf::from("nvcuda.dll")]);
     let nvrtc = libraries::lazy_nvrtc(&toolkit, &target).unwrap();
     assert_eq!(nvrtc.candidates, [at("bin/x64/nvrtc64_130_0.dll"), "nvrtc64_130_0.dll".into()]);
-    assert_eq!(nvrtc.companion, Some(at("bin/x64/nvrtc-builtins64_130.dll")));
+    assert_eq!(nvrtc.companions, [at("bin/x64/nvrtc-builtins64_130.dll")]);
 }
 
 #[test]
@@ -138,4 +138,43 @@ fn an_installer_keeps_some_libraries_under_extras() {
     machine.library("opt/cuda/extras/CUPTI/lib64/libcupti.so.12", 62);
     let parts = locate::library_folders(&machine.find_cuda(&[]).unwrap().toolkit, &Target(LINUX.into()));
     assert!(parts[0].header("cupti.h").is_some() && parts[0].library("libcupti.so.12").is_some());
+}
+
+#[test]
+fn wheels_beside_the_toolkit_serve_if_they_are_for_its_release() {
+    let machine = Machine::new(LINUX);
+    machine.cuda("site/nvidia/cu13", 13000);
+    for (folder, record) in [
+        ("nvidia/nccl", "nvidia_nccl_cu13"),
+        ("nvidia/cublas", "nvidia_cublas_cu12"),
+        ("cutensor", "cutensor_cu13"),
+        ("nvidia/cu12", "other"),
+    ] {
+        machine.write(&format!("site/{folder}/include/any.h"), "");
+        machine.write(&format!("site/{record}-1.0.dist-info/METADATA"), "");
+    }
+    let toolkit = machine.find_cuda(&[("CUDA_PATH", "@/site")]).unwrap().toolkit;
+    let parts = locate::library_folders(&toolkit, &Target(LINUX.into()));
+    let roots = Vec::from_iter(parts.into_iter().filter_map(|part| part.root));
+    assert_eq!(roots, ["site/nvidia/nccl", "site/cutensor"].map(|path| machine.at(path)));
+}
+
+#[test]
+fn cudnns_installer_for_windows_has_folders_for_each_release() {
+    let machine = Machine::new(LINUX);
+    machine.cuda("cuda", 12090);
+    for release in ["12.9", "13.0"] {
+        for file in ["include/@/cudnn.h", "lib/@/x64/cudnn.lib", "bin/@/cudnn64_9.dll"] {
+            machine.write(&format!("cudnn/{}", file.replace('@', release)), "");
+        }
+    }
+    let (toolkit, target) =
+        (machine.find_cuda(&[("CUDA_PATH", "@/cuda")]).unwrap().toolkit, Target(WINDOWS.into()));
+    let part = locate::library_folder(&machine.at("cudnn"), &toolkit, &target);
+    assert_eq!(part.header("cudnn.h"), Some(machine.at("cudnn/include/12.9/cudnn.h")));
+    assert_eq!(part.library("cudnn.lib"), Some(machine.at("cudnn/lib/12.9/x64/cudnn.lib")));
+    assert_eq!(
+        libraries::under_own_major(&part, &target, "cudnn"),
+        Ok(Some(machine.at("cudnn/bin/12.9/cudnn64_9.dll")))
+    );
 }

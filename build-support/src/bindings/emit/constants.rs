@@ -1,20 +1,32 @@
 //! Constants, each with a literal of its own type.
 
 use super::{Module, docs, spell};
-use crate::bindings::model::{Definition, Item, Type, Value};
+use crate::bindings::model::{Definition, Item, Part, Type, Value};
 use crate::bindings::names::NameKind;
 
 pub fn emit(module: &mut Module, item: &Item, of_type: &Type, value: &Value) {
-    let mut spelled = spell(of_type, "");
+    let spelled =
+        if matches!(value, Value::Text(_)) { "&::core::ffi::CStr".into() } else { spell(of_type, "") };
+    let Some(value) = literal(module, of_type, value) else {
+        return module.omit(&item.name, "Rust has no constant of a function pointer that is a number");
+    };
+    let (name, docs) = (&item.name, docs(&item.docs, ""));
+    module.define(name, NameKind::Constant, &format!("{docs}pub const {name}: {spelled} = {value};"));
+}
+
+fn literal(module: &Module, of_type: &Type, value: &Value) -> Option<String> {
     let underlying = match module.resolve_type(of_type) {
         Some((_, Definition::Alias(target))) => target,
         _ => of_type,
     };
-    let value = match (value, underlying) {
-        (Value::Text(bytes), _) => {
-            spelled = "&::core::ffi::CStr".into();
-            format!("c\"{}\"", bytes.escape_ascii())
+    Some(match (value, underlying) {
+        (Value::Aggregate { parts, .. }, _) => {
+            let assignments: String =
+                parts.iter().map(|part| assignment(module, part)).collect::<Option<_>>()?;
+            let start = format!("let mut __value: {} = ::core::mem::zeroed();", spell(of_type, ""));
+            format!("unsafe {{\n    {start}\n{assignments}    __value\n}}")
         }
+        (Value::Text(bytes), _) => format!("c\"{}\"", bytes.escape_ascii()),
         (Value::Float(number), _) if number.is_finite() && spell(underlying, "") == "f32" => {
             format!("{:?}", *number as f32)
         }
@@ -23,14 +35,22 @@ pub fn emit(module: &mut Module, item: &Item, of_type: &Type, value: &Value) {
         (Value::Integer(number), Type::Primitive(name)) if name == "bool" => (*number != 0).to_string(),
         (Value::Integer(number), Type::Primitive(name)) if !name.contains("::") => number.to_string(),
         (Value::Integer(number), Type::Named(name)) if module.is_enum(name) => {
-            format!("{spelled}({number}i128 as _)")
+            format!("{}({number}i128 as _)", spell(of_type, ""))
         }
         (Value::Integer(0), Type::Callback(_)) => "::core::option::Option::None".into(),
-        (Value::Integer(_), Type::Callback(_)) => {
-            return module.omit(&item.name, "Rust has no constant of a function pointer that is a number");
-        }
+        (Value::Integer(_), Type::Callback(_)) => return None,
         (Value::Integer(number), _) => format!("{number}i128 as _"),
+    })
+}
+
+fn assignment(module: &Module, Part { place, of_type, value }: &Part) -> Option<String> {
+    let value = match (value, of_type) {
+        (Value::Integer(0), _) => return Some(String::new()),
+        (Value::Text(bytes), Type::Bits(length)) => {
+            format!("::core::mem::transmute::<[u8; {length}], _>({bytes:?})")
+        }
+        (Value::Text(_), _) => literal(module, of_type, value)? + ".as_ptr() as _",
+        _ => literal(module, of_type, value)?,
     };
-    let (name, docs) = (&item.name, docs(&item.docs, ""));
-    module.define(name, NameKind::Constant, &format!("{docs}pub const {name}: {spelled} = {value};"));
+    Some(format!("    __value{place} = {value};\n"))
 }

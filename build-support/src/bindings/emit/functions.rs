@@ -1,14 +1,20 @@
 //! Functions and variables, in forms that serve every link mode.
 
-use super::{Module, device, docs, parameter_list, spell};
-use crate::bindings::model::{Definition, Function, Item, Linkage, Type};
+use super::{Module, device, docs, failures, parameter_list, spell};
+use crate::bindings::model::{Function, Item, Linkage, Type};
 use crate::bindings::names::NameKind;
-use crate::bindings::quirks::Inline;
+use crate::bindings::quirks::{Inline, WRAPPER_MARK};
+
+const SAME: &str = "template <class T> using cuda_hip_same = T;\n";
 
 pub fn emit(module: &mut Module, item: &Item, function: &Function) {
     let name = item.name.as_str();
     match (&function.linkage, module.request.quirks.inline) {
         (Linkage::Symbol(symbol), _) => {
+            // The wrappers' object names what it calls by its symbol.
+            if symbol != name && !module.request.builder.inlined.is_empty() {
+                module.wrappers += &format!("// {symbol} is {name}\n");
+            }
             module.define(name, NameKind::Symbol, &with_symbol(module, item, function, name, symbol))
         }
         (Linkage::Kernel(kernel), _) => device::emit_kernel(module, item, function, kernel),
@@ -16,7 +22,14 @@ pub fn emit(module: &mut Module, item: &Item, function: &Function) {
             module.wrappers.extend([wrapper, "\n"]);
             module.define(name, NameKind::Function, &wrapped(module, item, function, suffix));
         }
-        (Linkage::Wrapper(_), _) => module.omit(name, "it is inline or static, so no library has it"),
+        (Linkage::Wrapper(wrapper), _) => {
+            if !module.wrappers.contains(SAME) {
+                module.wrappers += SAME;
+            }
+            let suffix = &module.request.wrapper_suffix;
+            module.wrappers += &(wrapper.replace(WRAPPER_MARK, &format!("{name}{suffix}")) + "\n");
+            module.define(name, NameKind::Function, &wrapped(module, item, function, suffix));
+        }
         (Linkage::Constructor(fields), _) => {
             module.define(name, NameKind::Constructor, &constructor(module, item, function, fields))
         }
@@ -59,30 +72,10 @@ pub fn signature(module: &Module, function: &Function, name: &str) -> String {
 
 /// A symbol of the library, and what it returns if that is missing.
 pub fn with_symbol(module: &Module, item: &Item, function: &Function, name: &str, symbol: &str) -> String {
-    let result = &function.signature.result;
-    let fallback = match (module.resolve_type(result), spell(result, "").as_str()) {
-        (Some((name, _)), _) if module.statuses.contains(&name) => "status",
-        (_, "*const ::core::ffi::c_char") => "text",
-        (_, "::core::ffi::c_int") => "number",
-        (_, "!") => "never",
-        // Any other enum or signed integer may be a status too, in which zero is success.
-        (_, name) if module.is_enum(name) || is_signed(module, result) => "ones",
-        _ => "zeroed",
-    };
+    let fallback = failures::fallback(module, &function.signature.result);
     let (attributes, signature, abi) =
         (attributes(item, function, "    "), signature(module, function, name), &function.signature.abi);
     format!("function! {{\n{attributes}extern {abi:?} {signature} = {fallback}, {symbol:?}\n}}")
-}
-
-fn is_signed(module: &Module, of_type: &Type) -> bool {
-    match (of_type, module.resolve_type(of_type)) {
-        (Type::Primitive(path), _) => {
-            path.starts_with('i')
-                || ["c_short", "c_int", "c_long", "c_longlong"].iter().any(|name| path.ends_with(name))
-        }
-        (_, Some((_, Definition::Alias(target @ Type::Primitive(_))))) => is_signed(module, target),
-        _ => false,
-    }
 }
 
 /// An inline function, through the C wrapper whose name ends with `suffix`.
@@ -107,7 +100,7 @@ fn constructor(module: &Module, item: &Item, function: &Function, fields: &[Stri
 
 pub fn emit_variable(module: &mut Module, item: &Item, of_type: &Type, is_const: bool, symbol: &str) {
     let (name, docs, of_type) = (&item.name, docs(&item.docs, "    ") + "    ", spell(of_type, ""));
-    let text = match (module.request.builder.library.is_some(), is_const) {
+    let text = match (!module.request.builder.libraries.is_empty(), is_const) {
         (true, true) => format!("variable! {{\n{docs}{name}: *const {of_type} = {symbol:?}\n}}"),
         (true, false) => format!("variable! {{\n{docs}{name}: *mut {of_type} = {symbol:?}\n}}"),
         (false, _) => format!(

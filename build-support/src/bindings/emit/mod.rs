@@ -4,6 +4,7 @@ mod constants;
 mod device;
 mod docs;
 mod enums;
+mod failures;
 mod functions;
 mod methods;
 mod namespaces;
@@ -76,6 +77,7 @@ pub fn emit(request: &Request, model: &Model) -> Result<(Contents, Vec<Omission>
             "the header declares nothing that Rust can have. To bind a header that it includes, name that too.{reasons}"
         );
     }
+    failures::emit(&mut module);
     enums::emit_other_names(&mut module, model);
     if let Some(mode) = &request.quirks.per_thread {
         per_thread::emit(&mut module, mode, model);

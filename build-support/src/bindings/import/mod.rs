@@ -3,10 +3,12 @@
 //! libclang parses them, `survey` lists what they declare, and `select` has `lower` turn each declaration into an item
 //! or a reason. For the three crates' C headers, `bindgen` then gives those items their types and signatures.
 
+mod aggregates;
 mod bindgen;
 mod clang;
 mod comments;
 mod doxygen;
+mod exported;
 pub mod identifiers;
 mod lower;
 mod macros;
@@ -23,10 +25,13 @@ pub mod source;
 mod stand_ins;
 mod survey;
 
-use super::model::{Definition, Model, Omission};
+pub use exported::headers_of_library;
+
+use super::matches;
+use super::model::{Definition, Function, Item, Linkage, Model, Omission};
 use super::quirks::Language;
 use super::request::Request;
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::files;
 use macros::Macro;
 use marks::Marks;
@@ -50,7 +55,11 @@ pub fn import(request: &Request) -> Result<(Model, BTreeSet<PathBuf>)> {
 pub fn lower_headers(request: &Request) -> Result<(Model, BTreeSet<PathBuf>)> {
     let (parser, origins) = (Parser::new(request)?, Origins::new(request));
     let (macros, marks) = (macros::list(&parser, &origins)?, Marks::read(&parser)?);
-    let probes = probes::source(&macros);
+    let expressions: Vec<_> =
+        request.builder.constants.iter().map(|(_, expression)| expression.as_str()).collect();
+    let expansions =
+        if expressions.is_empty() { BTreeMap::new() } else { macros::expand(&parser, &expressions, None)? };
+    let probes = probes::source(&macros) + &probes::requested(&expressions);
     let unit = parser.parse_headers(&probes)?;
     let survey = Survey::of(&unit, request, &origins, &marks);
 
@@ -63,8 +72,14 @@ pub fn lower_headers(request: &Request) -> Result<(Model, BTreeSet<PathBuf>)> {
         (unit, Survey::of(unit, request, &origins, &marks))
     };
 
-    let mut model =
-        Selection::new(request, &origins, &survey, &macros).into_model(&probes::read(&parser, unit));
+    let (mut selection, probes) =
+        (Selection::new(request, &origins, &survey, &macros), probes::read(&parser, unit));
+    selection.add_all(&probes);
+    selection
+        .add_requested(&probes, &Vec::from_iter(expressions.iter().map(|text| expansions[*text].clone())))?;
+    let mut model = selection.into_model();
+    aggregates::evaluate(&parser, &mut model)?;
+    refuse_idle_requests(request, &model)?;
     list_unbound_headers(request, &survey, &mut model);
     if let Some(mode) = &request.quirks.per_thread {
         add_per_thread_names(&parser, mode.define, &survey, &macros, &mut model)?;
@@ -72,12 +87,41 @@ pub fn lower_headers(request: &Request) -> Result<(Model, BTreeSet<PathBuf>)> {
     Ok((model, origins.users_files()))
 }
 
+/// What the build script has asked for by name must not vanish into `left_out`.
+fn refuse_idle_requests(request: &Request, model: &Model) -> Result<()> {
+    if let Some((name, _)) =
+        request.builder.constants.iter().find(|(name, _)| !model.items.contains_key(name))
+    {
+        bail!("the constant `{name}` is too large, or holds more than constant numbers and strings");
+    }
+    let is_wrapped = |item: &&Item| {
+        matches!(&item.definition, Definition::Function(Function { linkage: Linkage::Wrapper(_), .. }))
+    };
+    for pattern in &request.builder.inlined {
+        let mut names = model
+            .items
+            .values()
+            .filter(is_wrapped)
+            .flat_map(|item| item.docs.cpp_name.iter().chain([&item.name]));
+        if !names.any(|name| matches(pattern, name)) {
+            let omitted = model.omissions.iter().find(|omission| matches(pattern, &omission.name));
+            let reason =
+                omitted.map(|Omission { name, reason, .. }| format!(". `{name}` is left out: {reason}"));
+            bail!(
+                "`inline({pattern:?})` binds no inline function of the header{}",
+                reason.unwrap_or_default()
+            );
+        }
+    }
+    Ok(())
+}
+
 /// A library's header may include others whose functions a user would look for.
 fn list_unbound_headers(request: &Request, survey: &Survey, model: &mut Model) {
     if !request.has_users_header() && request.quirks.bound_folder.is_none() {
         model.omissions.extend(survey.unbound.iter().map(|(file, count)| Omission {
             name: format!("{} ({count} functions)", files::name(file)),
-            reason: "a header that is not named, and whose name does not start with the library's".into(),
+            reason: Omission::UNBOUND_HEADER.into(),
             warns: false,
         }));
     }

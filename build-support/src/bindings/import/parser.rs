@@ -38,6 +38,7 @@ impl<'a> Parser<'a> {
             arguments.push(format!("-I{}", cargo::text(dir)?));
         }
         arguments.extend(request.defines.iter().map(|(name, value)| format!("-D{name}={value}")));
+        arguments.extend_from_slice(&request.builder.flags);
         let includes = request.headers.iter().map(|header| sources::include_line(header));
         let parser = Self {
             request,

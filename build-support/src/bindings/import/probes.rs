@@ -3,6 +3,7 @@
 use super::clang::{Cursor, Unit};
 use super::macros::Macro;
 use super::parser::Parser;
+use crate::bindings::model::Value;
 use clang_sys::CXCursor_VarDecl;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -11,22 +12,47 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 pub struct Probe<'a> {
     /// Of the macro's own type.
     pub typed: Cursor<'a>,
-    /// An integer, because libclang does not evaluate an address.
-    pub as_number: Cursor<'a>,
+    /// An integer, because libclang does not evaluate an address. A struct has none.
+    as_number: Option<Cursor<'a>>,
 }
 
-/// One line for each macro that may be a constant.
+impl Probe<'_> {
+    pub fn value(self) -> Option<Value> {
+        self.typed.evaluate().or_else(|| self.as_number?.evaluate())
+    }
+}
+
+pub fn line(key: &str, expression: &str) -> String {
+    format!(
+        "static __typeof__(({expression})) const cuda_hip_typed_{key} = {expression};\n\
+         static const unsigned long long cuda_hip_number_{key} = (unsigned long long)({expression});\n"
+    )
+}
+
+/// A probe for each macro that may be a constant.
 pub fn source(macros: &BTreeMap<String, Macro>) -> String {
-    // Braces or a semicolon would upset the probes after them, and outside a literal are in no constant.
-    let is_harmless = |text: &str| text.starts_with(['"', '\'']) || !text.contains(['{', '}', ';']);
-    let probed = macros.iter().filter(|(_, found)| found.expansion.as_deref().is_some_and(is_harmless));
-    let line = |name| {
-        format!(
-            "static __typeof__(({name})) const cuda_hip_typed_{name} = {name}; \
-             static const unsigned long long cuda_hip_number_{name} = (unsigned long long)({name});\n"
-        )
+    // A semicolon or a stray brace would upset the probes after it, and outside a literal is in no constant.
+    let is_harmless = |text: &str| {
+        let is_balanced =
+            text.matches('{').count() == text.matches('}').count() && text.find('{') <= text.find('}');
+        text.starts_with(['"', '\'']) || (is_balanced && !text.starts_with('{') && !text.contains(';'))
     };
-    probed.map(|(name, _)| line(name)).collect()
+    let probed = macros.iter().filter(|(_, found)| found.expansion.as_deref().is_some_and(is_harmless));
+    probed.map(|(name, _)| line(name, name)).collect()
+}
+
+/// A number, which no macro can have as its name.
+pub fn requested_key(index: usize) -> String {
+    index.to_string()
+}
+
+/// The probes for the build script's own constants.
+pub fn requested(expressions: &[&str]) -> String {
+    expressions
+        .iter()
+        .enumerate()
+        .map(|(index, expression)| line(&requested_key(index), expression))
+        .collect()
 }
 
 /// The probes that compiled, by their macros' names.
@@ -40,7 +66,7 @@ pub fn read<'a>(parser: &Parser, unit: &'a Unit) -> HashMap<String, Probe<'a>> {
         .collect();
     let probes = variables.iter().filter_map(|(variable, typed)| {
         let name = variable.strip_prefix("cuda_hip_typed_")?;
-        let as_number = *variables.get(&format!("cuda_hip_number_{name}"))?;
+        let as_number = variables.get(&format!("cuda_hip_number_{name}")).copied();
         Some((name.to_owned(), Probe { typed: *typed, as_number }))
     });
     probes.collect()

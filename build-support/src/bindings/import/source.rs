@@ -59,8 +59,9 @@ pub fn read(request: &Request, output: &[u8], wanted: &Wanted) -> Result<Reading
         unit = parser.parse_source(&(after + &probes::instantiations(&incomplete)))?;
     }
     let (survey, lacking) = survey(&unit, request, &origins, &text, wanted);
-    let mut model =
-        Selection::new(request, &origins, &survey, &macros).into_model(&probes::read(&parser, &unit));
+    let mut selection = Selection::new(request, &origins, &survey, &macros);
+    selection.add_all(&probes::read(&parser, &unit));
+    let mut model = selection.into_model();
 
     keep_omissions_that_matter(&mut model, &survey);
     let name = "the macros".into();

@@ -115,6 +115,17 @@ pub fn library_folder(folder: &Path, beside: &Toolkit, target: &Target) -> Toolk
     let is_inner = ["include", "lib", "lib64"].contains(&files::name(folder));
     let root = folder.parent().filter(|_| is_inner).unwrap_or(folder);
     let mut part = Layout::new(root, &[root.into()], None, target).into_toolkit(beside.version);
+    // cuDNN's installer for Windows has a folder for each CUDA release in `include`, `lib` and `bin`.
+    let for_release = |dir: &str| {
+        files::starting_with(&root.join(dir), &format!("{}.", beside.version.major))
+            .into_iter()
+            .find(|found| found.is_dir())
+    };
+    part.include_dirs.extend(for_release("include"));
+    let machine = if target.arch() == "aarch64" { "arm64" } else { "x64" };
+    let libraries =
+        ["lib", "bin"].into_iter().filter_map(for_release).flat_map(|dir| [dir.join(machine), dir]);
+    part.library_dirs.extend(libraries.filter(|dir| dir.is_dir()));
     // A small library may keep both in the folder itself.
     if part.include_dirs.is_empty() {
         part.include_dirs.push(root.into());
@@ -125,13 +136,38 @@ pub fn library_folder(folder: &Path, beside: &Toolkit, target: &Target) -> Toolk
     part
 }
 
-/// The libraries that a toolkit keeps apart from its own headers: in the wheels before CUDA 13, and under `extras`.
+/// The libraries that are kept apart from a toolkit's own headers: under `extras`, and in wheels of their own.
 pub fn library_folders(toolkit: &Toolkit, target: &Target) -> Vec<Toolkit> {
     let Some(root) = &toolkit.root else { return vec![] };
-    let holder = if root.join("cuda_runtime").is_dir() { root.clone() } else { root.join("extras") };
-    files::starting_with(&holder, "")
-        .iter()
-        .filter(|dir| dir.join("include").is_dir() && !toolkit.include_dirs.contains(&dir.join("include")))
-        .map(|dir| library_folder(dir, toolkit, target))
-        .collect()
+    let mut folders = files::starting_with(&root.join("extras"), "");
+    folders.extend(wheels_beside(root, toolkit.version.major));
+    folders
+        .retain(|dir| dir.join("include").is_dir() && !toolkit.include_dirs.contains(&dir.join("include")));
+    folders.iter().map(|dir| library_folder(dir, toolkit, target)).collect()
+}
+
+/// One Python environment may have the wheels of two CUDA releases. pip's record of each says which it is for.
+fn wheels_beside(root: &Path, major: u32) -> Vec<PathBuf> {
+    let nvidia = if root.join("cuda_runtime").is_dir() {
+        Some(root)
+    } else {
+        root.parent().filter(|dir| dir.ends_with("nvidia"))
+    };
+    let Some((nvidia, site)) = nvidia.and_then(|nvidia| Some((nvidia, nvidia.parent()?))) else {
+        return vec![];
+    };
+    let is_for =
+        |name: &str, release: &str| !files::starting_with(site, &format!("{name}_cu{release}")).is_empty();
+    let mut folders = files::starting_with(nvidia, "");
+    folders.retain(|folder| {
+        let (name, wheel) = (files::name(folder), format!("nvidia_{}", files::name(folder)));
+        let is_a_toolkit = name.strip_prefix("cu").is_some_and(|rest| rest.parse::<u32>().is_ok());
+        !is_a_toolkit && (is_for(&wheel, &major.to_string()) || !is_for(&wheel, ""))
+    });
+    // Some wheels, such as cutensor-cu13, stand outside `nvidia`.
+    let records = files::starting_with(site, "");
+    let names =
+        records.iter().filter_map(|record| Some(files::name(record).split_once(&format!("_cu{major}-"))?.0));
+    folders.extend(names.map(|name| site.join(name)));
+    folders
 }

@@ -7,6 +7,7 @@ use super::super::probes::Probe;
 use super::types::sized_integer;
 use super::{Lowered, Lowering};
 use crate::bindings::model::{Definition, Type, Value};
+use crate::bindings::quirks::Language;
 use clang_sys::*;
 
 /// `None` if a zero inside it would cut a `CStr` short.
@@ -15,13 +16,21 @@ fn text(bytes: Vec<u8>) -> Option<Definition> {
 }
 
 impl<'a> Lowering<'a> {
-    pub fn constant_of_macro(&mut self, probe: Probe<'a>, expansion: &str) -> Option<Definition> {
+    pub fn constant_of_macro(
+        &mut self,
+        probe: Probe<'a>,
+        expression: &str,
+        expansion: &str,
+    ) -> Option<Definition> {
         if let Some(bytes) = probe.typed.string() {
             return text(bytes);
         }
         // `__typeof__` hides a typedef's name, which the expression inside it still has.
-        let of_type = self.type_of_constant(probe.typed.children().first()?.of_type())?;
-        let value = probe.typed.evaluate().or_else(|| probe.as_number.evaluate())?;
+        let own_type = probe.typed.children().first()?.of_type();
+        if let Some(aggregate) = self.aggregate(own_type, probe.typed, expression.into()) {
+            return Some(aggregate);
+        }
+        let (of_type, value) = (self.type_of_constant(own_type)?, probe.value()?);
         let words: Vec<_> = (expansion.split(|c: char| !c.is_alphanumeric() && c != '_'))
             .filter(|word| word.starts_with(|c: char| !c.is_numeric()))
             .collect();
@@ -47,6 +56,22 @@ impl<'a> Lowering<'a> {
             (_, of_type) => of_type,
         };
         Some(Definition::Constant { of_type, value })
+    }
+
+    /// A struct or an array, whose parts `aggregates` finds later.
+    pub fn aggregate(
+        &mut self,
+        of_type: clang::Type<'a>,
+        variable: Cursor<'a>,
+        expression: String,
+    ) -> Option<Definition> {
+        let canonical = of_type.canonical();
+        let is_aggregate = canonical.kind() == CXType_ConstantArray || canonical.kind() == CXType_Record;
+        if !is_aggregate || self.request.quirks.language != Language::Cpp {
+            return None;
+        }
+        let of_type = self.value(of_type, variable).ok()?;
+        Some(Definition::Constant { of_type, value: Value::Aggregate { expression, parts: vec![] } })
     }
 
     pub fn constant(&mut self, variable: Cursor<'a>) -> Lowered<Definition> {

@@ -2,10 +2,10 @@
 
 use super::super::clang::Cursor;
 use super::super::paths::CppPath;
-use super::functions::{INLINE, is_inline};
+use super::functions::is_inline;
 use super::{Lowered, Lowering};
 use crate::HipPlatform;
-use crate::bindings::model::{Definition, DeviceName, Function, Kernel, Linkage, Signature, Type};
+use crate::bindings::model::{Definition, DeviceName, Function, Kernel, Linkage, Omission, Signature, Type};
 use crate::bindings::parameters::Parameter;
 use clang_sys::CXCursor_AlignedAttr;
 
@@ -16,7 +16,7 @@ impl<'a> Lowering<'a> {
     /// A kernel that a header declares, and that is reached by its symbol on the host.
     pub fn declared_kernel(&mut self, kernel: Cursor<'a>, last: Cursor<'a>) -> Lowered<Definition> {
         if is_inline(last) {
-            return Err(INLINE.into());
+            return Err(Omission::INLINE.into());
         }
         if last.symbol() != kernel.name() && self.request.target.is_windows() {
             return Err(

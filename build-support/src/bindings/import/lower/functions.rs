@@ -4,14 +4,13 @@
 
 use super::super::clang::{self, Cursor};
 use super::super::identifiers::Scope;
+use super::super::paths::CppPath;
 use super::records::element_of;
 use super::types::lacks;
 use super::{Lowered, Lowering};
-use crate::bindings::model::{Definition, Function, Linkage, Role, Signature, Type};
-use crate::bindings::quirks::Inline;
+use crate::bindings::model::{Definition, Function, Linkage, Omission, Role, Signature, Type};
+use crate::bindings::quirks::{Inline, WRAPPER_MARK};
 use clang_sys::*;
-
-pub const INLINE: &str = "it is inline or static, so no library has it";
 
 pub fn is_inline(function: Cursor) -> bool {
     function.is_inline() || !function.is_external()
@@ -25,12 +24,40 @@ impl<'a> Lowering<'a> {
             // bindgen writes the text.
             (true, Inline::Wrapped(_)) => Linkage::Wrapper(String::new()),
             (true, Inline::Constructors) => {
-                Linkage::Constructor(self.constructed_fields(function).ok_or(INLINE)?)
+                Linkage::Constructor(self.constructed_fields(function).ok_or(Omission::INLINE)?)
             }
-            (true, Inline::LeftOut) => return Err(INLINE.into()),
+            (true, Inline::LeftOut) => Linkage::Wrapper(self.wrapper(function)?),
         };
         let signature = self.signature(function.of_type().as_function(), &function.parameters())?;
         Ok(Definition::Function(Function { signature, linkage, is_deprecated: last.is_deprecated() }))
+    }
+
+    /// C++ for a function with C's linkage that calls an inline one. The emitter puts the item's name before the mark.
+    fn wrapper(&self, function: Cursor<'a>) -> Lowered<String> {
+        let (path, of_type) = (CppPath::of(function), function.of_type().canonical());
+        if !self.request.is_inlined(&path.label) && !self.request.is_inlined(&path.qualified) {
+            return Err(Omission::INLINE.into());
+        }
+        if of_type.is_variadic() || of_type.convention() != CXCallingConv_C {
+            return Err("it is inline, and no wrapper can pass on its `...` or its calling convention".into());
+        }
+        // An alias template lets any type stand before a name, a pointer to a function too.
+        let spell = |of_type: clang::Type| format!("cuda_hip_same<{}>", of_type.canonical().name());
+        let each = of_type.parameters().into_iter().enumerate();
+        let (parameters, arguments): (Vec<_>, Vec<_>) = each
+            .map(|(at, of_type)| {
+                (
+                    format!("{} cuda_hip_{at}", spell(of_type)),
+                    format!("static_cast<{}>(cuda_hip_{at})", spell(of_type)),
+                )
+            })
+            .unzip();
+        let (result, parameters, arguments) =
+            (spell(of_type.result()), parameters.join(", "), arguments.join(", "));
+        Ok(format!(
+            "extern \"C\" {result} {WRAPPER_MARK}({parameters}) {{ return (::{})({arguments}); }}",
+            path.qualified
+        ))
     }
 
     /// The fields of `T`, if the function is a vendor's `make_T`, which takes one value for each.
@@ -128,7 +155,13 @@ impl<'a> Lowering<'a> {
             return Err("it is thread-local".into());
         }
         if !variable.is_external() {
-            return Err("it has no symbol, and is not a constant number or string".into());
+            let is_constant =
+                of_type.is_read_only() && variable.children().iter().any(|child| child.is_expression());
+            let aggregate = is_constant
+                .then(|| self.aggregate(of_type, variable, format!("::{}", CppPath::of(variable).qualified)));
+            return aggregate
+                .flatten()
+                .ok_or("it has no symbol, and is no constant that Rust can have".into());
         }
         Ok(Definition::Variable {
             of_type: self.value(of_type, variable)?,

@@ -65,7 +65,7 @@ impl<'a> Selection<'a> {
             return Ok(Definition::Synonym(target));
         }
         probe
-            .and_then(|probe| self.lowering.constant_of_macro(*probe, expansion))
+            .and_then(|probe| self.lowering.constant_of_macro(*probe, name, expansion))
             .ok_or("a macro that is neither a constant nor a name that the bindings have".into())
     }
 

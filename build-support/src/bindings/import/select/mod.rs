@@ -1,6 +1,7 @@
 //! Makes each declaration and macro of the bound files an item or an omission, and adds the types that those use.
 
 mod macros;
+mod requested;
 mod values;
 
 use super::clang::Cursor;
@@ -75,7 +76,7 @@ impl<'a> Selection<'a> {
         Self { request, origins, survey, macros, lowering, comments, reserved, kept, omissions, model }
     }
 
-    pub fn into_model(mut self, probes: &HashMap<String, Probe<'a>>) -> Model {
+    pub fn add_all(&mut self, probes: &HashMap<String, Probe<'a>>) {
         let mut values = vec![];
         for declaration @ Declaration { cursor, path, origin, subject } in self.survey.bound() {
             match (lower::skip_reason(self.request, path), subject) {
@@ -89,6 +90,9 @@ impl<'a> Selection<'a> {
         }
         self.add_values(&values);
         self.add_macros(probes);
+    }
+
+    pub fn into_model(mut self) -> Model {
         self.name_modules();
         // An overload, or a typedef of the same name, may have come through.
         self.omissions.retain(|qualified, _| !self.kept.contains_key(qualified));

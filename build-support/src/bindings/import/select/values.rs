@@ -68,7 +68,10 @@ impl<'a> Selection<'a> {
         let Declaration { cursor, path, origin, subject } = same[0];
         let last = same[same.len() - 1].cursor;
         let is_function = matches!(subject, Subject::Function | Subject::Kernel);
-        if is_function && is_reserved(&path.label, *origin) {
+        // An inline function may call one of these, which must then be bound for the call to stay lazy.
+        let may_serve_inline =
+            !self.request.builder.inlined.is_empty() && cursor.is_external() && !cursor.is_inline();
+        if is_function && is_reserved(&path.label, *origin) && !may_serve_inline {
             return Err(RESERVED.into());
         }
         let mut definition = match subject {
@@ -99,7 +102,16 @@ impl<'a> Selection<'a> {
             Definition::Function(_) => self.comments.of_function(declaration.cursor),
             _ => doxygen::markdown_of_raw(&declaration.cursor.comment()),
         });
-        let text = comments.find(|text| !text.is_empty()).unwrap_or_default();
+        let mut text = comments.find(|text| !text.is_empty()).unwrap_or_default();
+        let is_lacking =
+            |symbol: &str| self.request.exports.as_ref().is_some_and(|exports| !exports.contains(symbol));
+        if same[0].subject == Subject::Function && symbol_of(&definition).is_some_and(is_lacking) {
+            text = format!(
+                "{text}\n\n**The library that these bindings were generated with lacks this function.**"
+            )
+            .trim()
+            .into();
+        }
         let docs = |name: &str| Docs { text: text.clone(), cpp_name: lower::cpp_name(path, name) };
         if name.is_ascii() || symbol_of(&definition).is_none() || same[0].subject == Subject::Kernel {
             return self.add(path, Item { docs: docs(&name), name, definition });

@@ -1,0 +1,83 @@
+//! What a lazily bound function returns when it cannot be called. It must never read as success.
+
+use super::{Module, spell};
+use crate::bindings::model::{Definition, Role, Type};
+
+/// An unsigned typedef with one of these in its name is a status. Any other may be a size or a version, for which zero is the
+/// harmless answer.
+const STATUS_WORDS: [&str; 4] = ["status", "result", "error", "return"];
+
+/// The name of a function in the module `__fallback` of `lazy_library!`.
+pub fn fallback(module: &Module, result: &Type) -> &'static str {
+    match (module.resolve_type(result), spell(result, "").as_str()) {
+        (Some((name, _)), _) if module.statuses.contains(&name) => "status",
+        (Some((_, Definition::Record(_))), _) if !failing_fields(module, result).is_empty() => "record",
+        (_, "*const ::core::ffi::c_char") => "text",
+        (_, "::core::ffi::c_int") => "number",
+        (_, "!") => "never",
+        // Any other enum or signed integer may be a status too, in which zero is success.
+        (_, name) if module.is_enum(name) || may_be_status(module, result) => "ones",
+        _ => "zeroed",
+    }
+}
+
+fn may_be_status(module: &Module, of_type: &Type) -> bool {
+    match (of_type, module.resolve_type(of_type)) {
+        (Type::Primitive(path), _) => {
+            path.starts_with('i')
+                || ["c_short", "c_int", "c_long", "c_longlong"].iter().any(|name| path.ends_with(name))
+        }
+        (Type::Named(name), Some((_, Definition::Alias(target @ Type::Primitive(path))))) => {
+            let is_integer = !["bool", "f32", "f64"].contains(&path.as_str());
+            may_be_status(module, target)
+                || (is_integer && STATUS_WORDS.iter().any(|word| name.to_lowercase().contains(word)))
+        }
+        _ => false,
+    }
+}
+
+/// The path of each field of a record that would not be zero as a result of its own, with its fallback.
+fn failing_fields(module: &Module, of_type: &Type) -> Vec<(String, &'static str)> {
+    let Some((_, Definition::Record(record))) = module.resolve_type(of_type) else { return vec![] };
+    let mut found = vec![];
+    for field in record
+        .fields
+        .iter()
+        .filter(|field| matches!(field.role, Role::Member { .. } | Role::Anonymous { .. }))
+    {
+        let (path, of_type) = match &field.of_type {
+            Type::Unaligned(inner) => (format!("{} .0", field.name), &**inner),
+            of_type => (field.name.clone(), of_type),
+        };
+        match fallback(module, of_type) {
+            "zeroed" => {}
+            "record" => found.extend(
+                failing_fields(module, of_type)
+                    .into_iter()
+                    .map(|(inner, own)| (format!("{path}.{inner}"), own)),
+            ),
+            own => found.push((path, own)),
+        }
+    }
+    // In a union the last field that is written wins.
+    found.sort_by_key(|(_, fallback)| *fallback == "status");
+    found
+}
+
+/// Tells each record that a function returns what it holds after a failure.
+pub fn emit(module: &mut Module) {
+    let mut lines = std::collections::BTreeSet::new();
+    for item in module.items.values().filter(|item| module.names.is_function(&item.name)) {
+        if let Definition::Function(function) = &item.definition
+            && let result = &function.signature.result
+            && let (Some((name, _)), "record") = (module.resolve_type(result), fallback(module, result))
+        {
+            let fields: String = failing_fields(module, result)
+                .iter()
+                .map(|(path, own)| format!(" [{path}] = {own},"))
+                .collect();
+            lines.insert(format!("failure! {{ {name}:{fields} }}"));
+        }
+    }
+    lines.iter().for_each(|line| module.line(line));
+}

@@ -1,0 +1,41 @@
+//! The constants that the build script asks for with `constant`.
+
+use super::super::identifiers::identifier;
+use super::super::paths::CppPath;
+use super::super::probes::{Probe, requested_key};
+use super::Selection;
+use crate::bindings::model::{Docs, Item};
+use crate::error::{Result, bail};
+use std::collections::HashMap;
+
+impl<'a> Selection<'a> {
+    /// `expansions` has what each expression is once its macros are expanded.
+    pub fn add_requested(
+        &mut self,
+        probes: &HashMap<String, Probe<'a>>,
+        expansions: &[String],
+    ) -> Result<()> {
+        for (index, (name, expression)) in self.request.builder.constants.iter().enumerate() {
+            let path = CppPath::global(name);
+            if identifier(name) != *name
+                || self.model.items.contains_key(name)
+                || self.request.own_names().contains(&name.as_str())
+            {
+                bail!(
+                    "`{name}` cannot name a constant: it is no identifier of Rust's, or the bindings have it already"
+                );
+            }
+            let probe = probes.get(&requested_key(index));
+            let Some(definition) = probe
+                .and_then(|probe| self.lowering.constant_of_macro(*probe, expression, &expansions[index]))
+            else {
+                bail!(
+                    "the constant `{name}` is no constant expression of a type that Rust can have: {expression}"
+                );
+            };
+            let docs = Docs { text: format!("`{expression}` in C++."), cpp_name: None };
+            self.add(&path, Item { name: name.clone(), docs, definition });
+        }
+        Ok(())
+    }
+}

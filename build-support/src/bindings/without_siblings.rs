@@ -1,0 +1,23 @@
+//! Takes the place of `binaries.rs` and `wrappers.rs` in the builds of the -sys crates, which need neither a C compiler
+//! nor a reader of object files.
+
+use super::request::Request;
+use super::saved::Contents;
+use crate::error::{Result, bail};
+use std::path::Path;
+
+fn lacking<T>() -> Result<T> {
+    bail!("inline functions need the feature `siblings` of cuda-hip-build, which is among its default ones")
+}
+
+pub fn exports(_: &Path) -> Result<Vec<String>> {
+    lacking()
+}
+
+pub fn needed_by(_: &Path) -> Result<Vec<String>> {
+    lacking()
+}
+
+pub fn compile_wrappers(_: &Request, _: &str, _: &Contents) -> Result<String> {
+    lacking()
+}
