@@ -13,14 +13,19 @@ library_wheels() {
         pip_into "cuda-toolkit[$parts]==$version.*" "${packages[@]}"
 }
 
+all_libraries() {
+    library_wheels "${default_cuda:?}" libraries cublas curand cufft cusparse cusolver nvml cupti nvjitlink cufile nvtx npp \
+        nvidia-cudnn-cu13 nvidia-nccl-cu13 nvidia-nvshmem-cu13 cutensor-cu13
+}
+
 # write_sibling NAME DIR
 write_sibling() {
     local name=$1 dir=$2 script=${root:?}/tests/siblings/$1.rs base=cuda-runtime-sys
     # As the inside of a TOML string.
     local checkout=${root//\\/\\\\}
     checkout=${checkout//\"/\\\"}
-    [[ $name != hip* ]] || base=hip-runtime-sys
-    (($(wc -l <"$script") <= 10)) || die "$script has more than 10 lines"
+    ! grep -q '::hip()' "$script" || base=hip-runtime-sys
+    (($(wc -l <"$script") <= 12)) || die "$script has more than 12 lines"
     mkdir -p "$dir/src"
     cp "$script" "$dir/build.rs"
     # No lock file, so that this build meets the newest bindgen, as a new user's does.
@@ -35,12 +40,10 @@ write_sibling() {
 include!(concat!(env!("OUT_DIR"), "/$name.rs"));
 #[cfg(test)]
 mod check { include!(concat!(env!("OUT_DIR"), "/check.rs")); }
-#[test]
-fn the_library_opens() {
-    // NVML comes with the driver.
-    assert!(load_error().is_none_or(|reason| reason.starts_with("libnvidia-ml.so.1")), "{:?}", load_error());
-}
 END
+    local answers=$root/tests/siblings/answers
+    [[ -e $answers/$name.rs ]] || name=any
+    cat "$answers/$name.rs" >>"$dir/src/lib.rs"
 }
 
 # prove_crate NAME DIR [CARGO_ARGUMENTS...]: its tests, with the check's counts, and its documentation.

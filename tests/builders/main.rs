@@ -8,6 +8,7 @@ mod bindings;
 mod cache;
 mod check;
 mod disagreements;
+mod libraries;
 mod loading;
 mod options;
 #[allow(dead_code)] // shared with the dependents
@@ -53,6 +54,10 @@ fn main() {
         amd::headers_among_a_c_librarys: [Probe(amd::why_not_for_amd)];
         amd::architectures_of_today: [Probe(amd::why_not_hip_7)];
         amd::relocatable_code_is_linked_by_either_offload_driver: [Probe(amd::why_not_hip_7)];
+        libraries::all_that_a_program_needs: [];
+        libraries::saved_with_inline_functions: [];
+        libraries::from_archives: [];
+        libraries::each_mistake_is_one_message: [];
         loading::a_copy_that_is_loaded_wins: [];
         loading::a_linked_library_finds_its_neighbours_under_cargo_run: [];
         sources::a_library_of_two_sources: [Nvcc];

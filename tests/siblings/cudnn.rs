@@ -1,6 +1,5 @@
 fn main() {
     let bindings = cuda_hip_build::Bindings::cuda()
-        .folder(env!("CUDNN_FOLDER"))
         .header("cudnn.h")
         .library("cudnn")
         .status("cudnnStatus_t", "CUDNN_STATUS_NOT_INITIALIZED", "CUDNN_STATUS_NOT_SUPPORTED")
