@@ -11,6 +11,7 @@ run_example() {
     local name=${1##*/} api=cuda printed expected='^\[11\.0, 22\.0, 33\.0\]$' required=${GPU_TESTS_REQUIRE:-}
     [[ $name != *_hip ]] || api=hip
     [[ $name != device_query ]] || expected='^0: .*compute capability'
+    [[ $name != libraries ]] || expected='256 of 256 values are right on .+$'
     if [[ $name == any_machine ]]; then
         # It says first why it passed over a vendor, and may fall back on the CPU only if no GPU is required.
         expected='\[11\.0, 22\.0, 33\.0\] on an [A-Z]+ GPU$'
