@@ -26,6 +26,8 @@ pub mod names;
 pub mod parameters;
 #[allow(missing_docs)]
 pub mod quirks;
+#[cfg(feature = "siblings")]
+mod renames;
 pub mod request;
 #[allow(missing_docs)]
 pub mod saved;
@@ -113,12 +115,12 @@ pub fn matches(pattern: &str, name: &str) -> bool {
 }
 
 impl Bindings {
-    /// For CUDA. It needs `cuda-runtime-sys` or `cuda-driver-sys` as a direct dependency, under that name.
+    /// For CUDA. It needs `cuda-runtime-sys` or `cuda-driver-sys` as a direct dependency.
     pub fn cuda() -> Self {
         Self::default()
     }
 
-    /// For HIP. It needs `hip-runtime-sys` as a direct dependency, under that name.
+    /// For HIP. It needs `hip-runtime-sys` as a direct dependency.
     pub fn hip() -> Self {
         Self { sources: Sources::hip(), ..Self::default() }
     }

@@ -155,6 +155,18 @@ impl<'a> Request<'a> {
         Upstream::offered_text(sys_crate(builder)?.0)
     }
 
+    /// How a path into the -sys crate starts under that crate's own name, and under the name that this package gives it.
+    pub fn sys_crate_paths(&self, renamed: fn(&str) -> Result<Option<String>>) -> Result<(String, String)> {
+        let own = self.foundation.support.trim_end_matches("__support").to_owned();
+        let here = match self.builder.foundation {
+            Some(_) => None,
+            None => {
+                renamed(&crate::cargo::variable(&format!("{}CUDA_HIP_PACKAGE", sys_crate(self.builder)?.0))?)?
+            }
+        };
+        Ok((own.clone(), here.map_or(own, |name| format!("::{name}::"))))
+    }
+
     pub fn origin(&self, file: &Path, is_system_header: bool) -> Origin {
         let is_vendors = |dir: &PathBuf| file.starts_with(dir) && is_vendors_file(dir, file);
         match () {

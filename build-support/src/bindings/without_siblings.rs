@@ -1,4 +1,4 @@
-//! Takes the place of `binaries.rs` and `wrappers.rs` in the builds of the -sys crates, which need neither a C compiler
+//! Takes the place of `binaries.rs`, `renames.rs` and `wrappers.rs` in the builds of the -sys crates, which need neither a C compiler
 //! nor a reader of object files.
 
 use super::request::Request;
@@ -16,6 +16,10 @@ pub fn exports(_: &Path) -> Result<Vec<String>> {
 
 pub fn needed_by(_: &Path) -> Result<Vec<String>> {
     lacking()
+}
+
+pub fn renamed(_: &str) -> Result<Option<String>> {
+    Ok(None)
 }
 
 pub fn compile_wrappers(_: &Request, _: &str, _: &Contents) -> Result<String> {

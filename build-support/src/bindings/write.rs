@@ -1,13 +1,13 @@
 //! One `write`: generates the items or reads saved ones, saves them if asked, and leaves the files that a crate includes.
 
 #[cfg(not(feature = "siblings"))]
-use super::binaries::compile_wrappers;
+use super::binaries::{compile_wrappers, renamed};
 use super::names::metadata_key;
 use super::request::Request;
 use super::saved::{self, Contents, Purpose, Saved};
-#[cfg(feature = "siblings")]
-use super::wrappers::compile as compile_wrappers;
 use super::{Bindings, Generated, Status, frame, library};
+#[cfg(feature = "siblings")]
+use super::{renames::of as renamed, wrappers::compile as compile_wrappers};
 use crate::environment::Environment;
 use crate::error::{Result, bail};
 use crate::{cargo, files};
@@ -78,7 +78,15 @@ impl<'a> Writing<'a> {
             );
         }
         let scratch = cargo::output_file("bindings", name, ".scratch")?;
-        let request = Request::new(builder, environment.target, scratch, from.is_none())?;
+        let request = Request::new(builder, environment.target.clone(), scratch, from.is_none())?;
+        if from.is_none() && request.foundation.toolkit.root.is_none() && saved::is_on_docs_rs(&environment)?
+        {
+            bail!(
+                "docs.rs has no toolkit to generate the bindings `{name}` with. Save them with CUDA_HIP_SAVE_BINDINGS, and \
+                 publish this package's files in its folder `{}`.",
+                saved::FOR_DOCS
+            );
+        }
         // Two packages may both write `kernels`.
         let package = if builder.foundation.is_some() {
             String::new()
@@ -95,7 +103,15 @@ impl<'a> Writing<'a> {
         let Some(dir) = &self.from else { return Ok(None) };
         let saved = Saved::read(dir, &self.saved_name)?;
         cargo::watch(&saved.file)?;
-        let contents = saved.contents_for(&purpose(&self.request))?;
+        let mut wanted = purpose(&self.request);
+        // Nothing is linked for documentation, and the author of a package need not have the toolkit of the -sys packages.
+        if dir.ends_with(saved::FOR_DOCS)
+            && std::env::var_os("DOCS_RS").is_some()
+            && self.request.builder.foundation.is_none()
+        {
+            wanted.toolkit = saved.purpose.toolkit;
+        }
+        let contents = saved.contents_for(&wanted)?;
         contents.sources.iter().try_for_each(|(path, _)| cargo::watch(path.as_ref()))?;
         Ok(Some(contents))
     }
@@ -116,11 +132,11 @@ impl<'a> Writing<'a> {
             true => request.quirks.loading.clone(),
             false => library::load(request, name, &contents.libraries)?,
         };
-        files::write(
-            &file(".rs")?,
-            &frame::source(request, name, &loading, self.from.is_some(), &for_wrappers)?,
-        )?;
-        files::write(&file(".items.rs")?, &contents.rust)?;
+        let frame = frame::source(request, name, &loading, self.from.is_some(), &for_wrappers)?;
+        // Generated and saved Rust has the -sys crate's own name, which this package may have changed.
+        let (own, here) = request.sys_crate_paths(renamed)?;
+        files::write(&file(".rs")?, &frame.replace(&own, &here))?;
+        files::write(&file(".items.rs")?, &contents.rust.replace(&own, &here))?;
         files::write(&file(".names")?, &contents.names.to_string())?;
         cargo::export_path(&metadata_key("BINDINGS", name), &file(".names")?)?;
         file(".items.rs")

@@ -50,6 +50,7 @@ impl Build {
     fn start() -> Result<Self> {
         let environment = Environment::of_build_script()?;
         cargo::export_path("GENERATED", &cargo::out_dir()?)?;
+        cargo::export("CUDA_HIP_PACKAGE", &cargo::variable("CARGO_PKG_NAME")?);
         Ok(Self { environment })
     }
 
@@ -79,7 +80,13 @@ impl Build {
         search: &dyn Fn(&Needs) -> Result<Search>,
     ) -> Result<Toolkit> {
         let choice = match saved::folder_for(product, &self.environment)? {
-            None => search(&Needs { headers, major: None })?.required()?,
+            None => match search(&Needs { headers, major: None })?.required() {
+                Err(_) if saved::is_on_docs_rs(&self.environment)? => bail!(
+                    "docs.rs has no {product}, and this package has no saved bindings for it. Publish it again from the \
+                     files that `scripts/package --docs` writes."
+                ),
+                outcome => outcome?,
+            },
             Some(dir) => {
                 let version = Saved::read(&dir, api)?.purpose.toolkit;
                 let Some(mut choice) = search(&Needs { headers: vec![], major: Some(version.major) })?.choice

@@ -1,0 +1,52 @@
+//! Finds the name by which a crate knows a dependency. Cargo tells that to rustc and not to a build script, so it is read
+//! from the manifest.
+
+use crate::error::{Result, error};
+use crate::{cargo, files};
+use std::path::{Path, PathBuf};
+use toml_span::Value;
+
+fn parse<'a>(file: &Path, text: &'a str) -> Result<Value<'a>> {
+    toml_span::parse(text).map_err(|cause| error!("cannot read {}: {cause}", file.display()))
+}
+
+fn get<'a, 'b>(value: &'a Value<'b>, key: &str) -> Option<&'a Value<'b>> {
+    value.as_table()?.get(key)
+}
+
+/// The name in Rust of the dependency on `package`, if the manifest renames it.
+pub fn of(package: &str) -> Result<Option<String>> {
+    let folder = PathBuf::from(cargo::variable("CARGO_MANIFEST_DIR")?);
+    let file = folder.join("Cargo.toml");
+    let text = files::read(&file)?;
+    let manifest = parse(&file, &text)?;
+    let targets =
+        get(&manifest, "target").and_then(Value::as_table).into_iter().flat_map(|table| table.values());
+    let tables =
+        [&manifest].into_iter().chain(targets).filter_map(|table| get(table, "dependencies")?.as_table());
+    for (key, dependency) in tables.flatten() {
+        let named = match get(dependency, "workspace") {
+            Some(_) => in_workspace(&folder, &manifest, &key.name)?,
+            None => get(dependency, "package").and_then(Value::as_str).map(String::from),
+        };
+        if named.as_deref() == Some(package) {
+            cargo::watch(&file)?;
+            return Ok(Some(key.name.replace('-', "_")));
+        }
+    }
+    Ok(None)
+}
+
+/// The `package` of a dependency that the manifest inherits.
+fn in_workspace(folder: &Path, manifest: &Value, key: &str) -> Result<Option<String>> {
+    let named = manifest.pointer("/package/workspace").and_then(Value::as_str).map(|path| folder.join(path));
+    for file in named.as_deref().unwrap_or(folder).ancestors().map(|folder| folder.join("Cargo.toml")) {
+        let Ok(text) = files::read(&file) else { continue };
+        if let Some(workspace) = get(&parse(&file, &text)?, "workspace") {
+            let package =
+                get(workspace, "dependencies").and_then(|all| get(get(all, key)?, "package")?.as_str());
+            return Ok(package.map(String::from));
+        }
+    }
+    Ok(None)
+}
