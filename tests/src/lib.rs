@@ -28,6 +28,8 @@ mod manual {
     struct Linking;
     #[doc = include_str!("../../docs/migrating.md")]
     struct Migrating;
+    #[doc = include_str!("../../docs/shipping.md")]
+    struct Shipping;
     #[doc = include_str!("../../docs/toolkits.md")]
     struct Toolkits;
     #[doc = include_str!("../../docs/verification.md")]
