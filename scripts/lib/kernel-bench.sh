@@ -81,6 +81,12 @@ bench_kernels() {
     with_cudaforge forge-modules 'build_ptx().unwrap()'
     with_cudaforge forge-library 'build_lib(std::env::var("OUT_DIR").unwrap() + "/liball.a").unwrap();
         println!("cargo::rustc-link-search={}\ncargo::rustc-link-lib=static=all", std::env::var("OUT_DIR").unwrap())'
+    with_candle candle "per_thread_default_stream(true).compile_each()"
+    with_cudaforge forge-candle 'arg("--expt-relaxed-constexpr").arg("-std=c++17").build_ptx().unwrap()'
+    rm "$work"/{,forge-}candle/src/*.cu
+    for name in {,forge-}candle; do
+        cp "$(candle_sources)"/{*.cuh,{affine,binary,cast,conv,fill,indexing,reduce,unary}.cu} "$work/$name/src"
+    done
     with_kernels wide 'compile("one")'
     with_kernels wide-released 'compile("one")' "$work/released"
     find "$work"/wide*/src -name '*.cu' ! -name softmax.cu -delete
@@ -94,13 +100,13 @@ bench_kernels() {
     chmod +x "$work/logger"
 
     say "building the dependencies"
-    for name in {,forge-}{modules,library}; do build "$name"; done
+    for name in {,forge-}{modules,library,candle}; do build "$name"; done
     for name in wide wide-released; do CUDAARCHS='' build $name; done
     CMAKE_CUDA_COMPILER_LAUNCHER=ccache build cached
     for round in $(seq "${rounds:?}"); do
         say "round $round of $rounds"
         # The short builds run more often, because one run says little.
-        for name in {,}{,forge-}modules {,forge-}library; do
+        for name in {,}{,forge-}modules {,forge-}{library,candle}; do
             clean "$name"
             timed "cold-$name" "$name"
         done
@@ -124,6 +130,7 @@ bench_kernels() {
     echo "Median wall time: ours, the other's, and the median ratio [lowest, highest]"
     row "Cold, 12 modules, against cudaforge" cold-{,forge-}modules
     row "Cold, a library, against cudaforge" cold-{,forge-}library
+    row "Cold, 8 of candle-kernels, against cudaforge" cold-{,forge-}candle
     row "One source edited, modules, against cudaforge" edited-{,forge-}modules
     row "One source edited, a library, against cudaforge" edited-{,forge-}library
     row "Default architectures, against the released commit" wide{,-released}
