@@ -113,7 +113,10 @@ pub fn failures() {
     refuses(r#"cuda().file("empty.cu").compile("../x")"#, "cannot name kernels");
     refuses(r#"cuda().file("empty.cu").include("$(id)").compile("x")"#, "would misread the '$'");
     refuses(r#"cuda().file("empty.cu").define("A", "1\n#error").compile("x")"#, "is no definition");
-    refuses(r#"cuda().files(["empty.cu"; 2]).output(Output::Ptx).compile("x")"#, "from one source file");
+    refuses(
+        r#"cuda().files(["empty.cu", "faulty.cu"]).output(Output::Ptx).compile("x")"#,
+        "from one source file",
+    );
     refuses(r#"hip().file("empty.cu").compile("x")"#, "add hip-runtime-sys");
     project.depend_on(&dependency("cuda-driver-sys", &[]), &dependency("cuda-hip-build", &[]));
     refuses(r#"cuda().file("empty.cu").compile("x")"#, "add cuda-runtime-sys");

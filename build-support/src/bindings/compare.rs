@@ -59,7 +59,10 @@ impl<'a> Comparison<'a> {
         {
             same(items, quoted)?;
         }
+        let are_vendors = items.iter().all(|item| matches!(item.definition, Upstream { .. }));
         match items.map(|item| item.definition.own()) {
+            // A vendor's header gives each compiler other members for the same bytes, as AMD's does in `__half`.
+            [Record(a), Record(b)] if are_vendors => same([a, b], describe_record),
             [Record(a), Record(b)] => self.records([a, b]),
             [Enum(a), Enum(b)] => enums([a, b]),
             [Function(a), Function(b)] => self.signatures([&a.signature, &b.signature]),
@@ -98,12 +101,7 @@ impl<'a> Comparison<'a> {
             within(|| "a field".into(), same([*a, *b], describe_field))?;
         }
         within(|| "the number of fields".into(), same([&first, &second], |fields| fields.len().to_string()))?;
-        same(records, |Record { is_union, size, alignment, .. }| {
-            format!(
-                "a {} of {size} bytes, aligned to {alignment},",
-                if *is_union { "union" } else { "struct" }
-            )
-        })
+        same(records, describe_record)
     }
 
     fn types(&mut self, types: [&'a Type; 2]) -> Compared {
@@ -139,6 +137,10 @@ impl<'a> Comparison<'a> {
             _ => of_type,
         }
     }
+}
+
+fn describe_record(Record { is_union, size, alignment, .. }: &Record) -> String {
+    format!("a {} of {size} bytes, aligned to {alignment},", if *is_union { "union" } else { "struct" })
 }
 
 fn describe_type(of_type: &Type) -> String {

@@ -31,8 +31,8 @@ impl Compilation {
         if matches!(question.subject, Subject::Expression) {
             return Some(question.forms.clone());
         }
-        // GCC takes a hundredth of a second over each unknown name, to suggest another.
-        let is_known = |text: &str| words_in(text).all(|word| self.words.contains(word));
+        // GCC takes a hundredth of a second over each unknown name, to suggest another. It escapes one that is not ASCII.
+        let is_known = |text: &str| words_in(text).all(|word| self.words.contains(word) || !word.is_ascii());
         let mut forms = question.forms.clone();
         forms.retain(|form| !form.starts_with("CUDA_HIP_") || is_known(form));
         if let Some(Declaration::Function(function)) =

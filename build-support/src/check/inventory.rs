@@ -225,7 +225,8 @@ impl Inventory {
         } else if let Some((name, function, parts)) = function(tokens, scope) {
             self.spellings.add_declaration(name, &parts);
             self.declare(name, Declaration::Function(Function { is_on_device, ..function }), scope, is_own);
-        } else if let Some(name) = declared_name(before(tokens, '=')).filter(|_| definition.is_none()) {
+        } else if let Some(name) = declared_name(before(definition.map_or(tokens, |found| found.after), '='))
+        {
             self.spellings.add_declaration(name, &[before(tokens, '=').into()]);
             if has("extern") || has("const") || has("constexpr") {
                 self.declare(name, Declaration::Variable, scope, is_own);
