@@ -16,7 +16,7 @@ typedef float Lanes __attribute__((vector_size(16)));
 
 extern thread_local int per_thread;
 extern __device__ int on_device;
-static const int TABLE[2] = {1, 2};
+static int TABLE[2] = {1, 2};
 
 extern "C" long double precise(void);
 extern "C" void by_value(Owning owning);

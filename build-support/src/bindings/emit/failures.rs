@@ -2,6 +2,7 @@
 
 use super::{Module, spell};
 use crate::bindings::model::{Definition, Role, Type};
+use std::collections::BTreeSet;
 
 /// An unsigned typedef with one of these in its name is a status. Any other may be a size or a version, for which zero is the
 /// harmless answer.
@@ -66,7 +67,11 @@ fn failing_fields(module: &Module, of_type: &Type) -> Vec<(String, &'static str)
 
 /// Tells each record that a function returns what it holds after a failure.
 pub fn emit(module: &mut Module) {
-    let mut lines = std::collections::BTreeSet::new();
+    // Only a library's functions and those of the -sys crates can be bound lazily.
+    if module.request.builder.libraries.is_empty() && module.request.quirks.bound_folder.is_none() {
+        return;
+    }
+    let mut lines = BTreeSet::new();
     for item in module.items.values().filter(|item| module.names.is_function(&item.name)) {
         if let Definition::Function(function) = &item.definition
             && let result = &function.signature.result
