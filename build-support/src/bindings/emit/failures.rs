@@ -10,9 +10,15 @@ const STATUS_WORDS: [&str; 4] = ["status", "result", "error", "return"];
 
 /// The name of a function in the module `__fallback` of `lazy_library!`.
 pub fn fallback(module: &Module, result: &Type) -> &'static str {
+    // The -sys crates return no record that holds a status, and other functions with no library are never missing.
+    let has_library = !module.request.builder.libraries.is_empty();
     match (module.resolve_type(result), spell(result, "").as_str()) {
         (Some((name, _)), _) if module.statuses.contains(&name) => "status",
-        (Some((_, Definition::Record(_))), _) if !failing_fields(module, result).is_empty() => "record",
+        (Some((_, Definition::Record(_))), _)
+            if has_library && !failing_fields(module, result).is_empty() =>
+        {
+            "record"
+        }
         (_, "*const ::core::ffi::c_char") => "text",
         (_, "::core::ffi::c_int") => "number",
         (_, "!") => "never",
@@ -67,10 +73,6 @@ fn failing_fields(module: &Module, of_type: &Type) -> Vec<(String, &'static str)
 
 /// Tells each record that a function returns what it holds after a failure.
 pub fn emit(module: &mut Module) {
-    // Only a library's functions and those of the -sys crates can be bound lazily.
-    if module.request.builder.libraries.is_empty() && module.request.quirks.bound_folder.is_none() {
-        return;
-    }
     let mut lines = BTreeSet::new();
     for item in module.items.values().filter(|item| module.names.is_function(&item.name)) {
         if let Definition::Function(function) = &item.definition
