@@ -216,8 +216,10 @@ impl Build {
             files::run(files::copy_of(listing, &[], None).stdout(std::process::Stdio::null()))?;
             let inputs = format!("-D{INPUTS_MACRO}=inputs_{:x}", self.cache.digest_of_listing(step)?);
             command = files::copy_of(&step.command, &self.compiler.launcher, Some(&inputs));
-            // ccache then takes nvcc's list of headers, and stores nothing if one changes during the compilation.
-            command.envs((!self.compiler.is_amd).then_some(("CCACHE_DEPEND", "1")));
+            // ccache then takes nvcc's list of headers, and stores nothing if one changes during the compilation. Its
+            // release 4.7 cannot read that list if the output's path has a space.
+            let has_space = step.draft.output.to_string_lossy().contains(' ');
+            command.envs((!self.compiler.is_amd && !has_space).then_some(("CCACHE_DEPEND", "1")));
         }
         // A core is used better by another file than by another architecture of the same file, so nvcc gets only the
         // job slots that no file is waiting for. Each of its threads takes as much memory as a compiler.
