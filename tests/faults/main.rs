@@ -15,6 +15,7 @@ use std::collections::BTreeSet;
 macro_rules! copy {
     ($name:ident) => {
         pub mod $name {
+            pub use cuda_hip_support::field_types::*;
             use cuda_hip_support::{linked_function as function, *};
 
             include!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".items.rs"));
