@@ -7,6 +7,19 @@ const INT: &str = "::core::ffi::c_int";
 const UINT: &str = "::core::ffi::c_uint";
 
 pub const KINDS: [(&str, Seed); 34] = [
+    // These two come first, because each has only one record, which another kind could take.
+    ("filler by value", |line| {
+        let line = line
+            .contains("pub struct WithGap ")
+            .then(|| line.replace("f32,", "f32, pub __bindgen_padding_0: [u8; 12],"));
+        Some((line?, passed_by_value("WithGap")))
+    }),
+    ("empty member by value", |line| {
+        // The generator leaves this function out.
+        let function = "function! { fn takeWithNothing(value: WithNothing) -> () = zeroed }";
+        line.contains("pub struct WithNothing ")
+            .then(|| (format!("{line} {function}"), passed_by_value("WithNothing")))
+    }),
     ("parameter's type", |line| parameter(line, &|of_type| (of_type == "usize").then(|| "f64".into()))),
     ("parameter's sign", |line| parameter(line, &|of_type| (of_type == UINT).then(|| INT.into()))),
     ("parameter's constness", |line| {
@@ -89,18 +102,6 @@ pub const KINDS: [(&str, Seed); 34] = [
     }),
     ("bit field's place", |line| bit_field(line, "uint = 0, ", "uint = 1, ", "bits")),
     ("bit field's sign", |line| bit_field(line, ", true;", ", false;", "sign")),
-    ("filler by value", |line| {
-        let line = line
-            .contains("pub struct WithGap ")
-            .then(|| line.replace("f32,", "f32, pub __bindgen_padding_0: [u8; 12],"));
-        Some((line?, passed_by_value("WithGap")))
-    }),
-    ("empty member by value", |line| {
-        // The generator leaves this function out.
-        let function = "function! { fn takeWithNothing(value: WithNothing) -> () = zeroed }";
-        line.contains("pub struct WithNothing ")
-            .then(|| (format!("{line} {function}"), passed_by_value("WithNothing")))
-    }),
     ("enum's size", |line| enumeration(line, "(u64)", "size")),
     ("enum's sign", |line| enumeration(line, "(i32)", "integer")),
     ("enumerator's value", |line| {
