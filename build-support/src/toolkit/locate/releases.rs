@@ -1,8 +1,7 @@
 //! Notices a toolkit whose parts are of different releases, as pip leaves it when one wheel is upgraded alone.
 
 use super::{cuda, hip};
-use crate::environment::program_in;
-use crate::{Toolkit, Version, cargo, files};
+use crate::{Toolkit, Version, files};
 use std::process::Command;
 
 /// A warning that names each part's release, if they differ.
@@ -68,6 +67,7 @@ fn parts(product: &str, toolkit: &Toolkit) -> Vec<Part> {
             library("libcudart.so.", 3),
             library("libnvrtc-builtins.so.", 2),
             nvcc(toolkit),
+            #[cfg(feature = "kernels")]
             nvvm(toolkit),
         ]
     } else {
@@ -82,7 +82,10 @@ fn nvcc(toolkit: &Toolkit) -> Option<Part> {
 }
 
 /// The wheel nvidia-nvvm holds `cicc`, the stage of nvcc that writes PTX. It states its release only in that PTX.
+#[cfg(feature = "kernels")]
 fn nvvm(toolkit: &Toolkit) -> Option<Part> {
+    use crate::{cargo, environment::program_in};
+
     let cicc = program_in(&toolkit.compiler.as_ref()?.with_file_name("../nvvm/bin"), "cicc")?;
     let folder = cargo::out_dir().unwrap_or_else(|_| std::env::temp_dir());
     let [source, ptx] = ["i", "ptx"].map(|end| folder.join(format!("nvvm-{}.{end}", std::process::id())));
