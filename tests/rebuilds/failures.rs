@@ -4,11 +4,8 @@ use crate::kernels::*;
 use crate::project::OUT;
 
 pub fn what_was_finished_is_kept() {
-    // The largest source is compiled first.
     let project = with_kernels("cuda", "jobs 1; output fatbin; try_compile_each");
-    project
-        .succeeds("echo '// a comment that is long' >> gpu/a.cu; echo '#error' >> gpu/b.cu; cargo check")
-        .with("made: false");
+    project.succeeds("echo '#error' >> gpu/b.cu; cargo check").with("made: false");
     project.compiles("sed -i /#error/d gpu/b.cu", "b.cu");
     project
         .succeeds(&format!("echo '#error' >> gpu/a.h; cargo check; test ! -e {OUT}/a.fatbin"))

@@ -189,13 +189,10 @@ impl Build {
     }
 
     pub fn run_all(&self, mut steps: Vec<Step>) -> Result<()> {
-        // Sources with no earlier output start first, while the others' records are compared. Among them the largest go
-        // first, so that none runs alone at the end.
-        let size = |step: &Step| step.inputs[0].metadata().map_or(0, |metadata| metadata.len());
+        // Sources with no earlier output start first, while the others' records are compared. Among them the given order
+        // stands, because a file's size says little of its time: a short one may be all macros and templates.
         let is_reading = |step: &Step| matches!(step.work, Work::Read { .. });
-        steps.sort_by_cached_key(|step| {
-            std::cmp::Reverse((self.cache.has_new_source(step), !is_reading(step), size(step)))
-        });
+        steps.sort_by_cached_key(|step| (!self.cache.has_new_source(step), is_reading(step)));
         let waiting = AtomicUsize::new(steps.len());
         jobs::for_each(steps.iter().collect(), self.kernels.jobs.unwrap_or(usize::MAX), &|step| {
             waiting.fetch_sub(1, Ordering::Relaxed);
