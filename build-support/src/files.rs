@@ -91,14 +91,17 @@ pub fn stdout_of(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&run(command)?.stdout).trim().to_owned())
 }
 
-/// The same command, started through `launcher` and with `first` before its arguments. `Command` is not `Clone`.
+/// `Command` is not `Clone`.
 #[cfg(feature = "kernels")]
-pub fn copy_of(command: &Command, launcher: &[std::ffi::OsString], first: Option<&str>) -> Command {
-    let start = launcher.iter().map(|word| word.as_os_str()).chain([command.get_program()]);
-    let mut words = start.chain(first.map(AsRef::as_ref)).chain(command.get_args());
-    let mut copy = Command::new(words.next().unwrap_or_default());
-    copy.args(words).envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    copy
+pub fn copy_of(command: &Command) -> Command {
+    with_arguments_of(Command::new(command.get_program()), command)
+}
+
+/// `start`, followed by the arguments of `command` and with its variables.
+#[cfg(feature = "kernels")]
+pub fn with_arguments_of(mut start: Command, command: &Command) -> Command {
+    start.args(command.get_args()).envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    start
 }
 
 /// `path`, and then what each link leads to, as far as the first that is no link.

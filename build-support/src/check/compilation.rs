@@ -32,7 +32,7 @@ pub struct Compiler {
 
 impl Compiler {
     pub fn command(&self) -> Command {
-        files::copy_of(&self.command, &[], None)
+        files::copy_of(&self.command)
     }
 
     /// `macros` keeps their definitions in the output.
@@ -40,7 +40,7 @@ impl Compiler {
         let file = stem.with_extension(self.extension);
         files::write(&file, source)?;
         let mut command =
-            files::copy_of(self.device.as_ref().map_or(&self.command, |device| &device.host_pass), &[], None);
+            files::copy_of(self.device.as_ref().map_or(&self.command, |device| &device.host_pass));
         match &self.device {
             _ if !macros => &mut command,
             Some(device) => command.arg(&device.keep_macros),
@@ -124,7 +124,7 @@ impl Compilation {
                 continue;
             }
             let object = self.stem.with_extension("o");
-            let mut command = files::copy_of(command, &[], None);
+            let mut command = files::copy_of(command);
             match self.compiler.is_msvc {
                 true => command.arg(format!("/Fo{}", object.display())),
                 false => command.arg("-o").arg(&object),

@@ -33,7 +33,7 @@ impl Compilation {
         };
         let mut assertions: Vec<_> =
             lines.iter().zip(&self.answers.by_question).map(assertion).map(Vec::from_iter).collect();
-        let mut command = files::copy_of(&device.device_code, &[], None);
+        let mut command = files::copy_of(&device.device_code);
         if device.host_stage.is_some() {
             command.arg("-o").arg(self.stem.with_extension("fatbin"));
         }
@@ -63,8 +63,7 @@ impl Compilation {
                 .any(|folder| file.starts_with(folder))
         };
         let users_text = |pass| -> Result<String> {
-            let (text, mut is_kept) =
-                (files::stdout_of(files::copy_of(pass, &[], None).arg("-E").arg(&file))?, false);
+            let (text, mut is_kept) = (files::stdout_of(files::copy_of(pass).arg("-E").arg(&file))?, false);
             let lines = text.lines().filter(|line| {
                 let marked = marked_file(line);
                 is_kept = marked.map_or(is_kept, |file| is_users(file.as_ref()));

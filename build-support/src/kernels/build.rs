@@ -11,6 +11,7 @@ use crate::error::{Result, bail};
 use crate::toolkit::{HIP, RUNTIME, libraries, link};
 use crate::{cargo, files, jobs};
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -206,13 +207,17 @@ impl Build {
     /// Returns the compiler's warnings. The launcher and the number of threads change no output, so they are no part of
     /// a step's command.
     fn run(&self, step: &Step, is_last: bool) -> Result<String> {
-        let mut command = files::copy_of(&step.command, &[], None);
-        if let Work::Compile { listing: Some(listing) } = &step.work {
+        let mut command = files::copy_of(&step.command);
+        if let Work::Compile { listing: Some(listing) } = &step.work
+            && let [launcher, options @ ..] = &self.compiler.launcher[..]
+        {
             // A compiler cache has its own idea of the inputs: ccache looks at one of nvcc's passes, and at no variable.
             // With our digest among the arguments, it can serve only what was made from the same files.
-            files::run(files::copy_of(listing, &[], None).stdout(std::process::Stdio::null()))?;
+            files::run(files::copy_of(listing).stdout(Stdio::null()))?;
             let inputs = format!("-D{INPUTS_MACRO}=inputs_{:x}", self.cache.digest_of_listing(step)?);
-            command = files::copy_of(&step.command, &self.compiler.launcher, Some(&inputs));
+            let mut start = Command::new(launcher);
+            start.args(options).arg(command.get_program()).arg(inputs);
+            command = files::with_arguments_of(start, &command);
             // ccache then takes nvcc's list of headers, and stores nothing if one changes during the compilation. Its
             // release 4.7 cannot read that list if the output's path has a space.
             let has_space = step.draft.output.to_string_lossy().contains(' ');
