@@ -98,8 +98,13 @@ pub fn each_mistake_is_one_message() {
     );
     refuses(r#".constant("AcmePoint", "1")"#, "cannot name a constant");
 
+    set_calls(&project, SHARED);
+    project
+        .succeeds("echo 'INPUT(-lother)' > acme/lib/libacme_image.so.2; echo 'fn main() {}' > src/main.rs; cargo check")
+        .with("cannot read the symbols of")
+        .with("libacme_image.so.2");
+
     project.write("acme/include/marks.h", "static inline void mark() {}\n#define MARKS 1\n");
-    project.write("src/main.rs", "fn main() {}");
     project.set_build(r#"Bindings::cuda().folder("acme").header("marks.h").write("marks");"#);
     project.succeeds("cargo check").with("the bindings `marks` have no function: 1 are inline, and `inline(");
 }

@@ -3,7 +3,7 @@
 use super::names::metadata_key;
 use super::quirks::Loading;
 use super::request::Request;
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail};
 use crate::toolkit::libraries::{self, Lazy, Linked};
 use crate::toolkit::link;
 use crate::{Toolkit, cargo, dependent, files};
@@ -66,11 +66,13 @@ fn file_name(request: &Request, library: &str) -> Result<String> {
     }
 }
 
-/// What the libraries export, if all of them are here to be read.
+/// What the libraries export, if all of them are here to be read. A file that is no library, such as a linker's script, only
+/// gets a warning, because it may still lead the linker to one.
 pub fn exports(request: &Request, file_names: &[String]) -> Option<HashSet<String>> {
+    let warn = |cause: &Error| cargo::warn(&format!("{cause}; so the headers' names decide what is bound"));
     let mut all = HashSet::new();
     for name in file_names {
-        all.extend(super::binaries::exports(&by_file_name(request, name)?).ok()?);
+        all.extend(super::binaries::exports(&by_file_name(request, name)?).inspect_err(warn).ok()?);
     }
     (!all.is_empty()).then_some(all)
 }

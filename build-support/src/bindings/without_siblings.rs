@@ -6,16 +6,12 @@ use super::saved::Contents;
 use crate::error::{Result, bail};
 use std::path::Path;
 
-fn lacking<T>() -> Result<T> {
-    bail!("inline functions need the feature `siblings` of cuda-hip-build, which is among its default ones")
-}
-
 pub fn exports(_: &Path) -> Result<Vec<String>> {
-    lacking()
+    Ok(vec![])
 }
 
 pub fn needed_by(_: &Path) -> Result<Vec<String>> {
-    lacking()
+    Ok(vec![])
 }
 
 pub fn renamed(_: &str) -> Result<Option<String>> {
@@ -23,5 +19,5 @@ pub fn renamed(_: &str) -> Result<Option<String>> {
 }
 
 pub fn compile_wrappers(_: &Request, _: &str, _: &Contents) -> Result<String> {
-    lacking()
+    bail!("inline functions need the feature `siblings` of cuda-hip-build, which is among its default ones")
 }

@@ -50,8 +50,9 @@ pub fn compile(request: &Request, name: &str, contents: &Contents) -> Result<Str
         undefined.extend(binaries::undefined_in(&objects[index])?);
     }
 
-    let (mut rust, exports) =
-        (String::new(), super::library::exports(request, &contents.libraries).unwrap_or_default());
+    // With saved bindings, the libraries have not been read yet.
+    let exports = request.exports.clone().or_else(|| super::library::exports(request, &contents.libraries));
+    let (mut rust, exports) = (String::new(), exports.unwrap_or_default());
     for symbol in &undefined {
         // MSVC lacks the pragma, and it leaves C++'s own symbols alone. Rust then defines the symbol itself.
         match functions.get(symbol.strip_suffix(&suffix).unwrap_or(symbol)) {
