@@ -1,10 +1,10 @@
 //! Talking to Cargo from a build script.
 
 use crate::error::{Result, bail, error};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::env;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 /// A variable that Cargo gives every build script.
 pub fn variable(name: &str) -> Result<String> {
@@ -54,7 +54,7 @@ pub fn text(path: &Path) -> Result<&str> {
 }
 
 /// Many sources include the same headers, and Cargo would look at each once for every line.
-static WATCHED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+static WATCHED: LazyLock<Mutex<HashSet<String>>> = LazyLock::new(Mutex::default);
 
 #[cfg(feature = "kernels")]
 pub fn is_watched(path: &Path) -> bool {
