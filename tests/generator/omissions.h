@@ -7,7 +7,14 @@
 template <class T> struct Pair { T first, second; };
 typedef Pair<float> FloatPair;
 struct Base { int value; void reset(); };
-struct Derived : Base {};
+struct Derived : private Base {};
+struct Shared : virtual Base {};
+struct Twice : Base, FloatPair {};
+struct Hiding : Base { union { int value; }; };
+template <class T> struct Over : T {};
+typedef Over<Base> OverBase;
+struct Padded { int whole; char last; Padded() = default; };
+struct Reusing : Padded { char next; };
 struct Virtual { virtual void run(); };
 struct Owning { int *data; ~Owning(); };
 struct Holder { Derived derived; };

@@ -43,6 +43,8 @@ struct PackedHalves { char tag; __half one; __half2 two; };
 #pragma pack(pop)
 struct Nested { enum Sign { Minus = -1 }; enum { LENGTH = 3 }; struct Inner { int value; }; };
 constexpr Nested::Sign MINUS = Nested::Minus;
+struct Pointers : Tag { float *values; unsigned char flags : 3; };
+struct Forward : Pointers { char order; float scale; };
 template <class T> struct View { T *data; int length; };
 
 namespace geo {
@@ -62,6 +64,7 @@ __global__ void scale(struct scale factor, View<float4> view, __half2 pair);
 
 extern "C" {
 __global__ void unnamed(int, int arg1, int None);
+__global__ void forward(Forward params);
 int after(Tag, int n);
 float gap(Gap);
 int dx(Bits);

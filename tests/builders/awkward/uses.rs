@@ -19,6 +19,8 @@ fn main() {
     assert_eq!((align_of::<AlignedTag>(), size_of::<PackedVector>(), size_of::<PackedHalves>()), (16, 37, 7));
     let _ = Keywords { match__: 1, match_: 2 };
     let _ = unnamed::Arguments { arg1_: 1, arg1: 2, None: 3 };
+    let params = Forward { values: std::ptr::null_mut(), order: 1, scale: 2.0, ..Forward::default() };
+    assert_eq!((forward::Arguments { params }.params.flags(), std::mem::offset_of!(Forward, order)), (0, 9));
     let view = View_float4 { data: std::ptr::null_mut::<sys::float4>(), length: 0 };
     let _ = scale::Arguments { factor: scale_ { by: 2.0 }, view, pair: sys::__half2::default() };
     #[cfg(hip_at_least = "7.0")]

@@ -81,6 +81,7 @@ impl<'a> Cursor<'a> {
         is_hidden -> bool = clang_getCXXAccessSpecifier (|access| matches!(access, CX_CXXPrivate | CX_CXXProtected));
         is_scoped -> bool = clang_EnumDecl_isScoped is_set;
         is_virtual -> bool = clang_CXXMethod_isVirtual is_set;
+        is_virtual_base -> bool = clang_isVirtualBase is_set;
         is_defaulted -> bool = clang_CXXMethod_isDefaulted is_set;
         is_copy_constructor -> bool = clang_CXXConstructor_isCopyConstructor is_set;
         is_move_constructor -> bool = clang_CXXConstructor_isMoveConstructor is_set;

@@ -3,6 +3,7 @@
 #![allow(non_upper_case_globals)]
 
 use super::super::clang::{Cursor, Type};
+use super::bases::{is_base, problem_with_bases};
 use super::{Lowering, principal};
 use clang_sys::*;
 
@@ -36,9 +37,8 @@ impl<'a> Lowering<'a> {
             };
         };
         let fields = record.of_type().fields();
-        let bases = members.iter().filter(|member| member.kind() == CXCursor_CXXBaseSpecifier);
-        let parts: Vec<_> =
-            fields.iter().chain(bases.clone()).map(|part| self.class_of(part.of_type())).collect();
+        let bases = members.iter().filter(|member| is_base(member));
+        let parts: Vec<_> = fields.iter().chain(bases).map(|part| self.class_of(part.of_type())).collect();
         let has = |test: fn(&Cursor) -> bool| members.iter().any(test);
         let (is_virtual, is_special) = (has(|member| member.is_virtual()), has(is_own_copy_or_destructor));
         // GCC and newer clang leave such a field aligned, and older clang packs it. `#pragma pack` is alike in all.
@@ -52,7 +52,6 @@ impl<'a> Lowering<'a> {
             && fields.iter().zip(&parts).any(is_unpacked_class);
         let class = Class {
             problem: [
-                (bases.count() > 0, "it has a base class"),
                 (is_virtual, "it has virtual functions"),
                 (is_special, "it has its own way to be copied or destroyed"),
                 (
@@ -61,7 +60,8 @@ impl<'a> Lowering<'a> {
                 ),
             ]
             .into_iter()
-            .find_map(|(is_so, problem)| is_so.then_some(problem)),
+            .find_map(|(is_so, problem)| is_so.then_some(problem))
+            .or_else(|| problem_with_bases(record, &members)),
             is_passed_indirectly: is_virtual
                 || is_special
                 // Declaring a move assignment deletes the implicit copy constructor.
@@ -87,7 +87,7 @@ impl<'a> Lowering<'a> {
 /// libclang shows no members of a template's implicit instance, so those of the template answer for it.
 fn members_of(record: Cursor) -> Option<Vec<Cursor>> {
     let members = record.children();
-    let is_member = |member: &Cursor| member.kind() == CXCursor_CXXBaseSpecifier || member.parent() == record;
+    let is_member = |member: &Cursor| is_base(member) || member.parent() == record;
     match record.pattern() {
         Some(pattern) if !members.iter().any(is_member) => {
             pattern.definition().map_or_else(|| members_of(pattern), members_of)

@@ -2,6 +2,7 @@
 
 use super::super::clang::Cursor;
 use super::super::paths::CppPath;
+use super::bases::fields_of;
 use super::functions::is_inline;
 use super::{Lowered, Lowering};
 use crate::HipPlatform;
@@ -68,9 +69,7 @@ impl<'a> Lowering<'a> {
         // The pragma leaves an attribute that libclang does not list.
         let is_under_pragma =
             record.has_attributes() && !record.children().iter().any(|child| child.is_attribute());
-        match is_under_pragma
-            && record.of_type().fields().iter().any(|field| has(*field, CXCursor_AlignedAttr))
-        {
+        match is_under_pragma && fields_of(record).iter().any(|field| has(*field, CXCursor_AlignedAttr)) {
             true => {
                 Err("under `#pragma pack`, nvcc aligns its members differently on the device and on the host"
                     .into())

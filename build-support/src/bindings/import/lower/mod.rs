@@ -1,6 +1,7 @@
 //! Lowers libclang's declarations and types into the model. Each gives its part of the model, or the reason why Rust
 //! cannot have it.
 
+mod bases;
 mod classes;
 mod constants;
 mod device;

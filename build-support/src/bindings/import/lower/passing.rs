@@ -6,6 +6,7 @@
 #![allow(non_upper_case_globals)]
 
 use super::super::clang::{Cursor, Type};
+use super::bases::base_of;
 use super::layout::{Piece, Plan, Slot};
 use super::shapes::Member;
 use super::{Lowered, Lowering};
@@ -25,7 +26,7 @@ pub enum Content {
     AlignedForAll,
     /// The start of a member, or of a number in an array's later element. GCC does not look at these; clang and Rust do.
     AlignedForSome,
-    /// A member's own attribute aligns the record to 16, which on AArch64 chooses other registers than the record's.
+    /// A base or a member's own attribute aligns the record to 16, which on AArch64 chooses other registers than the record's.
     AlignedByMember,
 }
 
@@ -105,7 +106,9 @@ impl Contents {
             _ => None,
         }));
         let may_align = |field: &Cursor| field.has_attributes() || field.of_type().alignment() >= Some(16);
-        if plan.aligned_to >= Some(16) && record.of_type().fields().iter().any(may_align) {
+        if plan.aligned_to >= Some(16)
+            && (base_of(record).is_some() || record.of_type().fields().iter().any(may_align))
+        {
             self.0.insert((0, 0, Content::AlignedByMember));
         }
         self

@@ -4,6 +4,7 @@
 
 use super::super::clang::{self, Cursor};
 use super::super::identifiers::{Scope, identifier};
+use super::bases::fields_of;
 use super::layout::{Piece, Slot};
 use super::shapes::{Member, Traits, is_flexible};
 use super::{Lowered, Lowering, docs_of};
@@ -40,14 +41,14 @@ fn filler(name: String, of_type: Type) -> Field {
 }
 
 /// Before version 16 libclang gives an anonymous member no name, and since then a description in brackets.
-fn is_anonymous(field: Cursor) -> bool {
+pub fn is_anonymous(field: Cursor) -> bool {
     field.name().is_empty() || field.name().contains('(')
 }
 
 impl<'a> Lowering<'a> {
     pub(super) fn record(&mut self, record: Cursor<'a>) -> Lowered<Record> {
         let shape = self.shape(record)?;
-        let scope = Scope::of(record.of_type().fields().iter().map(|field| field.name()));
+        let scope = Scope::of(fields_of(record).iter().map(|field| field.name()));
         let mut names =
             FieldNames { scope, counts: HashMap::new(), has_docs: self.upstream_path(record).is_none() };
         let aligner = |alignment| Type::array(Type::integer(false, alignment), 0);

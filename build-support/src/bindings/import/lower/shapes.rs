@@ -3,6 +3,7 @@
 #![allow(non_upper_case_globals)]
 
 use super::super::clang::{Cursor, Type};
+use super::bases::{base_of, fields_of};
 use super::layout::{Measured, Piece, Plan, Slot};
 use super::passing::{Content, Contents};
 use super::types::lacks;
@@ -70,8 +71,14 @@ impl<'a> Lowering<'a> {
                 })
             }
             (Err(_), None) => Err(format!("`{}` is only declared", of_type.name())),
-            (Err(_), _) => Err(format!("it needs `{}`, which is left out", self.name_of(record))),
+            (Err(problem), _) => Err(self.needs(record, problem)),
         }
+    }
+
+    /// The reason for leaving out what holds `record`. A source's types are not listed, so there it tells their `problem` too.
+    pub(super) fn needs(&mut self, record: Cursor<'a>, problem: String) -> String {
+        let reason = format!("it needs `{}`, which is left out", self.name_of(record));
+        if self.request.reads_source() { format!("{reason}: {problem}") } else { reason }
     }
 
     pub(super) fn shape(&mut self, record: Cursor<'a>) -> Lowered<Rc<Shape<'a>>> {
@@ -116,10 +123,11 @@ impl<'a> Lowering<'a> {
         let (size, alignment) = of_type.size().zip(of_type.alignment()).ok_or("it is only declared")?;
         self.own_typedefs.get(&record).map_or(Ok(()), |typedef| refuse_own_alignment(*typedef))?;
         self.class_of(of_type).problem.map_or(Ok(()), Err)?;
+        self.refuse_unfit_base(record)?;
         self.refuse_unlike_on_device(record)?;
 
         let mut fields = vec![];
-        for field in of_type.fields() {
+        for field in fields_of(record) {
             let mut traits = self.traits_of(field.of_type()).map_err(|problem| {
                 match field.of_type().innermost().kind() {
                     CXType_Record => problem,
@@ -163,7 +171,7 @@ impl<'a> Lowering<'a> {
     }
 }
 
-/// The offsets in bits, if no attribute, pragma or bit field can have moved a member from its next aligned place.
+/// The offsets in bits, if no attribute, pragma, base or bit field can have moved a member from its next aligned place.
 fn offsets_by_rule(record: Cursor, fields: &[(Cursor, Traits)]) -> Option<Vec<usize>> {
     let (mut offsets, mut end, mut alignment) = (vec![], 0_usize, 1);
     for (field, traits) in fields {
@@ -179,7 +187,9 @@ fn offsets_by_rule(record: Cursor, fields: &[(Cursor, Traits)]) -> Option<Vec<us
         (end, alignment) = (end.max(offset + traits.size), alignment.max(traits.alignment));
     }
     let measured = (record.of_type().size(), record.of_type().alignment());
-    (!record.has_attributes() && measured == (Some(end.next_multiple_of(alignment)), Some(alignment)))
+    (!record.has_attributes()
+        && base_of(record).is_none()
+        && measured == (Some(end.next_multiple_of(alignment)), Some(alignment)))
         .then_some(offsets)
 }
 
