@@ -40,9 +40,12 @@ pub struct Record {
     pub pragma_pack: Option<usize>,
     pub alignment: Option<usize>,
     pub has_constructor: bool,
+    pub base: Option<Rc<Record>>,
+    /// Those of the base come first.
     pub members: Vec<Member>,
 }
 
+#[derive(Clone)]
 pub struct Member {
     /// Empty for an anonymous record, or a bit field that only takes room.
     pub name: String,
@@ -71,7 +74,9 @@ impl Type {
     pub fn has(&self, test: &dyn Fn(&Record) -> bool) -> bool {
         match self {
             Self::Record(record) => {
-                test(record) || record.members.iter().any(|member| member.of_type.has(test))
+                test(record)
+                    || record.base.clone().is_some_and(|base| Self::Record(base).has(test))
+                    || record.members.iter().any(|member| member.of_type.has(test))
             }
             Self::Array(element, _) => element.has(test),
             Self::Number(..) | Self::Enum(_) => false,
@@ -111,9 +116,12 @@ impl Record {
         let mut text = String::from(if self.is_union { "union " } else { "struct " });
         text.extend(self.is_packed.then_some("__attribute__((packed)) "));
         text.extend(self.alignment.map(|bytes| format!("__attribute__((aligned({bytes}))) ")));
-        text += &format!("{name} {{ ");
+        let base = self.base.as_ref().map_or(String::new(), |base| format!(": {} ", base.path.in_cpp()));
+        text += &format!("{name} {base}{{ ");
         text.extend(self.has_constructor.then(|| format!("{name}() = default; {name}(int) {{}} ")));
-        for Member { name, of_type, width, attribute } in &self.members {
+        for Member { name, of_type, width, attribute } in
+            &self.members[self.base.as_ref().map_or(0, |base| base.members.len())..]
+        {
             text += &of_type.declare(name);
             text.extend(width.map(|bits| format!(" : {bits}")));
             text.extend(attribute.as_ref().map(|attribute| format!(" __attribute__(({attribute}))")));
@@ -122,10 +130,19 @@ impl Record {
         text + "}"
     }
 
+    /// Whether C++ reaches one of its members by this name.
+    pub fn has_name(&self, name: &str) -> bool {
+        self.members.iter().any(|member| match &member.of_type {
+            Type::Record(inner) if member.name.is_empty() => inner.has_name(name),
+            _ => member.name == name,
+        })
+    }
+
     /// Whether it has nothing that could make a calling convention treat it otherwise than its fields suggest.
     pub fn is_ordinary(&self) -> bool {
         let is_ordinary = |member: &Member| member.attribute.is_none() && member.width.is_none();
         !(self.members.is_empty() || self.is_packed || self.pragma_pack.is_some() || self.has_constructor)
+            && self.base.is_none()
             && self.members.iter().all(is_ordinary)
     }
 }

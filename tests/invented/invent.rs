@@ -85,7 +85,7 @@ impl Inventor {
         }
         for _ in 0..records {
             let (path, pragma_pack) = (inventor.path(), inventor.sometimes(8, &[1, 2, 4, 8]));
-            let record = inventor.record(0, false, &mut HashSet::new());
+            let record = inventor.outermost_record();
             let has_constructor = inventor.random.one_in(15);
             inventor.records.push(Rc::new(Record { path, pragma_pack, has_constructor, ..record }));
         }
@@ -112,6 +112,22 @@ impl Inventor {
         // Only one enum in a namespace can have these members beside it.
         let is_scoped = !self.paths.insert(Path([&path.0[..path.0.len() - 1], &["Low".into()]].concat()));
         Enum { path, is_scoped, integer, members: vec![("Low".into(), first), ("High".into(), 3)] }
+    }
+
+    /// Some derive from an earlier one.
+    fn outermost_record(&mut self) -> Record {
+        let is_derived = !self.records.is_empty() && self.random.one_in(6);
+        let Some(base) = is_derived.then(|| self.random.pick(&self.records)).filter(|base| !base.is_union)
+        else {
+            return self.record(0, false, &mut HashSet::new());
+        };
+        let own = self.record(0, false, &mut NAMES.into_iter().filter(|name| base.has_name(name)).collect());
+        Record {
+            is_union: false,
+            members: [&base.members[..], &own.members].concat(),
+            base: Some(base),
+            ..own
+        }
     }
 
     /// `names` are those in use, which an anonymous record shares with the one around it.

@@ -40,6 +40,7 @@ fn main() {
         candle::one_function_launches_every_type: [Cuda, Probe(why_no_clusters), Probe(why_ptx_is_too_new)];
         own::an_instance_from_a_library: [Cuda];
         own::an_instance_from_a_module: [Cuda];
+        own::a_struct_with_bases: [Cuda];
         own::variables_of_a_library: [Cuda];
         own::variables_of_a_module: [Cuda];
         own::a_tensor_map: [Cuda, Probe(why_no_clusters)];

@@ -16,6 +16,15 @@ template <class T, int N> __global__ void sum(char skew, View<const T> in, T *ou
 }
 }
 
+// `shift` follows the padding at the end of `Buffer`, and `last` lies in that of `Shifted`.
+struct Buffer { int *out; char count; };
+struct Shifted : Buffer { short shift; };
+struct Ramp : Shifted { char last; int step; };
+__global__ void fill_ramp(char first, Ramp ramp) {
+    for (int i = 0; i < ramp.count; i++) ramp.out[i] = first + ramp.shift + i * ramp.step;
+    ramp.out[ramp.count] = ramp.last;
+}
+
 __constant__ float weights[4];
 static __device__ int calls;
 // A library never frees such a variable, which compute-sanitizer reports as a leak, so only a module has one.

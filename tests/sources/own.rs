@@ -49,6 +49,14 @@ pub unsafe fn an_instance_from_a_module() {
     check!(cuModuleUnload(module));
 }
 
+pub unsafe fn a_struct_with_bases() {
+    let out = upload(&[0; 3]);
+    let ramp =
+        library::Ramp { out: out.cast(), count: 2, shift: 300, last: 9, step: 20, ..Default::default() };
+    launch_by_address(1, library::fill_ramp::Arguments { first: 1, ramp });
+    verify_and_free(out, &[301, 321, 9]);
+}
+
 pub unsafe fn variables_of_a_library() {
     use library::{calls, launch_weigh, weigh, weights};
 
