@@ -64,6 +64,7 @@ fn main() {
         sources::a_hip_library_of_two_sources: [Probe(why_no_hip_compiler)];
         sources::every_kind_of_module: [Nvcc];
         sources::hip_modules: [Probe(why_no_hip_compiler)];
+        sources::what_is_left_out_says_why: [Nvcc];
         sources::vendors_templates_cause_no_warning: [Nvcc];
         sources::only_what_changed_is_read: [Nvcc];
         sources::saved_and_held_to_the_code: [Nvcc];

@@ -107,6 +107,23 @@ pub fn hip_modules() {
     project.succeeds("cargo run").with("128 256 [").with("_ZN3bwd4stepE5Shape7OptionsPf");
 }
 
+pub fn what_is_left_out_says_why() {
+    let body = r#"k.file("src/k.cu").flag("--extended-lambda").compile("k");"#;
+    let project = project("cuda", &dependency("cuda-runtime-sys", &[]), body);
+    project.write(
+        "src/k.cu",
+        r#"struct Left { int x; }; struct Right { int y; }; struct Both : Left, Right {}; struct Outer { Both both; };
+        __global__ void take(Outer outer) {}
+        template <class F> __global__ void apply(F f) { f(); }
+        extern "C" void launch() { apply<<<1, 1>>>([] __device__() {}); }"#,
+    );
+    project.succeeds("cargo check").with("it needs `Both`, which is left out: it has several base classes");
+    project
+        .succeeds(&format!("cat {OUT}/k.items.rs"))
+        .with("one of its types has no name")
+        .without(".instance(");
+}
+
 pub fn vendors_templates_cause_no_warning() {
     let project =
         project("cuda", &dependency("cuda-runtime-sys", &[]), r#"k.file("src/k.cu").compile("k");"#);

@@ -219,7 +219,11 @@ fn list_unbound(model: &mut Model, entries: &BTreeSet<&str>) {
                 .any(|other| other != symbol && name.ends_with('>') && symbols::name(other) == name);
         let code = if is_overload || !name.ends_with('>') { &signature } else { &name };
         let label = crate::bindings::import::paths::label_of_instance(code);
-        let reason = format!("to bind it, add `.instance({label:?}, {code:?})`");
+        // A lambda's type, or another with no name, is demangled in braces.
+        let reason = match code.contains('{') {
+            true => "one of its types has no name, so only the source's own code can launch it".into(),
+            false => format!("to bind it, add `.instance({label:?}, {code:?})`"),
+        };
         // An instance is most often one that a launcher starts, as CUB's are.
         unbound.push(Omission { warns: !name.ends_with('>'), name: signature, reason });
     }
