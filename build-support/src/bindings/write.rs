@@ -62,6 +62,7 @@ pub struct Writing<'a> {
     /// The folders that saved bindings are read from and written to.
     from: Option<PathBuf>,
     to: Option<PathBuf>,
+    is_on_docs_rs: bool,
 }
 
 impl<'a> Writing<'a> {
@@ -71,6 +72,7 @@ impl<'a> Writing<'a> {
             saved::folder_for(builder.sources.product(), &environment)?,
             environment.path("CUDA_HIP_SAVE_BINDINGS")?,
         );
+        let is_on_docs_rs = saved::is_on_docs_rs(&environment)?;
         environment.watch_consulted();
         if from.is_some() && from == to {
             bail!(
@@ -79,8 +81,7 @@ impl<'a> Writing<'a> {
         }
         let scratch = cargo::output_file("bindings", name, ".scratch")?;
         let request = Request::new(builder, environment.target.clone(), scratch, from.is_none())?;
-        if from.is_none() && request.foundation.toolkit.root.is_none() && saved::is_on_docs_rs(&environment)?
-        {
+        if from.is_none() && request.foundation.toolkit.root.is_none() && is_on_docs_rs {
             bail!(
                 "docs.rs has no toolkit to generate the bindings `{name}` with. Save them with CUDA_HIP_SAVE_BINDINGS, and \
                  publish this package's files in its folder `{}`.",
@@ -95,7 +96,7 @@ impl<'a> Writing<'a> {
         };
         let saved_name = saved::name_for(&(package + name), request.foundation.platform);
         request.headers.iter().try_for_each(|header| cargo::watch(header))?;
-        Ok(Self { request, name, saved_name, from, to })
+        Ok(Self { request, name, saved_name, from, to, is_on_docs_rs })
     }
 
     /// `None` if the build is not told to use saved bindings.
@@ -105,10 +106,7 @@ impl<'a> Writing<'a> {
         cargo::watch(&saved.file)?;
         let mut wanted = purpose(&self.request);
         // Nothing is linked for documentation, and the author of a package need not have the toolkit of the -sys packages.
-        if dir.ends_with(saved::FOR_DOCS)
-            && std::env::var_os("DOCS_RS").is_some()
-            && self.request.builder.foundation.is_none()
-        {
+        if dir.ends_with(saved::FOR_DOCS) && self.is_on_docs_rs && self.request.builder.foundation.is_none() {
             wanted.toolkit = saved.purpose.toolkit;
         }
         let contents = saved.contents_for(&wanted)?;
