@@ -70,6 +70,11 @@ pub struct Saved {
     contents: Contents,
 }
 
+/// How a compiler's flag is recorded in [`Purpose::settings`]. One with a path is not, since that differs between machines.
+pub fn setting_for(flag: &str) -> Option<String> {
+    (!flag.contains(['/', '\\'])).then(|| format!("flag {flag}"))
+}
+
 fn file_in(dir: &Path, name: &str) -> PathBuf {
     dir.join(format!("{name}.bindings"))
 }

@@ -150,10 +150,7 @@ fn purpose(request: &Request) -> Purpose {
         settings.push(format!("define {name}={value}"));
     }
     settings.extend(builder.libraries.iter().map(|name| format!("library {name}")));
-    // A path differs between machines.
-    settings.extend(
-        builder.flags.iter().filter(|flag| !flag.contains(['/', '\\'])).map(|flag| format!("flag {flag}")),
-    );
+    settings.extend(builder.flags.iter().filter_map(|flag| saved::setting_for(flag)));
     settings
         .extend(builder.constants.iter().map(|(name, expression)| format!("constant {name} {expression}")));
     settings.extend(builder.inlined.iter().map(|name| format!("inline {name}")));

@@ -21,17 +21,15 @@ use super::build::{Build, Product};
 use super::step::Step;
 use super::{Kernels, Output};
 use crate::bindings::Bindings;
-use crate::bindings::saved::Contents;
+use crate::bindings::saved::{Contents, setting_for};
 use crate::bindings::write::Writing;
 use crate::error::Result;
 
 /// What guides the reading of a product's sources, and says what saved bindings of them are for.
 pub fn builder(kernels: &Kernels, product: &Product) -> Bindings {
     let mut settings = vec![format!("output {:?}", kernels.output)];
-    // A path differs between machines. The compiled code is still there to catch what it changes.
-    let flags =
-        kernels.flags.iter().filter_map(|flag| flag.to_str()).filter(|flag| !flag.contains(['/', '\\']));
-    settings.extend(flags.map(|flag| format!("flag {flag}")));
+    // The compiled code is still there to catch what a flag that is not recorded changes.
+    settings.extend(kernels.flags.iter().filter_map(|flag| setting_for(flag.to_str()?)));
     settings
         .extend(kernels.instances.iter().map(|Instance { name, code }| format!("instance {name} {code}")));
     Bindings::of_sources(&kernels.sources, &product.sources, settings)
