@@ -11,3 +11,9 @@ __global__ void mangled(long value);
 #ifdef __x86_64__
 extern "C" __attribute__((ms_abi)) int microsoft(int value);
 #endif
+
+/* On x86-64 Linux, GCC passes `Skewed` in memory and clang passes it in a register. */
+struct Whole { long long bits : 32; };
+#pragma pack(1)
+struct Skewed { char tag; Whole whole; };
+extern "C" void take(Skewed skewed);

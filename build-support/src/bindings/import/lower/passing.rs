@@ -24,7 +24,7 @@ pub enum Content {
     Filler,
     /// The start of a number. On x86-64, a record in which that is not a multiple of its size goes in memory.
     AlignedForAll,
-    /// The start of a member, or of a number in an array's later element. GCC does not look at these; clang and Rust do.
+    /// The start of a member, of a bit field, or of a number in an array's later element. Only some compilers look at each.
     AlignedForSome,
     /// A base or a member's own attribute aligns the record to 16, which on AArch64 chooses other registers than the record's.
     AlignedByMember,
@@ -77,16 +77,19 @@ impl Contents {
                 Member::Bits(run) => {
                     contents.insert((slot.offset, slot.size.max(1), Content::Filler));
                     for (field, bit) in run {
-                        let (start, end) = (bit / 8, (bit + field.width().unwrap_or(0)).div_ceil(8));
+                        let width = field.width().unwrap_or(0);
+                        let (start, end) = (bit / 8, (bit + width).div_ceil(8));
                         contents.extend((!field.name().is_empty()).then_some((
                             start,
                             end - start,
                             Content::Integer,
                         )));
-                        // GCC takes a bit field in a union for a whole number of its type.
+                        // GCC takes a bit field for a whole number in a union, and where it has a number's size and place.
                         if field.parent().kind() == CXCursor_UnionDecl {
                             let size = field.of_type().size().unwrap_or(1);
                             contents.insert((start, size, Content::AlignedForSome));
+                        } else if width >= 16 && width.is_power_of_two() && bit.is_multiple_of(width) {
+                            contents.insert((start, width / 8, Content::AlignedForSome));
                         }
                     }
                 }
