@@ -3,7 +3,6 @@
 // `cases!` calls each function as unsafe.
 #![allow(unused_unsafe)]
 
-mod installation;
 #[allow(dead_code)] // shared with the builders
 mod project;
 mod saved;
@@ -21,8 +20,5 @@ fn main() {
         saved::format_1_compiles: [];
         saved::the_released_commits_files_compile: [];
         saved::a_released_file_of_a_dependents_header_compiles: [];
-        installation::from_git_and_vendored: [];
-        installation::from_packages: [];
-        installation::from_a_checkout_without_symlinks: [];
     });
 }

@@ -1,6 +1,22 @@
 //! Each way of getting the crates ends in a program that runs the `dim3` scenario and calls all three.
 
-use crate::project::*;
+// `cases!` calls each function as unsafe.
+#![allow(unused_unsafe)]
+
+#[allow(dead_code)] // shared with the dependents
+#[path = "../dependents/project.rs"]
+mod project;
+
+use project::*;
+
+fn main() {
+    let _turn = take_turn();
+    cuda_hip_tests::run(cuda_hip_tests::cases! {
+        from_git_and_vendored: [];
+        from_packages: [];
+        from_a_checkout_without_symlinks: [];
+    });
+}
 
 const CRATES: [&str; 3] = ["cuda-driver-sys", "cuda-runtime-sys", "hip-runtime-sys"];
 
@@ -34,7 +50,7 @@ fn repository() -> Project {
     holder
 }
 
-pub fn from_git_and_vendored() {
+fn from_git_and_vendored() {
     let holder = repository();
     let url = format!("file://{}", holder.at("repository").display()).replace(' ', "%20");
     let project = scenario(|_, _| format!("git = {url:?}"));
@@ -46,7 +62,7 @@ pub fn from_git_and_vendored() {
     project.succeeds("cargo run --offline -v").with("vendor/cuda-driver-sys").with(GREW);
 }
 
-pub fn from_packages() {
+fn from_packages() {
     let project = scenario(|_, _| "version = \"0.4\"".into());
     let patch = |name| format!("{name}.path = \"{name}-{}\"\n", env!("CARGO_PKG_VERSION"));
     project.write(
@@ -66,7 +82,7 @@ pub fn from_packages() {
     project.succeeds("cargo run").with(GREW);
 }
 
-pub fn from_a_checkout_without_symlinks() {
+fn from_a_checkout_without_symlinks() {
     let holder = repository();
     holder.succeeds(
         "git -c core.symlinks=false clone -q repository clone; test -f clone/cuda-driver-sys/wrapper",
