@@ -65,7 +65,7 @@ pub fn saved_until_the_header_changes() {
 
     let folder = project.at("saved");
     project.depend_on(
-        &without_bindgen(&dependency("cuda-runtime-sys", &[])),
+        &without_defaults(&dependency("cuda-runtime-sys", &[])),
         &dependency("cuda-hip-build", &[]),
     );
     project.set("CUDA_HIP_BINDINGS", folder).set("LIBCLANG_PATH", "/nowhere");

@@ -170,7 +170,7 @@ pub fn saved_and_held_to_the_code() {
     let folder = project.at("saved");
     project.set("CUDAARCHS", "80;90").set("CUDA_HIP_SAVE_BINDINGS", &folder).succeeds("cargo check");
 
-    project.depend_on(&without_bindgen(&dependencies), &dependency("cuda-hip-build", &[]));
+    project.depend_on(&without_defaults(&dependencies), &dependency("cuda-hip-build", &[]));
     project
         .set("CUDA_HIP_SAVE_BINDINGS", "")
         .set("CUDA_HIP_BINDINGS", &folder)

@@ -23,7 +23,7 @@ pub fn dependency(name: &str, features: &[&str]) -> String {
     format!("{name} = {{ path = {:?}, features = {features:?} }}\n", checkout().join(folder))
 }
 
-pub fn without_bindgen(dependencies: &str) -> String {
+pub fn without_defaults(dependencies: &str) -> String {
     dependencies.replace("features = ", "default-features = false, features = ")
 }
 
@@ -69,6 +69,13 @@ impl Project {
         project.succeeds(
             "cp \"$CHECKOUT/Cargo.lock\" .; cargo clean -p dependent; cp \"$CHECKOUT/Cargo.lock\" .",
         );
+        project
+    }
+
+    /// Like [`Self::new`], but sooner built, since its build script has no `Kernels`.
+    pub fn without_kernels(dependencies: &str, build: &str, main: &str) -> Self {
+        let project = Self::new(dependencies, build, main);
+        project.depend_on(dependencies, &without_defaults(&dependency("cuda-hip-build", &[])));
         project
     }
 

@@ -17,7 +17,7 @@ pub fn with_a_toolkit_and_no_libclang() {
     let hip_features = [HIP_FEATURES, &["hiprtc"]].concat();
     let dependencies = all_three(&["nvrtc", "gl"], &hip_features);
     let build = r#"cuda_hip_build::emit_rpath(); println!("cargo::rerun-if-changed=build.rs");"#;
-    let mut project = Project::new(&dependencies, build, USES_ALL_THREE);
+    let mut project = Project::without_kernels(&dependencies, build, USES_ALL_THREE);
     let folder = project.at("saved bindings");
     project.set("CUDA_HIP_SAVE_BINDINGS", &folder).succeeds("cargo run > generated.txt");
     // Cargo takes the new files for a change, once.
@@ -25,7 +25,7 @@ pub fn with_a_toolkit_and_no_libclang() {
     project.assert_up_to_date();
     project.succeeds("rm -r 'saved bindings'; cargo build; ls 'saved bindings'").with("nvrtc.bindings");
 
-    project.depend_on(&without_bindgen(&dependencies), &dependency("cuda-hip-build", &[]));
+    project.depend_on(&without_defaults(&dependencies), &dependency("cuda-hip-build", &[]));
     project.set("CUDA_HIP_SAVE_BINDINGS", "").set("LIBCLANG_PATH", "/nowhere");
     project.fails("cargo build").with("the feature `bindgen` is off and CUDA_HIP_BINDINGS is not set");
     project.set("CUDA_HIP_BINDINGS", &folder).succeeds("cargo run | cmp - generated.txt").without("warning");
@@ -34,19 +34,19 @@ pub fn with_a_toolkit_and_no_libclang() {
 
     project.succeeds("truncate -s 9000 saved*/cuda-runtime.bindings");
     project.fails("cargo build").with("cuda-runtime.bindings: it is damaged or half-written");
-    project.depend_on(&without_bindgen(&dependency("cuda-driver-sys", &["profiler"])), "");
+    project.depend_on(&without_defaults(&dependency("cuda-driver-sys", &["profiler"])), "");
     project.fails("rm build.rs; cargo build").with("saved without the feature `profiler`");
 }
 
 /// No machine has version 99, which hides whatever this one has.
 pub fn with_no_toolkit() {
     let dependencies = all_three(&[], &[]);
-    let mut project = Project::new(&dependencies, "", USES_ALL_THREE);
+    let mut project = Project::without_kernels(&dependencies, "", USES_ALL_THREE);
     project.copy_headers_as_version_99("future");
     project.set("HIP_PLATFORM", "amd");
     project.succeeds("CUDA_PATH=$PWD/future HIP_PATH=$PWD/future CUDA_HIP_SAVE_BINDINGS=$PWD/saved cargo check; rm -r future");
 
-    project.depend_on(&without_bindgen(&dependencies), &dependency("cuda-hip-build", &[]));
+    project.depend_on(&without_defaults(&dependencies), &dependency("cuda-hip-build", &[]));
     let folder = project.at("saved");
     project.set("CUDA_HIP_BINDINGS", folder).set("HIP_PATH", "");
     project.fails("cargo check").with("the bindings in CUDA_HIP_BINDINGS are for major version 99");
@@ -62,7 +62,7 @@ pub fn with_no_toolkit() {
     project.fails("cargo build").with("saved_bindings_need_a_CUDA_99_toolkit_to_link");
 
     project.depend_on(
-        &without_bindgen(&(dependency("cuda-driver-sys", &[]) + &dependency("hip-runtime-sys", &[]))),
+        &without_defaults(&(dependency("cuda-driver-sys", &[]) + &dependency("hip-runtime-sys", &[]))),
         "",
     );
     project.write(
@@ -77,7 +77,7 @@ pub fn with_no_toolkit() {
 
 pub fn format_1_compiles() {
     let main = r#"use cuda_driver_sys::*; println!("{} {}", unsafe { Record::default().id() }, CUDA_ERROR_NOT_FOUND); _ = unsafe { cuStart(0) };"#;
-    let mut project = Project::new(&without_bindgen(&dependency("cuda-driver-sys", &[])), "", main);
+    let mut project = Project::new(&without_defaults(&dependency("cuda-driver-sys", &[])), "", main);
     project
         .set("CUDA_PATH", "")
         .set("CUDA_HIP_BINDINGS", checkout().join("build-support/tests/sys/format-1"));
@@ -90,7 +90,7 @@ pub fn the_released_commits_files_compile() {
         let _: [unsafe extern "C" fn(CUstream, Option<unsafe extern "C" fn(*mut Record)>) -> CUresult; 2] = [cuWait, per_thread::cuWait];
         let _: (cuuint64_t, Flags, unsafe extern "C" fn() -> *const std::ffi::c_char) = (0u64, CU_GET_PROC_ADDRESS_LEGACY_STREAM, cuText);
         unsafe { println!("{} {:?} {CUDA_VERSION} {}", Record::default().weight(), CU_STREAM_LEGACY, cuStart(0).name().is_some()) }"#;
-    let mut project = Project::new(&without_bindgen(&dependency("cuda-driver-sys", &[])), "", main);
+    let mut project = Project::new(&without_defaults(&dependency("cuda-driver-sys", &[])), "", main);
     for format in ["format-1-released", "format-2-released"] {
         project
             .set("CUDA_PATH", "")
@@ -105,7 +105,7 @@ pub fn a_released_file_of_a_dependents_header_compiles() {
         let _ = || unsafe { launch_scale(cuda_driver_sys::CU_STREAM_LEGACY, Mode::Fast).result() };
         let mut arguments = scale::Arguments { values: std::ptr::null_mut(), params };
         println!("{BLOCK} {} {} {:?} {}", Mode::Exact.0, params.flags(), scale::NAME, arguments.pointers().len());"#;
-    let mut project = Project::new(&without_bindgen(&dependency("cuda-driver-sys", &[])), "", "");
+    let mut project = Project::new(&without_defaults(&dependency("cuda-driver-sys", &[])), "", "");
     let sample = checkout().join("build-support/tests/sys/format-2-released");
     project.write(
         "src/main.rs",

@@ -16,7 +16,7 @@ pub fn version_gates_and_metadata() {
         minor + 1,
         major + 1
     );
-    let mut project = Project::new(
+    let mut project = Project::without_kernels(
         &(dependency("cuda-runtime-sys", &[]) + &dependency("hip-runtime-sys", HIP_FEATURES)),
         build,
         &main,
@@ -33,7 +33,7 @@ pub fn version_gates_and_metadata() {
 }
 
 pub fn each_failure_is_one_message() {
-    let project = Project::new(&dependency("cuda-runtime-sys", &[]), "", "");
+    let project = Project::without_kernels(&dependency("cuda-runtime-sys", &[]), "", "");
     project
         .fails("CUDA_PATH=/nowhere cargo check")
         .with("CUDA_PATH: /nowhere: No such file")
@@ -59,8 +59,11 @@ pub fn each_failure_is_one_message() {
 
 pub fn linked_driver() {
     let main = r#"println!("{}", unsafe { cuda_driver_sys::cuInit(1) });"#;
-    let project =
-        Project::new(&dependency("cuda-driver-sys", &["link"]), "cuda_hip_build::emit_rpath();", main);
+    let project = Project::without_kernels(
+        &dependency("cuda-driver-sys", &["link"]),
+        "cuda_hip_build::emit_rpath();",
+        main,
+    );
     project.succeeds("cargo build; readelf -d \"$built/dependent\"").with("[libcuda.so.1]").without("PATH)");
     project.succeeds("find \"$CARGO_TARGET_DIR\" -name 'libcuda.so*'").without("libcuda.so");
     let fake = concat!(env!("OUT_DIR"), "/fake_driver.so");
@@ -70,7 +73,7 @@ pub fn linked_driver() {
 }
 
 pub fn a_changed_header_or_link_rebuilds() {
-    let mut project = Project::new(
+    let mut project = Project::without_kernels(
         &dependency("cuda-driver-sys", &[]),
         "",
         r#"println!("{}", cuda_driver_sys::CUDA_VERSION);"#,
