@@ -11,7 +11,7 @@ use project::*;
 
 fn main() {
     let _turn = take_turn();
-    cuda_hip_tests::run(cuda_hip_tests::cases! {
+    cuda_hip_tests::run_selected(cuda_hip_tests::cases! {
         from_git_and_vendored: [];
         from_packages: [];
         from_a_checkout_without_symlinks: [];
