@@ -27,10 +27,8 @@ pub fn steps(build: &Build, product: &Product, source: &Path) -> Result<Vec<Step
     let instances =
         build.kernels.instances.iter().map(|instance| Ok((instance.name.clone(), instance.address()?)));
     let instances: Vec<_> = instances.collect::<Result<_>>()?;
-    // The clang of HIP 5.2 then makes code that does not link.
-    let static_variables = !(build.compiler.is_amd
-        && build.kernels.relocatable_device_code
-        && build.compiler.toolkit.version.major < 7);
+    // AMD's relocatable code does not link once the host takes a static variable's address, in HIP 5.2 and 7.2 alike.
+    let static_variables = !(build.compiler.is_amd && build.kernels.relocatable_device_code);
     let step = |pass: &Pass| {
         let draft = Draft::of(file(product, source, pass)?);
         let command = build.compiler.preprocess(source, pass, &draft)?;
