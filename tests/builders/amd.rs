@@ -50,8 +50,9 @@ pub fn headers_among_a_c_librarys() {
     let sysroot = project.at("sysroot");
     project.succeeds(&format!(
         "mkdir -p sysroot/usr/include; cp -rL {:?}/hip sysroot/usr/include; cp -rn /usr/include sysroot/usr
-        ln -s /usr/lib sysroot/usr; mkdir sysroot/usr/bin; echo '#define FROM_THE_SYSROOT' >> sysroot/usr/include/hip/hip_runtime.h",
-        env!("TESTED_HIP_INCLUDE")
+        ln -s {:?}/lib sysroot/usr; mkdir sysroot/usr/bin; echo '#define FROM_THE_SYSROOT' >> sysroot/usr/include/hip/hip_runtime.h",
+        env!("TESTED_HIP_INCLUDE"),
+        env!("TESTED_HIP_ROOT")
     ));
     let compiler = format!(
         "#!/bin/sh\nHIP_PATH={:?} exec {:?} \"$@\"\n",
