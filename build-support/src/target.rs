@@ -1,7 +1,8 @@
 //! What the build is for, which need not be the machine that it runs on.
 
 /// A Rust target triple.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "kernels", derive(nanoserde::SerBin, nanoserde::DeBin))]
 pub struct Target(pub String);
 
 impl Target {
@@ -15,6 +16,11 @@ impl Target {
 
     pub fn is_msvc(&self) -> bool {
         self.0.ends_with("-msvc")
+    }
+
+    /// Whether C's plain `char` has a sign, which on Linux only x86 gives it.
+    pub fn has_signed_char(&self) -> bool {
+        self.is_windows() || self.arch() == "x86_64"
     }
 
     /// The file name of the static library `name`, or of an import library on Windows.

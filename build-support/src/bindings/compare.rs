@@ -3,6 +3,7 @@
 //! Typedefs, `const` and the names of users' types do not count. Behind a pointer, what one side leaves open matches anything.
 
 use super::model::{Definition, Enum, Field, Item, Model, Record, Role, Signature, Type};
+use crate::target::Target;
 use std::collections::HashSet;
 
 pub struct Difference {
@@ -125,7 +126,7 @@ impl<'a> Comparison<'a> {
                 self.types([a, b])
             }
             [Type::Callback(a), Type::Callback(b)] => self.signatures([a, b]),
-            others => same(others, describe_type),
+            others => same(others, |of_type| describe_type(of_type, &self.models[0].target)),
         }
     }
 
@@ -143,35 +144,17 @@ fn describe_record(Record { is_union, size, alignment, .. }: &Record) -> String 
     format!("a {} of {size} bytes, aligned to {alignment},", if *is_union { "union" } else { "struct" })
 }
 
-fn describe_type(of_type: &Type) -> String {
+fn describe_type(of_type: &Type, target: &Target) -> String {
     match of_type {
-        Type::Primitive(path) => format!("`{}`", sized(path)),
+        Type::Primitive(primitive) => format!("`{}`", primitive.sized(target)),
         Type::Named(name) => format!("`{name}`"),
         Type::Pointer { .. } => "a pointer".into(),
         Type::Callback(_) => "a pointer to a function".into(),
         Type::Array { length, .. } => format!("an array of {length}"),
         Type::Flexible(_) => "an array of no fixed length".into(),
-        Type::Unaligned(inner) => format!("an unaligned {}", describe_type(inner)),
+        Type::Unaligned(inner) => format!("an unaligned {}", describe_type(inner, target)),
         Type::Bits(bytes) => format!("{bytes} bytes of bit fields"),
         Type::Nothing | Type::Never | Type::Void => "`void`".into(),
-    }
-}
-
-/// One spelling for the numbers that have one size and sign.
-fn sized(path: &str) -> &str {
-    let has_short_long = || std::env::var_os("CARGO_CFG_WINDOWS").is_some();
-    match path.trim_start_matches("::core::ffi::") {
-        "c_schar" => "i8",
-        "c_uchar" => "u8",
-        "c_short" => "i16",
-        "c_ushort" => "u16",
-        "c_int" => "i32",
-        "c_uint" => "u32",
-        "c_long" if has_short_long() => "i32",
-        "c_ulong" if has_short_long() => "u32",
-        "c_long" | "c_longlong" | "isize" => "i64",
-        "c_ulong" | "c_ulonglong" | "usize" => "u64",
-        other => other,
     }
 }
 

@@ -24,6 +24,8 @@ mod model_edits;
 pub mod names;
 #[allow(missing_docs)]
 pub mod parameters;
+#[cfg(feature = "bindgen")]
+pub mod primitive;
 #[allow(missing_docs)]
 pub mod quirks;
 #[cfg(feature = "siblings")]

@@ -1,6 +1,8 @@
 //! What a header declares, as Rust will have it. The importers make it and the emitter writes it.
 
 use super::parameters::Parameter;
+pub use super::primitive::Primitive;
+use crate::target::Target;
 #[cfg(feature = "kernels")]
 use nanoserde::{DeBin, SerBin};
 use std::collections::BTreeMap;
@@ -12,8 +14,7 @@ pub enum Type {
     Nothing,
     Never,
     Void,
-    /// A number or `bool`, by its path in Rust.
-    Primitive(String),
+    Primitive(Primitive),
     Named(String),
     Pointer {
         is_const: bool,
@@ -34,13 +35,8 @@ pub enum Type {
 }
 
 impl Type {
-    /// The path of one of C's integers, such as `c_int`.
-    pub fn of_c(name: &str) -> Self {
-        Self::Primitive(format!("::core::ffi::{name}"))
-    }
-
     pub fn integer(is_signed: bool, bytes: usize) -> Self {
-        Self::Primitive(format!("{}{}", if is_signed { 'i' } else { 'u' }, bytes * 8))
+        Self::Primitive(Primitive::Integer { is_signed, bytes })
     }
 
     pub fn array(of: Self, length: usize) -> Self {
@@ -323,6 +319,7 @@ impl Omission {
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub struct Model {
+    pub target: Target,
     pub items: BTreeMap<String, Item>,
     /// The name of the item at each path through the modules that stand for namespaces.
     pub namespaced: BTreeMap<Vec<String>, String>,

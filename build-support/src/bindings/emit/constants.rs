@@ -1,7 +1,7 @@
 //! Constants, each with a literal of its own type.
 
 use super::{Module, docs, spell};
-use crate::bindings::model::{Definition, Item, Part, Type, Value};
+use crate::bindings::model::{Definition, Item, Part, Primitive, Type, Value};
 use crate::bindings::names::NameKind;
 
 pub fn emit(module: &mut Module, item: &Item, of_type: &Type, value: &Value) {
@@ -27,13 +27,13 @@ fn literal(module: &Module, of_type: &Type, value: &Value) -> Option<String> {
             format!("unsafe {{\n    {start}\n{assignments}    __value\n}}")
         }
         (Value::Text(bytes), _) => format!("c\"{}\"", bytes.escape_ascii()),
-        (Value::Float(number), _) if number.is_finite() && spell(underlying, "") == "f32" => {
+        (Value::Float(number), Type::Primitive(Primitive::F32)) if number.is_finite() => {
             format!("{:?}", *number as f32)
         }
         (Value::Float(number), _) if number.is_finite() => format!("{number:?}"),
         (Value::Float(number), _) => format!("f64::from_bits({}) as _", number.to_bits()),
-        (Value::Integer(number), Type::Primitive(name)) if name == "bool" => (*number != 0).to_string(),
-        (Value::Integer(number), Type::Primitive(name)) if !name.contains("::") => number.to_string(),
+        (Value::Integer(number), Type::Primitive(Primitive::Bool)) => (*number != 0).to_string(),
+        (Value::Integer(number), Type::Primitive(primitive)) if !primitive.is_of_c() => number.to_string(),
         (Value::Integer(number), Type::Named(name)) if module.is_enum(name) => {
             format!("{}({number}i128 as _)", spell(of_type, ""))
         }

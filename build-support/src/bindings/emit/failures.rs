@@ -1,7 +1,7 @@
 //! What a lazily bound function returns when it cannot be called. It must never read as success.
 
-use super::{Module, spell};
-use crate::bindings::model::{Definition, Role, Type};
+use super::Module;
+use crate::bindings::model::{Definition, Primitive, Role, Type};
 use std::collections::BTreeSet;
 
 /// An unsigned typedef with one of these in its name is a status. Any other may be a size or a version, for which zero is the
@@ -12,32 +12,33 @@ const STATUS_WORDS: [&str; 4] = ["status", "result", "error", "return"];
 pub fn fallback(module: &Module, result: &Type) -> &'static str {
     // The -sys crates return no record that holds a status, and other functions with no library are never missing.
     let has_library = !module.request.builder.libraries.is_empty();
-    match (module.resolve_type(result), spell(result, "").as_str()) {
+    match (module.resolve_type(result), result) {
         (Some((name, _)), _) if module.statuses.contains(&name) => "status",
         (Some((_, Definition::Record(_))), _)
             if has_library && !failing_fields(module, result).is_empty() =>
         {
             "record"
         }
-        (_, "*const ::core::ffi::c_char") => "text",
-        (_, "::core::ffi::c_int") => "number",
-        (_, "!") => "never",
+        (_, Type::Pointer { is_const: true, to }) if **to == Type::Primitive(Primitive::Char) => "text",
+        (_, Type::Primitive(Primitive::Int)) => "number",
+        (_, Type::Never) => "never",
         // Any other enum or signed integer may be a status too, in which zero is success.
-        (_, name) if module.is_enum(name) || may_be_status(module, result) => "ones",
+        (_, Type::Named(name)) if module.is_enum(name) => "ones",
+        _ if may_be_status(module, result) => "ones",
         _ => "zeroed",
     }
 }
 
 fn may_be_status(module: &Module, of_type: &Type) -> bool {
     match (of_type, module.resolve_type(of_type)) {
-        (Type::Primitive(path), _) => {
-            path.starts_with('i')
-                || ["c_short", "c_int", "c_long", "c_longlong"].iter().any(|name| path.ends_with(name))
+        (Type::Primitive(primitive), _) => {
+            use Primitive::*;
+            matches!(primitive, Integer { is_signed: true, .. } | Isize | Short | Int | Long | LongLong)
         }
-        (Type::Named(name), Some((_, Definition::Alias(target @ Type::Primitive(path))))) => {
-            let is_integer = !["bool", "f32", "f64"].contains(&path.as_str());
+        (Type::Named(name), Some((_, Definition::Alias(target @ Type::Primitive(primitive))))) => {
             may_be_status(module, target)
-                || (is_integer && STATUS_WORDS.iter().any(|word| name.to_lowercase().contains(word)))
+                || (primitive.is_integer()
+                    && STATUS_WORDS.iter().any(|word| name.to_lowercase().contains(word)))
         }
         _ => false,
     }

@@ -128,7 +128,7 @@ fn spell(of_type: &Type, scope: &str) -> String {
         Type::Nothing => "()".into(),
         Type::Never => "!".into(),
         Type::Void => "::core::ffi::c_void".into(),
-        Type::Primitive(path) => path.clone(),
+        Type::Primitive(primitive) => primitive.to_string(),
         Type::Named(name) => format!("{scope}{name}"),
         Type::Pointer { is_const, to } => {
             format!("*{} {}", if *is_const { "const" } else { "mut" }, spell(to, scope))

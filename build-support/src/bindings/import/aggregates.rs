@@ -3,7 +3,7 @@
 use super::identifiers::identifier;
 use super::parser::Parser;
 use super::probes;
-use crate::bindings::model::{Definition, Docs, Model, Omission, Part, Record, Role, Type, Value};
+use crate::bindings::model::{Definition, Docs, Model, Omission, Part, Primitive, Record, Role, Type, Value};
 use crate::error::Result;
 use std::collections::HashMap;
 
@@ -89,7 +89,7 @@ impl Walk<'_> {
                     .map(|at| self.node(of, format!("{place}[{at}]"), format!("{expression}[{at}]")));
                 elements.collect::<Option<_>>().map(Node::All)
             }
-            (Type::Primitive(name), _) if name.ends_with("128") => None,
+            (Type::Primitive(Primitive::Integer { bytes: 16, .. }), _) => None,
             (Type::Primitive(_) | Type::Pointer { .. } | Type::Callback(_), _)
             | (_, Some(Definition::Enum(_))) => {
                 self.numbers += 1;
@@ -168,7 +168,8 @@ impl Numbers {
                 Vec::from_iter(nodes.iter().map(|node| self.parts(node))).into_iter().flatten().next()
             }
             Node::Scalar { place, expression, of_type } => {
-                let is_text = matches!(of_type, Type::Pointer { to, .. } if **to == Type::of_c("c_char"));
+                let is_text =
+                    matches!(of_type, Type::Pointer { to, .. } if **to == Type::Primitive(Primitive::Char));
                 let (number, text) =
                     (self.get(expression.clone()), is_text.then(|| self.text(expression)).flatten());
                 let value = text.or(number)?;

@@ -1,6 +1,6 @@
 //! Reads types and signatures from bindgen's Rust. No other file knows its shapes, and one that is new gives `None`.
 
-use crate::bindings::model::{Signature, Type};
+use crate::bindings::model::{Primitive, Signature, Type};
 use crate::error::{Result, error};
 use std::collections::HashMap;
 use syn::{
@@ -148,17 +148,16 @@ fn of_type(syntax: &syn::Type) -> Option<Type> {
 }
 
 fn of_path(path: &syn::Path) -> Option<Type> {
-    const PRIMITIVES: [&str; 15] = [
-        "bool", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize",
-        "f32", "f64",
-    ];
     let last = path.segments.last()?;
     let name = last.ident.to_string();
     let argument = match &last.arguments {
-        PathArguments::None if PRIMITIVES.contains(&name.as_str()) => return Some(Type::Primitive(name)),
-        PathArguments::None if path.segments.len() == 1 => return Some(Type::Named(name)),
+        // A header may have a type of its own with a name such as `c_int`.
+        PathArguments::None if path.segments.len() == 1 => {
+            let built_in = Primitive::named(&name).filter(|primitive| !primitive.is_of_c());
+            return Some(built_in.map_or(Type::Named(name), Type::Primitive));
+        }
         PathArguments::None if name == "c_void" => return Some(Type::Void),
-        PathArguments::None => return name.starts_with("c_").then(|| Type::of_c(&name)),
+        PathArguments::None => return Primitive::named(&name).map(Type::Primitive),
         PathArguments::AngleBracketed(list) if list.args.len() == 1 => &list.args[0],
         _ => return None,
     };

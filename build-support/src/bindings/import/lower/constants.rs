@@ -6,7 +6,7 @@ use super::super::clang::{self, Cursor};
 use super::super::probes::Probe;
 use super::types::sized_integer;
 use super::{Lowered, Lowering};
-use crate::bindings::model::{Definition, Type, Value};
+use crate::bindings::model::{Definition, Primitive, Type, Value};
 use crate::bindings::quirks::Language;
 use clang_sys::*;
 
@@ -42,16 +42,16 @@ impl<'a> Lowering<'a> {
                 if probe.typed.literal().is_some()
                     && expansion.trim_start_matches(['(', ' ']).starts_with('\'') =>
             {
-                Type::of_c("c_char")
+                Type::Primitive(Primitive::Char)
             }
             // Most plain numbers are flags, which the functions take as `unsigned`.
-            (Value::Integer(0..), Type::Primitive(name))
-                if name.starts_with('i') && !expansion.contains('\'') && words.is_empty() =>
+            (Value::Integer(0..), Type::Primitive(Primitive::Integer { is_signed: true, bytes }))
+                if !expansion.contains('\'') && words.is_empty() =>
             {
-                Type::Primitive(name.replace('i', "u"))
+                Type::integer(false, bytes)
             }
-            (_, Type::Primitive(name)) if name == "u64" && words.iter().any(is_size) => {
-                Type::Primitive("usize".into())
+            (_, unsigned) if unsigned == Type::integer(false, 8) && words.iter().any(is_size) => {
+                Type::Primitive(Primitive::Usize)
             }
             (_, of_type) => of_type,
         };

@@ -4,7 +4,7 @@
 
 use super::super::clang::{self, Cursor};
 use super::{Lowered, Lowering, principal};
-use crate::bindings::model::Type;
+use crate::bindings::model::{Primitive, Type};
 use crate::bindings::request::Origin;
 use clang_sys::*;
 
@@ -119,27 +119,28 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn number(&self, of_type: clang::Type) -> Option<Type> {
-        let c_name = match of_type.kind() {
-            CXType_Bool => return Some(Type::Primitive("bool".into())),
-            CXType_Float => return Some(Type::Primitive("f32".into())),
-            CXType_Double => return Some(Type::Primitive("f64".into())),
+        let has_usual_sign = self.is_signed(of_type) == self.request.target.has_signed_char();
+        Some(Type::Primitive(match of_type.kind() {
+            CXType_Bool => Primitive::Bool,
+            CXType_Float => Primitive::F32,
+            CXType_Double => Primitive::F64,
             CXType_WChar | CXType_Char16 | CXType_Char32 | CXType_Int128 | CXType_UInt128 => {
-                return Some(Type::integer(self.is_signed(of_type), of_type.size()?));
+                Primitive::Integer { is_signed: self.is_signed(of_type), bytes: of_type.size()? }
             }
-            CXType_Char_S | CXType_Char_U => "c_char",
-            CXType_SChar => "c_schar",
-            CXType_UChar => "c_uchar",
-            CXType_Short => "c_short",
-            CXType_UShort => "c_ushort",
-            CXType_Int => "c_int",
-            CXType_UInt => "c_uint",
-            CXType_Long => "c_long",
-            CXType_ULong => "c_ulong",
-            CXType_LongLong => "c_longlong",
-            CXType_ULongLong => "c_ulonglong",
+            // A flag such as `-funsigned-char` changes `char`, and not Rust's `c_char`.
+            CXType_Char_S | CXType_Char_U if has_usual_sign => Primitive::Char,
+            CXType_SChar | CXType_Char_S => Primitive::SChar,
+            CXType_UChar | CXType_Char_U => Primitive::UChar,
+            CXType_Short => Primitive::Short,
+            CXType_UShort => Primitive::UShort,
+            CXType_Int => Primitive::Int,
+            CXType_UInt => Primitive::UInt,
+            CXType_Long => Primitive::Long,
+            CXType_ULong => Primitive::ULong,
+            CXType_LongLong => Primitive::LongLong,
+            CXType_ULongLong => Primitive::ULongLong,
             _ => return None,
-        };
-        Some(Type::of_c(c_name))
+        }))
     }
 
     /// Whether an integer, or the one under an enum, has a sign.
@@ -157,17 +158,18 @@ impl<'a> Lowering<'a> {
 /// Rust's own integer for `uint32_t`, `size_t` and their kind.
 pub fn sized_integer(typedef: Cursor) -> Option<Type> {
     let name = typedef.name();
-    let (rust, size) = match name.as_str() {
-        "size_t" | "uintptr_t" => ("usize".into(), 8),
-        "ssize_t" | "ptrdiff_t" | "intptr_t" => ("isize".into(), 8),
+    let (rust, is_signed, bytes) = match name.as_str() {
+        "size_t" | "uintptr_t" => (Primitive::Usize, false, 8),
+        "ssize_t" | "ptrdiff_t" | "intptr_t" => (Primitive::Isize, true, 8),
         _ => {
-            let (sign, signed) = name.strip_prefix('u').map_or(('i', name.as_str()), |rest| ('u', rest));
+            let (is_signed, signed) =
+                name.strip_prefix('u').map_or((true, name.as_str()), |rest| (false, rest));
             let bits: usize = signed.strip_prefix("int")?.strip_suffix("_t")?.parse().ok()?;
-            (format!("{sign}{bits}"), [8, 16, 32, 64].contains(&bits).then_some(bits / 8)?)
+            let bytes = [8, 16, 32, 64].contains(&bits).then_some(bits / 8)?;
+            (Primitive::Integer { is_signed, bytes }, is_signed, bytes)
         }
     };
     let canonical = typedef.aliased().canonical();
-    let kinds =
-        if rust.starts_with('u') { CXType_UChar..=CXType_ULongLong } else { CXType_SChar..=CXType_LongLong };
-    (kinds.contains(&canonical.kind()) && canonical.size() == Some(size)).then_some(Type::Primitive(rust))
+    let kinds = if is_signed { CXType_SChar..=CXType_LongLong } else { CXType_UChar..=CXType_ULongLong };
+    (kinds.contains(&canonical.kind()) && canonical.size() == Some(bytes)).then_some(Type::Primitive(rust))
 }

@@ -96,7 +96,11 @@ impl<'a> Selection<'a> {
         self.name_modules();
         // An overload, or a typedef of the same name, may have come through.
         self.omissions.retain(|qualified, _| !self.kept.contains_key(qualified));
-        Model { omissions: self.omissions.into_values().collect(), ..self.model }
+        Model {
+            target: self.request.target.clone(),
+            omissions: self.omissions.into_values().collect(),
+            ..self.model
+        }
     }
 
     fn omit(&mut self, path: &CppPath, reason: String, warns: bool) {
