@@ -4,6 +4,9 @@
 
 enum Plain { PLAIN = 1 };
 enum Wide : unsigned long { WIDE = 1 };
+enum Fixed : unsigned { LOW = 1, HIGH = 0x80000000 };
+enum FixedSigned : int { POSITIVE = 1 };
+enum : unsigned { UNNAMED_HIGH = 0x80000000 };
 struct Longs { char tag; long value; };
 
 extern "C" __global__ void plain(long value);

@@ -20,6 +20,10 @@ fn flags_combine_and_become_the_integer_that_a_function_takes() {
     assert_eq!(integers, (6, 7, -1));
 }
 
+// No conversion may change a value.
+static_assertions::assert_not_impl_any!(CUevent_flags: Into<i32>);
+static_assertions::assert_not_impl_any!(cudaSharedCarveout: Into<u32>, Into<u64>);
+
 static_assertions::assert_not_impl_any!(CUresult: std::ops::BitOr<CUresult>, std::ops::BitAnd<CUresult>, std::ops::Not);
 
 #[test]

@@ -96,10 +96,9 @@ pub enum Fact {
     Opaque,
     /// A Rust enum with no fields.
     Enum,
-    /// `repr(transparent)`. For a generated enum, `is_signed` is what its values ask of its integer.
+    /// `repr(transparent)`.
     Newtype {
         inner: Rust,
-        is_signed: Option<bool>,
     },
     /// `record` is the question about the record that has it.
     Field {

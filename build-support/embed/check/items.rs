@@ -59,21 +59,19 @@ pub fn faults(types: &Types, item: &Item, answer: &Answer) -> Vec<String> {
                 same("kind", "an enum".into(), native.name.into());
             }
         }
-        Fact::Newtype { inner, is_signed } if native.kind == NativeKind::Enum => {
-            // Compilers disagree on the sign of a 32-bit enum, so in generated bindings its values decide.
+        Fact::Newtype { inner } if native.kind == NativeKind::Enum => {
             let theirs = types.part(native, 0).kind == NativeKind::Integer { is_signed: true };
-            let is_signed = is_signed.filter(|_| native.size == 4).or(types.is_generated.then_some(theirs));
-            match (shape((inner.name)()), is_signed) {
-                (Shape::Integer { size, .. }, _) if size != native.size => {
+            match shape((inner.name)()) {
+                Shape::Integer { size, .. } if size != native.size => {
                     same("size", size.to_string(), native.size.to_string())
                 }
-                (Shape::Integer { .. }, None) => {}
-                (_, is_signed) => {
-                    same("integer", short((inner.name)()), integer(native.size, is_signed.unwrap_or(theirs)))
-                }
+                Shape::Integer { .. } if !types.is_generated => {}
+                // MSVC makes a plain enum `int`, and Rust has it as `u32`. Each value is still compared with its sign.
+                Shape::Integer { size: 4, is_signed: false } if cfg!(target_env = "msvc") => {}
+                _ => same("integer", short((inner.name)()), integer(native.size, theirs)),
             }
         }
-        Fact::Newtype { inner, .. } => compared = Some(((inner.name)(), native)),
+        Fact::Newtype { inner } => compared = Some(((inner.name)(), native)),
         Fact::Bits { declared, fill } => {
             // The setter needs a record at an aligned address, and no record is aligned to more than this.
             #[derive(Clone, Copy)]
@@ -189,7 +187,7 @@ fn constant(
         return differs(quoted(ours), quoted(&answer.bytes));
     }
     let mut scalar = rust;
-    while let Some(Fact::Newtype { inner, .. }) = types.named.get(scalar).map(|item| item.fact) {
+    while let Some(Fact::Newtype { inner }) = types.named.get(scalar).map(|item| item.fact) {
         scalar = (inner.name)();
     }
     let is_number = native.is_integer() || (native.kind == NativeKind::Float && native.size <= 8);
@@ -224,7 +222,7 @@ fn constant(
         return differs(shown(real(bytes)), shown(real(&answer.bytes)));
     }
     let ours = number(bytes, matches!(shape(scalar), Shape::Integer { is_signed: true, .. }));
-    let is_sign_free = native.kind == NativeKind::Enum || !types.is_exact;
+    let is_sign_free = (native.kind == NativeKind::Enum && !types.is_generated) || !types.is_exact;
     if is_sign_free && bytes == answer.bytes {
         Vec::new()
     } else {

@@ -234,7 +234,7 @@ impl<'a> Types<'a> {
         let is_loose = !self.is_exact;
         match item.fact {
             Fact::Opaque if is_behind_pointer => return require(is_same || is_loose),
-            Fact::Newtype { inner, .. } if !is_same && (is_loose || twin.is_none()) => {
+            Fact::Newtype { inner } if !is_same && (is_loose || twin.is_none()) => {
                 return self.agree((inner.name)(), native);
             }
             _ if (self.is_skipped)(item.name) => {}

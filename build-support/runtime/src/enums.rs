@@ -136,21 +136,21 @@ macro_rules! enumeration {
     };
 }
 
-/// The integers that functions take in an enum's place, converted as C does. None is narrower than the enum.
+/// The integers that functions take in an enum's place, as far as they hold every value of the enum's own integer.
 #[macro_export]
 macro_rules! into_integers {
-    ($name:ident(u64)) => { $crate::into_integers! { $name: u64, i64 } };
-    ($name:ident(i64)) => { $crate::into_integers! { $name: u64, i64 } };
-    ($name:ident(u32)) => { $crate::into_integers! { $name: u32, i32, u64 } };
-    ($name:ident(i32)) => { $crate::into_integers! { $name: u32, i32, u64 } };
-    ($name:ident(u128)) => { $crate::into_integers! { $name: u128 } };
-    ($name:ident(i128)) => { $crate::into_integers! { $name: i128 } };
-    ($name:ident($narrow:ident)) => { $crate::into_integers! { $name: $narrow, u32, i32, u64 } };
+    ($name:ident(u8)) => { $crate::into_integers! { $name: u8, u32, i32, u64, i64 } };
+    ($name:ident(u16)) => { $crate::into_integers! { $name: u16, u32, i32, u64, i64 } };
+    ($name:ident(u32)) => { $crate::into_integers! { $name: u32, u64, i64 } };
+    ($name:ident(i8)) => { $crate::into_integers! { $name: i8, i32, i64 } };
+    ($name:ident(i16)) => { $crate::into_integers! { $name: i16, i32, i64 } };
+    ($name:ident(i32)) => { $crate::into_integers! { $name: i32, i64 } };
+    ($name:ident($widest:ident)) => { $crate::into_integers! { $name: $widest } };
     ($name:ident: $($integer:ty),*) => {$(
         impl ::core::convert::From<$name> for $integer {
             #[inline]
             fn from(__value: $name) -> Self {
-                __value.0 as Self
+                Self::from(__value.0)
             }
         }
     )*};

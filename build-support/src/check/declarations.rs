@@ -71,7 +71,6 @@ pub enum Construct {
     Enum(Vec<(String, String)>),
     Newtype {
         inner: String,
-        is_signed: Option<bool>,
     },
     /// A bit field of this record, named as its setter is after `set_`.
     BitField {

@@ -31,7 +31,6 @@ fn enumeration(module: &mut Module, input: ParseStream) -> Result<()> {
     syn::parenthesized!(integer in input);
     let scope = input.parse::<Option<Ident>>()?.map_or(String::new(), |_| format!("{name}::"));
     syn::braced!(body in input);
-    let mut is_signed = false;
     while !body.is_empty() {
         let attributes = Attribute::parse_outer(&body)?;
         module.declare(
@@ -41,11 +40,11 @@ fn enumeration(module: &mut Module, input: ParseStream) -> Result<()> {
             vec![],
         );
         body.parse::<Token![=]>()?;
-        is_signed |= body.parse::<syn::LitInt>()?.base10_parse::<i32>().map_or(true, |value| value < 0);
+        body.parse::<syn::LitInt>()?;
         body.parse::<Token![,]>()?;
     }
     let inner = text(&integer.parse::<Type>()?);
-    module.declare(name, &attributes, Construct::Newtype { inner, is_signed: Some(is_signed) }, vec![]);
+    module.declare(name, &attributes, Construct::Newtype { inner }, vec![]);
     Ok(())
 }
 

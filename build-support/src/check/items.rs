@@ -117,10 +117,9 @@ impl<'b> Table<'_, 'b> {
             Construct::Aggregate => self.add_constant(name, cfg, "OBJECT"),
             Construct::Record { .. } => self.add_record(declaration),
             Construct::Opaque => self.add_type(declaration, "Opaque"),
-            Construct::Newtype { inner, is_signed } => self.add_type(
-                declaration,
-                &format!("Newtype {{ inner: __check::of::<{inner}>(), is_signed: {is_signed:?} }}"),
-            ),
+            Construct::Newtype { inner } => {
+                self.add_type(declaration, &format!("Newtype {{ inner: __check::of::<{inner}>() }}"))
+            }
             Construct::Enum(variants) => {
                 self.add_type(declaration, "Enum");
                 for (variant, own_cfg) in variants {

@@ -65,12 +65,9 @@ impl<'b> Table<'_, 'b> {
                     is_counted.then(|| self.ask(place.root, vec![count_members(&place.spelling, fields)]));
                 ("record", format!("{question}, {}", count.unwrap_or(0)))
             }
-            Construct::Newtype { inner, is_signed } => (
-                "typed",
-                format!(
-                    "{question}, __check::Fact::Newtype {{ inner: __check::of::<{inner}>(), is_signed: {is_signed:?} }}"
-                ),
-            ),
+            Construct::Newtype { inner } => {
+                ("typed", format!("{question}, __check::Fact::Newtype {{ inner: __check::of::<{inner}>() }}"))
+            }
             Construct::Enum(_) => ("typed", format!("{question}, __check::Fact::Enum")),
             _ => ("typed", format!("{question}, __check::Fact::Opaque")),
         };

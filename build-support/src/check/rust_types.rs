@@ -84,7 +84,7 @@ impl Module {
                 Construct::Opaque
             }
             [inner] if is_repr("transparent") || (is_repr("C") && inner.ident.is_none()) => {
-                Construct::Newtype { inner: spelled(inner), is_signed: None }
+                Construct::Newtype { inner: spelled(inner) }
             }
             _ if !is_repr("C") => Construct::RustOnly("it lacks `#[repr(C)]`"),
             _ if matches!(fields, Fields::Unnamed(_)) => Construct::Unchecked("its fields have no names"),

@@ -28,6 +28,10 @@ static const char *const POINTS_TO_ZERO = "a\0b";
 static const char ESCAPED[] = "tab\t\xe9\"";
 enum Wide : __int128 { WIDE = (__int128)1 << 100 };
 
+enum Flags : unsigned { LOW = 1, HIGH = 0x80000000 };
+enum Inferred { INFERRED = 0x80000000 };
+enum class Signed { One = 1 };
+
 struct Bits { int dx : 4; unsigned type : 3; int set_dx : 2; };
 union Overlaid { int low : 4; char byte; };
 struct Tag {};

@@ -14,6 +14,8 @@ fn main() {
     assert_eq!((bits.dx(), bits.type_(), bits.set_dx()), (-3, 5, 0));
     assert_eq!((LATIN.to_bytes(), ESCAPED.to_bytes()), (&b"caf\xe9"[..], &b"tab\t\xe9\""[..]));
     assert_eq!((MINUS, Nested_LENGTH), (Nested_Sign::Minus, 3));
+    assert_eq!((u64::from(HIGH), i64::from(INFERRED), HIGH.0 > LOW.0), (1 << 31, 1 << 31, true));
+    assert_eq!(Signed::One.0, 1_i32);
     assert_eq!((geo::Side::Left.0, text::Align::Left.0), (0, 1));
     assert_eq!((size_of::<geo::float3>(), size_of::<geo::cuComplex>()), (8, 1));
     assert_eq!((align_of::<AlignedTag>(), size_of::<PackedVector>(), size_of::<PackedHalves>()), (16, 37, 7));

@@ -1,7 +1,7 @@
 //! Enums, as newtypes whose values stand beside them and under them.
 
 use super::{Module, docs};
-use crate::bindings::model::{Definition, Enum, Item, Model};
+use crate::bindings::model::{Definition, Enum, Item, Model, Primitive};
 use crate::bindings::names::NameKind;
 use std::collections::BTreeMap;
 
@@ -9,18 +9,11 @@ use std::collections::BTreeMap;
 const METHODS: [&str; 3] = ["name", "result", "contains"];
 
 pub fn emit(module: &mut Module, item: &Item, enumeration: &Enum) {
-    let Enum { size, is_scoped, members, .. } = enumeration;
-    let (name, bits) = (item.name.as_str(), size * 8);
-    // MSVC makes every plain enum `int` and others make most `unsigned`, so at that width only the values decide.
-    let is_signed = if bits == 32 {
-        members.iter().any(|member| (member.value as i32) < 0)
-    } else {
-        enumeration.is_signed
-    };
-    let integer = format!("{}{bits}", if is_signed { 'i' } else { 'u' });
+    let Enum { size, is_signed, is_scoped, members } = enumeration;
+    let (name, integer) = (item.name.as_str(), Primitive::Integer { is_signed: *is_signed, bytes: *size });
     let mut body = String::new();
     for member in members {
-        let value = if integer == "i32" { member.value as i32 as i128 } else { member.value };
+        let value = member.value;
         let (own, above) = (member.name.as_str(), |indentation| docs(&member.docs, indentation));
         match (METHODS.contains(&own), is_scoped) {
             (true, true) => module.omit(&format!("{name}::{own}"), "the type has a method of that name"),

@@ -126,6 +126,18 @@ impl<'a> Cursor<'a> {
         is_function && self.kind() != CXCursor_ParmDecl
     }
 
+    /// Whether an enum states its integer, as in `enum E : int`. libclang tells that only in how it prints the enum.
+    pub fn has_fixed_integer(self) -> bool {
+        // SAFETY: the handle borrows its unit, and the policy is freed once, after its last use.
+        let printed = unsafe {
+            let policy = clang_getCursorPrintingPolicy(self.0);
+            let printed = text(clang_getCursorPrettyPrinted(self.0, policy));
+            clang_PrintingPolicy_dispose(policy);
+            printed
+        };
+        self.is_scoped() || printed.lines().next().is_some_and(|head| head.contains(" : "))
+    }
+
     pub fn is_in_system_header(self) -> bool {
         // SAFETY: the handle borrows its unit.
         unsafe { clang_Location_isInSystemHeader(clang_getCursorLocation(self.0)) != 0 }

@@ -47,24 +47,24 @@ impl<'a> Lowering<'a> {
 
     /// A member of an enum that has no name, as a plain integer.
     pub fn constant_of_enumerator(&mut self, member: Cursor<'a>) -> Lowered<Definition> {
-        let enumeration = member.parent();
-        let (size, mut is_signed) = self.integer_under(enumeration)?;
-        if size == 4 {
-            // As for a named enum: at this width compilers differ in the sign, so the values decide.
-            let has_negative = || members_of(enumeration).iter().any(|member| member.signed_value() < 0);
-            is_signed = *self.signs.entry(enumeration).or_insert_with(has_negative);
-        }
+        let (size, is_signed) = self.integer_under(member.parent())?;
         let value = Value::Integer(value_of(member, is_signed));
         Ok(Definition::Constant { of_type: Type::integer(is_signed, size), value })
     }
 
-    fn integer_under(&self, enumeration: Cursor) -> Lowered<(usize, bool)> {
+    /// The size and the sign of an enum's integer.
+    fn integer_under(&mut self, enumeration: Cursor<'a>) -> Lowered<(usize, bool)> {
         let (of_type, integer) = (enumeration.of_type(), enumeration.integer());
         match of_type.size() {
             None => Err("it is only declared".into()),
             Some(9..) => Err("libclang does not give the values of an enum of 128 bits".into()),
             Some(_) if of_type.alignment() != integer.canonical().alignment() => {
                 Err("an enum cannot have an alignment of its own".into())
+            }
+            // MSVC makes a plain enum `int` where the others make it `unsigned`, and Rust has one type for every target.
+            Some(4) if self.request.target.is_msvc() && !enumeration.has_fixed_integer() => {
+                let has_negative = || members_of(enumeration).iter().any(|member| member.signed_value() < 0);
+                Ok((4, *self.signs.entry(enumeration).or_insert_with(has_negative)))
             }
             Some(size) => Ok((size, self.is_signed(integer))),
         }
