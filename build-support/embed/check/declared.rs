@@ -115,6 +115,8 @@ pub enum Fact {
     /// the question about its type.
     Bits {
         declared: usize,
+        /// The question about the record with zero in the field. Its other fields may have initialisers.
+        cleared: usize,
         fill: fn(*mut u8) -> Option<bool>,
     },
     /// A type that the file uses and does not declare.

@@ -72,7 +72,7 @@ pub fn faults(types: &Types, item: &Item, answer: &Answer) -> Vec<String> {
             }
         }
         Fact::Newtype { inner } => compared = Some(((inner.name)(), native)),
-        Fact::Bits { declared, fill } => {
+        Fact::Bits { declared, cleared, fill } => {
             // The setter needs a record at an aligned address, and no record is aligned to more than this.
             #[derive(Clone, Copy)]
             #[repr(align(256))]
@@ -80,7 +80,9 @@ pub fn faults(types: &Types, item: &Item, answer: &Answer) -> Vec<String> {
             let mut blocks = vec![Block([0; 256]); item.of_type.size / 256 + 1];
             let is_negative = fill(blocks.as_mut_ptr().cast());
             let bytes: Vec<_> = blocks.iter().flat_map(|block| block.0).collect();
-            same("bits", set_bits(&bytes), set_bits(&answer.bytes));
+            let others = types.unit.answers[cleared].as_ref().map_or(&[][..], |answer| &answer.bytes);
+            let theirs: Vec<_> = answer.bytes.iter().zip(others).map(|(all, others)| all ^ others).collect();
+            same("bits", set_bits(&bytes), set_bits(&theirs));
             if let (Some(is_negative), Ok(declared)) = (is_negative, &types.unit.answers[declared]) {
                 let declared = &types.unit.types[declared.of_type];
                 let integer =

@@ -162,14 +162,17 @@ impl<'b> Table<'_, 'b> {
             (format!("{label}.{member}"), format!("decltype(std::remove_cv_t<{spelling}>::{member})"));
         let about_type = self.ask(root, vec![format!("CUDA_HIP_TYPE(@, {declared})")]);
         self.row(&label, cfg, about_type, &format!("of::<{of_type}>()"), "Alias");
-        // The first is standard C++17, but cannot choose a member of a union.
-        let forms = [
-            format!(
-                "constexpr auto @_value = [] {{ {spelling} v_{{}}; v_.{member} = ({declared})~0ull; return v_; }}();"
-            ),
-            format!("constexpr {spelling} @_value = {{.{member} = ({declared})~0ull}};"),
-        ];
-        let question = self.ask(root, forms.map(|form| form + " CUDA_HIP_VALUE(@, @_value)").into());
+        let mut ask_with = |bits: &str| {
+            // The first is standard C++17, but cannot choose a member of a union.
+            let forms = [
+                format!(
+                    "constexpr auto @_value = [] {{ {spelling} v_{{}}; v_.{member} = ({declared}){bits}; return v_; }}();"
+                ),
+                format!("constexpr {spelling} @_value = {{.{member} = ({declared}){bits}}};"),
+            ];
+            self.ask(root, forms.map(|form| form + " CUDA_HIP_VALUE(@, @_value)").into())
+        };
+        let (question, cleared) = (ask_with("~0ull"), ask_with("0"));
         let holder = format!("(*record.cast::<{rust}>()).{path}");
         let pointer = format!("&raw mut {}", holder.trim_end_matches('.'));
         let set = match raw_setter {
@@ -181,8 +184,9 @@ impl<'b> Table<'_, 'b> {
             (Some(get), None) => format!("Some(__check::has_top_bit({holder}{get}()))"),
             (None, _) => "None".into(),
         };
-        let fact =
-            format!("Bits {{ declared: {about_type}, fill: |record| unsafe {{ {set}; {is_negative} }} }}");
+        let fact = format!(
+            "Bits {{ declared: {about_type}, cleared: {cleared}, fill: |record| unsafe {{ {set}; {is_negative} }} }}"
+        );
         self.row(&label, cfg, question, &format!("of::<{rust}>()"), &fact);
     }
 }
