@@ -30,12 +30,19 @@ macro_rules! saved_layout {
 #[macro_export]
 macro_rules! zeroed_default {
     ($name:ident) => {
+        // SAFETY: a C type is made of numbers, raw pointers and optional function pointers, and zero is a valid value of each.
+        $crate::given_default!($name, unsafe { ::core::mem::zeroed() });
+    };
+}
+
+/// `Default` as the record's initialisers and constructor have it in C++.
+#[macro_export]
+macro_rules! given_default {
+    ($name:ident, $value:expr) => {
         impl ::core::default::Default for $name {
             #[inline]
             fn default() -> Self {
-                // SAFETY: a C type is made of numbers, raw pointers and optional function pointers, and
-                // zero is a valid value of each.
-                unsafe { ::core::mem::zeroed() }
+                $value
             }
         }
     };

@@ -2,7 +2,9 @@
 //!
 //! Typedefs, `const` and the names of users' types do not count. Behind a pointer, what one side leaves open matches anything.
 
-use super::model::{Definition, Enum, Field, Item, Model, Record, Role, Signature, Type};
+use super::model::{
+    DefaultValue, Definition, Enum, Field, Item, Model, Record, Role, Signature, Type, Value,
+};
 use crate::target::Target;
 use std::collections::HashSet;
 
@@ -102,7 +104,11 @@ impl<'a> Comparison<'a> {
             within(|| "a field".into(), same([*a, *b], describe_field))?;
         }
         within(|| "the number of fields".into(), same([&first, &second], |fields| fields.len().to_string()))?;
-        same(records, describe_record)
+        same(records, describe_record)?;
+        match records.map(|record| &record.default) {
+            [DefaultValue::Unknown, _] | [_, DefaultValue::Unknown] => Ok(()),
+            defaults => within(|| "the default value".into(), same(defaults, describe_default)),
+        }
     }
 
     fn types(&mut self, types: [&'a Type; 2]) -> Compared {
@@ -142,6 +148,13 @@ impl<'a> Comparison<'a> {
 
 fn describe_record(Record { is_union, size, alignment, .. }: &Record) -> String {
     format!("a {} of {size} bytes, aligned to {alignment},", if *is_union { "union" } else { "struct" })
+}
+
+fn describe_default(default: &DefaultValue) -> String {
+    let DefaultValue::Given(value) = default else { return "`{}`".into() };
+    let given =
+        value.in_cpp.iter().filter(|(_, part)| !matches!(part, Value::Integer(0) | Value::Float(0.0)));
+    format!("`{{{}}}`", Vec::from_iter(given.map(|(place, part)| format!("{place} = {part:?}"))).join(", "))
 }
 
 fn describe_type(of_type: &Type, target: &Target) -> String {

@@ -56,7 +56,7 @@ pub use self::{module}::*;
 #[allow(nonstandard_style, deprecated, missing_docs, unused, unsafe_code, unsafe_op_in_unsafe_fn, unnecessary_transmutes)]
 #[allow(clashing_extern_declarations, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 mod {module} {{
-    use {support}::{{accessors, bit_fields, device_variable, enumeration, kernel, {layout} as layout, other_names, status, union_debug, zeroed_default}};
+    use {support}::{{accessors, bit_fields, device_variable, enumeration, given_default, kernel, {layout} as layout, other_names, status, union_debug, zeroed_default}};
     use {support}::{{{mode}_failure as failure, {mode}_function as function, {mode}_variable as variable}};
     pub use {support}::field_types::*;
     {library}

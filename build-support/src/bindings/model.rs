@@ -140,6 +140,13 @@ impl Definition {
         }
     }
 
+    pub fn is_type(&self) -> bool {
+        matches!(
+            self,
+            Self::Enum(_) | Self::Record(_) | Self::Opaque | Self::Alias(_) | Self::Upstream { .. }
+        )
+    }
+
     /// The items that it mentions.
     pub fn names(&self) -> Vec<&str> {
         match self {
@@ -186,6 +193,18 @@ pub struct Record {
     pub fields: Vec<Field>,
     /// A record that ends in an array of no fixed length is more than its own bytes, so Rust must not copy it.
     pub is_copy: bool,
+    pub default: DefaultValue,
+}
+
+/// What `T{}` is in C++.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
+pub enum DefaultValue {
+    Zeros,
+    /// What the record's initialisers and constructor make.
+    Given(Aggregate),
+    /// C++ has none, or only a running program could tell it.
+    Unknown,
 }
 
 #[derive(Clone, Debug)]
@@ -195,6 +214,15 @@ pub struct Field {
     pub docs: Docs,
     pub of_type: Type,
     pub role: Role,
+}
+
+impl Docs {
+    /// What C++ calls the field that has these docs, and that Rust calls `name`.
+    pub fn cpp_field<'a>(&'a self, name: &'a str) -> &'a str {
+        let keyword =
+            name.strip_suffix('_').filter(|stem| super::import::identifiers::identifier(stem) == name);
+        self.cpp_name.as_deref().or(keyword).unwrap_or(name)
+    }
 }
 
 impl Field {
@@ -264,14 +292,37 @@ pub struct Kernel {
     pub parameters: Vec<Parameter>,
 }
 
+/// An expression of C++, for code that follows a source.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
+pub struct CppName {
+    /// The namespaces that such code must stand in, outermost first. An unnamed one is empty.
+    pub scope: Vec<String>,
+    pub code: String,
+    /// A user wrote it, so the source's macros must be in force. libclang's names were read after they were expanded.
+    pub uses_macros: bool,
+}
+
+impl CppName {
+    /// A user's expression, or a macro's name.
+    pub fn written(code: &str) -> Self {
+        Self { scope: vec![], code: code.into(), uses_macros: true }
+    }
+
+    /// `declarations` inside its scope.
+    pub fn in_scope(&self, declarations: &str) -> String {
+        let opening: String = self.scope.iter().map(|name| format!("namespace {name} {{ ")).collect();
+        format!("{opening}{declarations}{}", " }".repeat(self.scope.len()))
+    }
+}
+
 /// How a kernel or a variable in device memory is found.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub struct DeviceName {
     /// In a module, and for a kernel that has no getter, on the host too.
     pub symbol: String,
-    /// C++ for its address, at the end of its source.
-    pub address: String,
+    pub address: CppName,
     /// The function in its library that returns that address.
     pub getter: Option<String>,
 }
@@ -283,11 +334,25 @@ pub enum Value {
     Float(f64),
     /// A string, whatever type its constant is given.
     Text(Vec<u8>),
-    /// A struct or an array, with the C++ for it. It is zero wherever it has no part.
-    Aggregate {
-        expression: String,
-        parts: Vec<Part>,
-    },
+    Aggregate(Aggregate),
+}
+
+/// The value of a struct or an array. It is zero wherever it has no part.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
+pub struct Aggregate {
+    /// The C++ for it.
+    pub expression: String,
+    pub parts: Vec<Part>,
+    /// The same numbers and strings by their places in C++, where each bit field has its own.
+    pub in_cpp: Vec<(String, Value)>,
+}
+
+impl Aggregate {
+    /// One whose parts are still to be found.
+    pub fn of(expression: String) -> Self {
+        Self { expression, parts: vec![], in_cpp: vec![] }
+    }
 }
 
 /// A number, a string or the bytes of some bit fields in a constant.

@@ -1,6 +1,8 @@
 //! What joining the models of several sources and architectures asks of a model.
 
-use super::model::{Definition, DeviceName, Function, Item, Linkage, Model, Role, Signature, Type};
+use super::model::{
+    DefaultValue, Definition, DeviceName, Function, Item, Linkage, Model, Role, Signature, Type,
+};
 use std::collections::{HashMap, HashSet};
 
 impl Model {
@@ -47,13 +49,6 @@ impl Item {
 }
 
 impl Definition {
-    pub fn is_type(&self) -> bool {
-        matches!(
-            self,
-            Self::Enum(_) | Self::Record(_) | Self::Opaque | Self::Alias(_) | Self::Upstream { .. }
-        )
-    }
-
     /// How it is found, if it is a kernel or a variable in device memory.
     pub fn device_name(&self) -> Option<&DeviceName> {
         match self {
@@ -74,6 +69,9 @@ impl Definition {
     fn rename(&mut self, change: &dyn Fn(&mut String)) {
         match self {
             Self::Record(record) => {
+                if let DefaultValue::Given(value) = &mut record.default {
+                    value.parts.iter_mut().for_each(|part| part.of_type.rename(change));
+                }
                 for field in &mut record.fields {
                     field.of_type.rename(change);
                     if let Role::Bits(fields) = &mut field.role {

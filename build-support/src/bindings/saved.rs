@@ -1,7 +1,7 @@
 //! Saved bindings: one self-checking text file for each API.
 //!
 //! ```text
-//! cuda-hip-bindings 3
+//! cuda-hip-bindings 4
 //! checksum <FNV-1a, 64 bits, of everything after this line but white space at the ends of lines>
 //! name hip-nvidia
 //! target x86_64-unknown-linux-gnu
@@ -33,7 +33,7 @@ use crate::{Version, files};
 use std::path::{Path, PathBuf};
 
 const SIGNATURE: &str = "cuda-hip-bindings";
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
 
 /// The build that bindings are for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -230,7 +230,7 @@ impl Saved {
             headers: headers.lines().map(String::from).collect(),
             sources: sources.map(|(sum, path)| (path.into(), sum.into())).collect(),
         };
-        if format != "3" {
+        if matches!(format, "1" | "2") {
             mark_constructors(&mut contents);
         }
         let purpose = Purpose { target, toolkit, cuda, features, settings: settings.into() };

@@ -17,7 +17,9 @@ pub fn add(module: &mut Module, call: &syn::Macro) -> Result<()> {
         "accessors" => accessors,
         "bit_fields" => bit_fields,
         // These declare nothing that C has.
-        "zeroed_default" | "union_debug" | "other_names" | "layout" | "failure" => return Ok(()),
+        "zeroed_default" | "given_default" | "union_debug" | "other_names" | "layout" | "failure" => {
+            return Ok(());
+        }
         _ => return Err(syn::Error::new_spanned(call, "unknown")),
     };
     (|input: ParseStream| read(module, input)).parse2(call.tokens.clone())

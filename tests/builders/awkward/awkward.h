@@ -32,6 +32,14 @@ enum Flags : unsigned { LOW = 1, HIGH = 0x80000000 };
 enum Inferred { INFERRED = 0x80000000 };
 enum class Signed { One = 1 };
 
+struct Params { float scale = 1.0f; int window = -1; const char *name = "p"; unsigned bits : 3; Signed sign = Signed::One; };
+struct Launch { dim3 grid; Params params[2]; };
+struct Constructed { int count; constexpr Constructed() : count(7) {} };
+struct Running { int count; Running() : count(version()) {} };
+struct Demanding { int count; Demanding(int); };
+struct Referring { int &count; };
+struct Fixed { const int count; };
+
 struct Bits { int dx : 4; unsigned type : 3; int set_dx : 2; };
 union Overlaid { int low : 4; char byte; };
 struct Tag {};

@@ -7,7 +7,27 @@ mod check {
     include!(concat!(env!("OUT_DIR"), "/check.rs"));
 }
 
+/// Whether a type has `Default`. An inherent constant wins over the trait's where its bound holds.
+struct Has<T>(T);
+trait Lacks {
+    const DEFAULT: bool = false;
+}
+impl<T> Lacks for Has<T> {}
+impl<T: Default> Has<T> {
+    const DEFAULT: bool = true;
+}
+
+fn defaults_are_those_of_cpp() {
+    let Launch { grid, params: [_, params] } = Launch::default();
+    assert_eq!((grid, params.scale, params.window, params.sign), (1.into(), 1.0, -1, Signed::One));
+    assert_eq!((unsafe { std::ffi::CStr::from_ptr(params.name) }, params.bits()), (c"p", 0));
+    assert_eq!((Constructed::default().count, Fixed::default().count), (7, 0));
+    assert_eq!([Has::<Running>::DEFAULT, Has::<Demanding>::DEFAULT, Has::<Referring>::DEFAULT], [false; 3]);
+    const { assert!(Has::<Params>::DEFAULT) };
+}
+
 fn main() {
+    defaults_are_those_of_cpp();
     let mut bits = Bits::default();
     bits.set_dx_(-3);
     bits.set_type(5);

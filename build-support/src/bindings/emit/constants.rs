@@ -1,7 +1,7 @@
 //! Constants, each with a literal of its own type.
 
 use super::{Module, docs, spell};
-use crate::bindings::model::{Definition, Item, Part, Primitive, Type, Value};
+use crate::bindings::model::{Aggregate, Definition, Item, Part, Primitive, Type, Value};
 use crate::bindings::names::NameKind;
 
 pub fn emit(module: &mut Module, item: &Item, of_type: &Type, value: &Value) {
@@ -20,12 +20,7 @@ fn literal(module: &Module, of_type: &Type, value: &Value) -> Option<String> {
         _ => of_type,
     };
     Some(match (value, underlying) {
-        (Value::Aggregate { parts, .. }, _) => {
-            let assignments: String =
-                parts.iter().map(|part| assignment(module, part)).collect::<Option<_>>()?;
-            let start = format!("let mut __value: {} = ::core::mem::zeroed();", spell(of_type, ""));
-            format!("unsafe {{\n    {start}\n{assignments}    __value\n}}")
-        }
+        (Value::Aggregate(value), _) => aggregate(module, &spell(of_type, ""), value)?,
         (Value::Text(bytes), _) => format!("c\"{}\"", bytes.escape_ascii()),
         (Value::Float(number), Type::Primitive(Primitive::F32)) if number.is_finite() => {
             format!("{:?}", *number as f32)
@@ -41,6 +36,15 @@ fn literal(module: &Module, of_type: &Type, value: &Value) -> Option<String> {
         (Value::Integer(_), Type::Callback(_)) => return None,
         (Value::Integer(number), _) => format!("{number}i128 as _"),
     })
+}
+
+/// An expression of the type `name`.
+pub fn aggregate(module: &Module, name: &str, value: &Aggregate) -> Option<String> {
+    let assignments: String =
+        value.parts.iter().map(|part| assignment(module, part)).collect::<Option<_>>()?;
+    Some(format!(
+        "unsafe {{\n    let mut __value: {name} = ::core::mem::zeroed();\n{assignments}    __value\n}}"
+    ))
 }
 
 fn assignment(module: &Module, Part { place, of_type, value }: &Part) -> Option<String> {

@@ -1,7 +1,9 @@
 //! Structs and unions, with their traits and their layout assertions.
 
-use super::{Module, docs, methods, spell};
-use crate::bindings::model::{Definition, Field, Function, Item, Linkage, Record, Role};
+use super::{Module, constants, docs, methods, spell};
+use crate::bindings::model::{
+    DefaultValue, Definition, Field, Function, Item, Linkage, Omission, Record, Role,
+};
 use crate::bindings::names::NameKind;
 use std::collections::BTreeSet;
 
@@ -33,8 +35,18 @@ pub fn emit<'a>(module: &mut Module<'a>, item: &Item, record: &'a Record) {
     if !prints_fields {
         module.line(&format!("union_debug!({name}{});", if record.is_union { "" } else { ", struct" }));
     }
-    if !quirks.own_default.contains(&name) {
-        module.line(&format!("zeroed_default!({name});"));
+    match &record.default {
+        _ if quirks.own_default.contains(&name) => {}
+        DefaultValue::Zeros => module.line(&format!("zeroed_default!({name});")),
+        DefaultValue::Given(value) => {
+            let given = constants::aggregate(module, "Self", value);
+            given.iter().for_each(|value| module.line(&format!("given_default!({name}, {value});")))
+        }
+        DefaultValue::Unknown => module.omissions.push(Omission {
+            name: format!("{name}::default"),
+            reason: "C++ has no default value of this type, or none that the compiler can tell".into(),
+            warns: false,
+        }),
     }
     methods::emit(module, name, record);
 }

@@ -1,11 +1,17 @@
-//! The values of constants that are structs or arrays. libclang evaluates only numbers, so it is asked for each one.
+//! The values of structs and arrays: constants, and what each class starts as. libclang evaluates only numbers, so it is
+//! asked for each one.
 
-use super::identifiers::identifier;
+use super::clang::Unit;
 use super::parser::Parser;
-use super::probes;
-use crate::bindings::model::{Definition, Docs, Model, Omission, Part, Primitive, Record, Role, Type, Value};
+use super::{probes, spelling};
+use crate::bindings::model::{
+    Aggregate, DefaultValue, Definition, Docs, Model, Omission, Part, Primitive, Record, Role, Type, Value,
+};
 use crate::error::Result;
 use std::collections::HashMap;
+
+/// Parses the headers or the source with these probes after it.
+type Parse<'a> = &'a dyn Fn(&str) -> Result<Unit>;
 
 /// Each number costs a probe here and a statement in Rust.
 const MOST_NUMBERS: usize = 1 << 14;
@@ -28,43 +34,75 @@ enum Node {
     Any(Vec<Node>),
 }
 
-/// Gives each aggregate in the model its parts, or leaves it out.
-pub fn evaluate(parser: &Parser, model: &mut Model) -> Result<()> {
-    let mut trees = vec![];
-    for item in model.items.values() {
-        if let Definition::Constant { of_type, value: Value::Aggregate { expression, .. } } = &item.definition
-        {
-            let mut walk = Walk { model, numbers: 0 };
-            let object = format!("cuda_hip_object_{}", trees.len());
-            let definition = format!("static const auto &{object} = {expression};\n");
-            trees.push((item.name.clone(), definition, walk.node(of_type, String::new(), object)));
-        }
-    }
-    let objects: String = trees.iter().map(|(_, definition, _)| definition.as_str()).collect();
+/// A constant or a record whose value is asked for.
+struct Question {
+    item: String,
+    expression: String,
+    /// The probes' name for the value.
+    object: String,
+    /// `None` if it holds what libclang cannot be asked for.
+    tree: Option<Node>,
+    /// For a record, C++ for whether it starts as zeros however large it is.
+    is_trivial: Option<String>,
+}
+
+/// Gives each aggregate in the model its parts. A constant that has none is left out, and a record loses its default.
+pub fn evaluate(parser: &Parser, model: &mut Model, parse: Parse) -> Result<()> {
+    let questions = questions(model);
+    let define = |Question { object, expression, .. }: &Question| {
+        format!("static const auto &{object} = {expression};\n")
+    };
+    let objects: String = [spelling::SAME.into()].into_iter().chain(questions.iter().map(define)).collect();
     let mut numbers = Numbers::default();
     // A string's length is known after one parse, and its characters after a second.
-    loop {
-        trees.iter().filter_map(|(.., tree)| tree.as_ref()).for_each(|tree| drop(numbers.parts(tree)));
+    let answers = loop {
+        let answers: Vec<_> = questions.iter().map(|question| numbers.answer(question)).collect();
         if numbers.wanted.is_empty() {
-            break;
+            break answers;
         }
-        numbers.ask(parser, &objects)?;
-    }
-    for (name, _, tree) in trees {
-        let found = tree.and_then(|tree| numbers.parts(&tree));
-        match (found, model.items.get_mut(&name).map(|item| &mut item.definition)) {
-            (Some(found), Some(Definition::Constant { value: Value::Aggregate { parts, .. }, .. })) => {
-                *parts = found
+        numbers.ask(parser, &|probes| parse(&format!("{objects}{probes}")))?;
+    };
+    for (Question { item: name, .. }, answer) in questions.into_iter().zip(answers) {
+        match (model.items.get_mut(&name).map(|item| &mut item.definition), answer) {
+            (Some(Definition::Record(record)), answer) => record.default = answer,
+            (Some(Definition::Constant { value, .. }), DefaultValue::Given(found)) => {
+                *value = Value::Aggregate(found)
             }
             _ => {
+                let reason = "it is too large, or holds more than constant numbers and strings";
+                let warns = parser.request.has_users_header();
                 model.items.remove(&name);
                 model.namespaced.retain(|_, item| *item != name);
-                let reason = "it is too large, or holds more than constant numbers and strings".into();
-                model.omissions.push(Omission { name, reason, warns: parser.request.has_users_header() });
+                model.omissions.push(Omission { name, reason: reason.into(), warns });
             }
         }
     }
     Ok(())
+}
+
+fn questions(model: &Model) -> Vec<Question> {
+    let mut questions = vec![];
+    for item in model.items.values() {
+        let (of_type, Aggregate { expression, .. }) = match &item.definition {
+            Definition::Constant { of_type, value: Value::Aggregate(value) } => (of_type.clone(), value),
+            Definition::Record(Record { default: DefaultValue::Given(value), .. }) => {
+                (Type::Named(item.name.clone()), value)
+            }
+            _ => continue,
+        };
+        let object = format!("cuda_hip_object_{}", questions.len());
+        questions.push(Question {
+            item: item.name.clone(),
+            expression: expression.clone(),
+            tree: Walk { model, numbers: 0 }.node(&of_type, String::new(), object.clone()),
+            object,
+            is_trivial: item
+                .definition
+                .is_type()
+                .then(|| format!("__is_trivially_constructible(decltype({expression}))")),
+        });
+    }
+    questions
 }
 
 struct Walk<'a> {
@@ -104,10 +142,7 @@ impl Walk<'_> {
     }
 
     fn record(&mut self, record: &Record, place: &str, expression: &str) -> Option<Node> {
-        let in_cpp = |name: &str, docs: &Docs| {
-            let keyword = name.strip_suffix('_').filter(|stem| identifier(stem) == name);
-            format!("{expression}.{}", docs.cpp_name.as_deref().or(keyword).unwrap_or(name))
-        };
+        let in_cpp = |name: &str, docs: &Docs| format!("{expression}.{}", docs.cpp_field(name));
         let mut members = vec![];
         for field in &record.fields {
             let place = format!("{place}.{}", field.name);
@@ -128,6 +163,9 @@ impl Walk<'_> {
     }
 }
 
+/// As [`Aggregate`] has them, for Rust and for C++.
+type Parts = (Vec<Part>, Vec<(String, Value)>);
+
 #[derive(Default)]
 struct Numbers {
     known: HashMap<String, Option<Value>>,
@@ -145,11 +183,11 @@ impl Numbers {
         if let Value::Integer(number) = self.get(expression)? { Some(number) } else { None }
     }
 
-    fn ask(&mut self, parser: &Parser, objects: &str) -> Result<()> {
+    fn ask(&mut self, parser: &Parser, parse: Parse) -> Result<()> {
         let wanted = std::mem::take(&mut self.wanted);
         let lines: String =
             wanted.iter().enumerate().map(|(at, wanted)| probes::line(&at.to_string(), wanted)).collect();
-        let unit = parser.parse_headers(&format!("{objects}{lines}"))?;
+        let unit = parse(&lines)?;
         let probes = probes::read(parser, &unit);
         for (at, expression) in wanted.into_iter().enumerate() {
             self.known.insert(expression, probes.get(&at.to_string()).and_then(|probe| probe.value()));
@@ -157,13 +195,25 @@ impl Numbers {
         Ok(())
     }
 
+    fn answer(&mut self, question: &Question) -> DefaultValue {
+        if question.is_trivial.clone().and_then(|test| self.integer(test)) == Some(1) {
+            return DefaultValue::Zeros;
+        }
+        let Some((parts, mut in_cpp)) = question.tree.as_ref().and_then(|tree| self.parts(tree)) else {
+            return DefaultValue::Unknown;
+        };
+        in_cpp.iter_mut().for_each(|(place, _)| drop(place.drain(..question.object.len())));
+        DefaultValue::Given(Aggregate { expression: question.expression.clone(), parts, in_cpp })
+    }
+
     /// It asks for every number that it lacks, and does not stop at the first.
-    fn parts(&mut self, node: &Node) -> Option<Vec<Part>> {
+    fn parts(&mut self, node: &Node) -> Option<Parts> {
         match node {
-            Node::All(nodes) => Vec::from_iter(nodes.iter().map(|node| self.parts(node)))
-                .into_iter()
-                .collect::<Option<Vec<_>>>()
-                .map(|all| all.concat()),
+            Node::All(nodes) => {
+                let each = Vec::from_iter(nodes.iter().map(|node| self.parts(node)));
+                let (parts, in_cpp): (Vec<_>, Vec<_>) = each.into_iter().collect::<Option<_>>()?;
+                Some((parts.concat(), in_cpp.concat()))
+            }
             Node::Any(nodes) => {
                 Vec::from_iter(nodes.iter().map(|node| self.parts(node))).into_iter().flatten().next()
             }
@@ -174,23 +224,23 @@ impl Numbers {
                     (self.get(expression.clone()), is_text.then(|| self.text(expression)).flatten());
                 let value = text.or(number)?;
                 let is_function = matches!((of_type, &value), (Type::Callback(_), Value::Integer(1..)));
-                (!is_function).then(|| vec![Part { place: place.clone(), of_type: of_type.clone(), value }])
+                let part = Part { place: place.clone(), of_type: of_type.clone(), value: value.clone() };
+                (!is_function).then(|| (vec![part], vec![(expression.clone(), value)]))
             }
             Node::Bits { place, bytes, fields } => {
-                let mut storage = vec![0; *bytes];
+                let (mut storage, mut in_cpp) = (vec![0; *bytes], vec![]);
                 let values =
                     Vec::from_iter(fields.iter().map(|(expression, ..)| self.integer(expression.clone())));
-                for (value, (_, start, width)) in values.into_iter().zip(fields) {
+                for (value, (expression, start, width)) in values.into_iter().zip(fields) {
                     let value = value?;
                     (0..*width).for_each(|bit| {
                         storage[(start + bit) / 8] |= ((value >> bit & 1) as u8) << ((start + bit) % 8)
                     });
+                    in_cpp.push((expression.clone(), Value::Integer(value)));
                 }
-                Some(vec![Part {
-                    place: place.clone(),
-                    of_type: Type::Bits(*bytes),
-                    value: Value::Text(storage),
-                }])
+                let part =
+                    Part { place: place.clone(), of_type: Type::Bits(*bytes), value: Value::Text(storage) };
+                Some((vec![part], in_cpp))
             }
         }
     }

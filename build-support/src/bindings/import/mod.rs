@@ -22,6 +22,7 @@ mod probes;
 mod select;
 #[cfg(feature = "kernels")]
 pub mod source;
+mod spelling;
 mod stand_ins;
 mod survey;
 
@@ -78,7 +79,7 @@ pub fn lower_headers(request: &Request) -> Result<(Model, BTreeSet<PathBuf>)> {
     selection
         .add_requested(&probes, &Vec::from_iter(expressions.iter().map(|text| expansions[*text].clone())))?;
     let mut model = selection.into_model();
-    aggregates::evaluate(&parser, &mut model)?;
+    aggregates::evaluate(&parser, &mut model, &|probes| parser.parse_headers(probes))?;
     refuse_idle_requests(request, &model)?;
     list_unbound_headers(request, &survey, &mut model);
     if let Some(mode) = &request.quirks.per_thread {

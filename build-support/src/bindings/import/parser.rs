@@ -98,7 +98,9 @@ impl<'a> Parser<'a> {
         more_arguments: &[String],
         options: CXTranslationUnit_Flags,
     ) -> Result<Unit> {
-        let arguments = [&self.arguments, more_arguments, &self.from_environment].concat();
+        // Rust has a class's private fields too, so probes must be able to read them.
+        let access = ["-fno-access-control".into()];
+        let arguments = [&self.arguments, more_arguments, &access, &self.from_environment].concat();
         Unit::parse(&self.file(name), source, &arguments, options)
     }
 

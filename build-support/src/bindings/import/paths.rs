@@ -22,10 +22,10 @@ impl CppPath {
     }
 
     pub fn of(declaration: Cursor) -> Self {
-        let mut path = Self::global(&own_name(declaration));
+        let mut path = Self::global(&Self::own_name(declaration));
         let mut inner = declaration;
         while let Some(outer) = enclosing(inner) {
-            let name = own_name(outer);
+            let name = Self::own_name(outer);
             if !name.is_empty() && outer.is_record() {
                 path.label = format!("{name}_{}", path.label);
                 path.qualified = format!("{name}::{}", path.qualified);
@@ -40,6 +40,19 @@ impl CppPath {
             path.label = label_of_instance(&path.qualified);
         }
         path
+    }
+
+    /// Empty for what has no name. A record or an enum may take its name from a typedef.
+    pub fn own_name(declaration: Cursor) -> String {
+        match declaration.name() {
+            name if !declaration.is_record() && !declaration.is_enum() => name,
+            _ if declaration.is_unnamed() => String::new(),
+            // Before version 16, libclang has the typedef's name only in the type's.
+            name if name.is_empty() => {
+                declaration.of_type().name().rsplit(':').next().unwrap_or_default().into()
+            }
+            name => name,
+        }
     }
 
     pub fn is_nested_or_namespaced(&self) -> bool {
@@ -62,17 +75,6 @@ pub fn enclosing(declaration: Cursor) -> Option<Cursor> {
     let is_defined_in_record = declaration.is_definition() && declaration.written_in().is_record();
     let outer = if is_defined_in_record { declaration.written_in() } else { declaration.parent() };
     (!matches!(outer.kind(), CXCursor_TranslationUnit | CXCursor_InvalidFile)).then_some(outer)
-}
-
-/// Empty for what has no name. A record or an enum may take its name from a typedef.
-fn own_name(declaration: Cursor) -> String {
-    match declaration.name() {
-        name if !declaration.is_record() && !declaration.is_enum() => name,
-        _ if declaration.is_unnamed() => String::new(),
-        // Before version 16, libclang has the typedef's name only in the type's.
-        name if name.is_empty() => declaration.of_type().name().rsplit(':').next().unwrap_or_default().into(),
-        name => name,
-    }
 }
 
 /// `View_const_float_ptr` for `ops::View<const float *>`.

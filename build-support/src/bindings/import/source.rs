@@ -13,8 +13,8 @@ use super::paths::CppPath;
 use super::preprocessed::Preprocessed;
 use super::select::Selection;
 use super::survey::{Declaration, Subject, Survey};
-use super::{identifiers, macros, probes};
-use crate::bindings::model::{Model, Omission};
+use super::{aggregates, identifiers, macros, probes};
+use crate::bindings::model::{CppName, Model, Omission};
 use crate::bindings::request::{Origin, Request};
 use crate::error::Result;
 use crate::files;
@@ -62,6 +62,7 @@ pub fn read(request: &Request, output: &[u8], wanted: &Wanted) -> Result<Reading
     let mut selection = Selection::new(request, &origins, &survey, &macros);
     selection.add_all(&probes::read(&parser, &unit));
     let mut model = selection.into_model();
+    aggregates::evaluate(&parser, &mut model, &|probes| parser.parse_source(probes))?;
 
     keep_omissions_that_matter(&mut model, &survey);
     let name = "the macros".into();
@@ -70,7 +71,7 @@ pub fn read(request: &Request, output: &[u8], wanted: &Wanted) -> Result<Reading
         let item = model.items.get_mut(&identifiers::identifier(name));
         item.and_then(|item| item.definition.device_name_mut())
             .into_iter()
-            .for_each(|found| found.address = address.clone());
+            .for_each(|found| found.address = CppName::written(address));
     }
     let users_files = origins.users_files().iter().map(|file| file.to_string_lossy().into()).collect();
     Ok(Reading { model, users_files, lacking })

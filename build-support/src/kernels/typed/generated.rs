@@ -86,7 +86,7 @@ pub fn epilogues(build: &Build, product: &Product) -> Result<Vec<String>> {
                 let conditions: Vec<_> = lacking.map(|(_, pass)| pass.condition()).collect();
                 text += &epilogue::getter(
                     &getter_name(product, source, &offer)?,
-                    &found.address,
+                    &found.address.code,
                     is_instance,
                     &conditions,
                 );

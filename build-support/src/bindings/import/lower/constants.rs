@@ -6,7 +6,7 @@ use super::super::clang::{self, Cursor};
 use super::super::probes::Probe;
 use super::types::sized_integer;
 use super::{Lowered, Lowering};
-use crate::bindings::model::{Definition, Primitive, Type, Value};
+use crate::bindings::model::{Aggregate, Definition, Primitive, Type, Value};
 use crate::bindings::quirks::Language;
 use clang_sys::*;
 
@@ -71,7 +71,7 @@ impl<'a> Lowering<'a> {
             return None;
         }
         let of_type = self.value(of_type, variable).ok()?;
-        Some(Definition::Constant { of_type, value: Value::Aggregate { expression, parts: vec![] } })
+        Some(Definition::Constant { of_type, value: Value::Aggregate(Aggregate::of(expression)) })
     }
 
     pub fn constant(&mut self, variable: Cursor<'a>) -> Lowered<Definition> {

@@ -1,17 +1,24 @@
 //! Kernels, and variables in device memory.
 
 use super::super::clang::Cursor;
-use super::super::paths::CppPath;
+use super::super::spelling;
 use super::bases::fields_of;
 use super::functions::is_inline;
 use super::{Lowered, Lowering};
 use crate::HipPlatform;
-use crate::bindings::model::{Definition, DeviceName, Function, Kernel, Linkage, Omission, Signature, Type};
+use crate::bindings::model::{
+    CppName, Definition, DeviceName, Function, Kernel, Linkage, Omission, Signature, Type,
+};
 use crate::bindings::parameters::Parameter;
 use clang_sys::CXCursor_AlignedAttr;
 
 /// NVIDIA places a parameter that is aligned to more by its address in the constant bank, which differs between GPUs.
 const LARGEST_PORTABLE_ALIGNMENT: usize = 16;
+
+fn address_of(declaration: Cursor) -> CppName {
+    let name = spelling::of_value(declaration);
+    CppName { code: format!("&{}", name.code), ..name }
+}
 
 impl<'a> Lowering<'a> {
     /// A kernel that a header declares, and that is reached by its symbol on the host.
@@ -45,11 +52,10 @@ impl<'a> Lowering<'a> {
         {
             layout.iter_mut().for_each(|parameter| parameter.offset = None);
         }
-        let mut address = format!("&::{}", CppPath::of(kernel).qualified);
+        let mut address = address_of(kernel);
         if self.survey.overloaded.contains(&kernel.name()) {
-            let types: Vec<_> = canonical.parameters().iter().map(|parameter| parameter.name()).collect();
-            let types = types.join(", ").replace("(anonymous namespace)::", "");
-            address = format!("static_cast<void (*)({types})>({address})");
+            let types: Vec<_> = canonical.parameters().into_iter().map(spelling::of_type).collect();
+            address.code = format!("static_cast<void (*)({})>({})", types.join(", "), address.code);
         }
         let name = DeviceName { symbol: last.symbol(), address, getter: None };
         Ok(Definition::Function(Function {
@@ -85,7 +91,7 @@ impl<'a> Lowering<'a> {
         }
         let of_type = self.value(variable.of_type(), variable)?;
         let size = variable.of_type().size().ok_or("it has no size")?;
-        let address = format!("&::{}", CppPath::of(variable).qualified);
+        let address = address_of(variable);
         Ok(Definition::DeviceVariable {
             of_type,
             size,

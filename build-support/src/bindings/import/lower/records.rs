@@ -4,11 +4,12 @@
 
 use super::super::clang::{self, Cursor};
 use super::super::identifiers::{Scope, identifier};
+use super::super::spelling;
 use super::bases::fields_of;
 use super::layout::{Piece, Slot};
 use super::shapes::{Member, Traits, is_flexible};
 use super::{Lowered, Lowering, docs_of};
-use crate::bindings::model::{BitField, Docs, Field, Record, Role, Type};
+use crate::bindings::model::{Aggregate, BitField, DefaultValue, Docs, Field, Record, Role, Type};
 use clang_sys::*;
 use std::collections::HashMap;
 
@@ -78,7 +79,27 @@ impl<'a> Lowering<'a> {
         let Traits { size, alignment, is_copy, .. } = shape.traits;
         let (packed_to, aligned_to) = (shape.plan.packed_to, shape.plan.aligned_to);
         let is_union = record.kind() == CXCursor_UnionDecl;
-        Ok(Record { is_union, packed_to, aligned_to, size, alignment, fields, is_copy })
+        Ok(Record {
+            is_union,
+            packed_to,
+            aligned_to,
+            size,
+            alignment,
+            fields,
+            is_copy,
+            default: self.default_of(record),
+        })
+    }
+
+    /// Only "plain old data" is known to start as zeros. Of any other record, `aggregates` asks the compiler later.
+    fn default_of(&mut self, record: Cursor<'a>) -> DefaultValue {
+        if self.upstream_path(record).is_some()
+            || (record.of_type().is_plain() && !holds_reference(record.of_type()))
+        {
+            return DefaultValue::Zeros;
+        }
+        spelling::of_declared_type(record)
+            .map_or(DefaultValue::Unknown, |name| DefaultValue::Given(Aggregate::of(format!("{name}{{}}"))))
     }
 
     fn member(
@@ -155,4 +176,10 @@ pub fn element_of(array: clang::Type) -> clang::Type {
         typedef if typedef.kind() == CXType_Typedef => element_of(typedef.declaration().aliased()),
         array => array.element(),
     }
+}
+
+fn holds_reference(of_type: clang::Type) -> bool {
+    let held = of_type.innermost();
+    held.kind() == CXType_LValueReference
+        || held.fields().iter().any(|field| holds_reference(field.of_type()))
 }
