@@ -56,11 +56,6 @@ pub fn text(path: &Path) -> Result<&str> {
 /// Many sources include the same headers, and Cargo would look at each once for every line.
 static WATCHED: LazyLock<Mutex<HashSet<String>>> = LazyLock::new(Mutex::default);
 
-#[cfg(feature = "kernels")]
-pub fn is_watched(path: &Path) -> bool {
-    text(path).is_ok_and(|text| WATCHED.lock().unwrap_or_else(PoisonError::into_inner).contains(text))
-}
-
 /// Reruns the build script when `path` changes, unless the script itself writes it and so changes it in every build.
 pub fn watch(path: &Path) -> Result<()> {
     let text = text(path)?;
@@ -69,6 +64,32 @@ pub fn watch(path: &Path) -> Result<()> {
         println!("cargo::rerun-if-changed={text}");
     }
     Ok(())
+}
+
+/// Watches a user's file, and its folder. Cargo compares dates, so only the folder tells it that an older file has been moved
+/// over this one.
+pub fn watch_source(file: &Path) -> Result<()> {
+    watch(file)?;
+    let places = crate::files::link_chain(&crate::files::absolute(file)?);
+    places.iter().filter_map(|place| place.parent()).try_for_each(watch_folder)
+}
+
+/// Watches all that is in a folder, unless Cargo's own output is among that and would change it in every build.
+pub fn watch_folder(folder: &Path) -> Result<()> {
+    let is_known =
+        text(folder).is_ok_and(|text| WATCHED.lock().unwrap_or_else(PoisonError::into_inner).contains(text));
+    if !is_known && folder.is_dir() && !holds_output(folder) { watch(folder) } else { Ok(()) }
+}
+
+/// With `build.build-dir` set, the target folder is not above `OUT_DIR`. Cargo leaves its tag in both.
+pub fn holds_output(folder: &Path) -> bool {
+    let is_above = |out_dir: PathBuf| {
+        out_dir.starts_with(folder)
+            || folder
+                .canonicalize()
+                .is_ok_and(|real| out_dir.canonicalize().is_ok_and(|own| own.starts_with(real)))
+    };
+    out_dir().is_ok_and(is_above) || folder.join("target/CACHEDIR.TAG").exists()
 }
 
 /// Cargo reruns a build script for as long as a path that it watches is missing.

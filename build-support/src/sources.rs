@@ -48,6 +48,15 @@ impl Sources {
         self.include_dirs.iter().map(|dir| files::absolute(dir)).collect()
     }
 
+    /// Watches files that were read, and the user's folders, where a new header may come to hide one of them.
+    pub fn watch<'a>(&self, read: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+        let (folders, package) = (self.own_include_dirs()?, files::absolute(".".as_ref())?);
+        folders.iter().try_for_each(|folder| cargo::watch_folder(folder))?;
+        read.into_iter().try_for_each(|file| {
+            if file.starts_with(&package) { cargo::watch_source(file) } else { cargo::watch(file) }
+        })
+    }
+
     /// The user's, then the toolkits'. CUDA's come before HIP's, which may be `/usr/include` with another CUDA in it.
     pub fn all_include_dirs(&self) -> Result<Vec<PathBuf>> {
         let mut dirs = self.own_include_dirs()?;

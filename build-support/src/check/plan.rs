@@ -5,7 +5,7 @@ use super::compilation::{Compilation, Compiler, Role};
 use super::inventory::{Inventory, Origin};
 use super::tokens::SPACES;
 use crate::error::Result;
-use crate::{cargo, jobs, kernels};
+use crate::{jobs, kernels};
 use std::path::{Path, PathBuf};
 
 fn has_extension(file: &Path, extensions: &[&str]) -> bool {
@@ -73,16 +73,13 @@ impl Check {
                 }
             }
         }
-        for file in &files {
-            cargo::watch(file)?;
-        }
+        self.sources.watch(&files)?;
         let scan = |unit: &mut Compilation| {
             unit.scan(&origin_of, self.vendor_header.is_some() && unit.compiler.extension == "cpp")
         };
         jobs::for_each(units.iter_mut().collect(), usize::MAX, &scan)?;
         for unit in &units {
-            let read = unit.inventory.files.iter().filter(|file| file.is_file());
-            read.into_iter().try_for_each(|file| cargo::watch(file))?;
+            self.sources.watch(unit.inventory.files.iter().filter(|file| file.is_file()))?;
         }
         Ok((units, in_c))
     }

@@ -64,7 +64,8 @@ impl Scanner {
             sought.extend(search_path.iter().map(|folder| folder.join(files::name(file))));
             let Some(mentions) = is_own(file).then(|| self.mentions.get(file)).flatten() else { continue };
             let own_folder = file.parent().unwrap_or(file);
-            inputs.own_folders.insert(own_folder.into());
+            let places = files::link_chain(&files::absolute(file)?);
+            inputs.own_folders.extend(places.iter().filter_map(|place| Some(place.parent()?.to_owned())));
             for Mention { name, is_quoted, is_optional } in mentions.iter() {
                 let beside = [own_folder, source_folder].into_iter().filter(|_| *is_quoted);
                 let places: Vec<_> =
@@ -98,19 +99,11 @@ impl Inputs {
     /// Cargo compares dates, so only a folder tells it of a new file, or of an old one that was moved over a header.
     pub fn watch(&self) -> Result<()> {
         self.files().try_for_each(|file| cargo::watch(file))?;
-        let out_dir = cargo::out_dir()?;
-        let holds_output =
-            |folder: &Path| folder.canonicalize().is_ok_and(|folder| out_dir.starts_with(folder));
-        // Cargo looks at everything in a folder, and an edit to Rust is no reason to run the build script.
-        for folder in self.own_folders.iter().filter(|folder| folder.is_dir()) {
-            if !cargo::is_watched(folder) && !holds_output(folder) && !holds_rust(folder) {
-                cargo::watch(folder)?;
-            }
-        }
+        self.own_folders.iter().try_for_each(|folder| cargo::watch_folder(folder))?;
         for (file, is_quoted) in &self.awaited {
             let file = files::absolute(file)?;
-            match file.ancestors().find(|folder| folder.is_dir() && !holds_output(folder)) {
-                Some(folder) if !out_dir.starts_with(folder) => cargo::watch(folder)?,
+            match file.ancestors().find(|folder| folder.is_dir() && !cargo::holds_output(folder)) {
+                Some(folder) => cargo::watch(folder)?,
                 // This runs the script in every build, which is too much for a library's probe of the system.
                 _ if *is_quoted => cargo::watch(&file)?,
                 _ => {}
@@ -118,12 +111,6 @@ impl Inputs {
         }
         Ok(())
     }
-}
-
-fn holds_rust(folder: &Path) -> bool {
-    let entries = files::starting_with(folder, "");
-    let is_rust = |path: &PathBuf| files::name(path).ends_with(".rs") || path.ends_with("Cargo.toml");
-    entries.iter().any(is_rust) || entries.iter().any(|path| !path.is_symlink() && holds_rust(path))
 }
 
 fn mentions(text: &str) -> Vec<Mention> {
