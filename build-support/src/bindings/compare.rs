@@ -24,8 +24,19 @@ impl Difference {
 
 type Compared = Result<(), Difference>;
 
+/// Finds what is known to differ.
 pub fn items(sides: [(&Model, &Item); 2]) -> Compared {
-    let mut comparison = Comparison { models: sides.map(|(model, _)| model), started: HashSet::new() };
+    compare(sides, false)
+}
+
+/// Whether one item can serve for both. A struct whose fields are left out on one side may have any there, so it cannot.
+pub fn are_interchangeable(sides: [(&Model, &Item); 2]) -> bool {
+    compare(sides, true).is_ok()
+}
+
+fn compare(sides: [(&Model, &Item); 2], needs_proof: bool) -> Compared {
+    let mut comparison =
+        Comparison { models: sides.map(|(model, _)| model), needs_proof, started: HashSet::new() };
     comparison.items(sides.map(|(_, item)| item))
 }
 
@@ -48,6 +59,8 @@ fn within(step: impl FnOnce() -> String, compared: Compared) -> Compared {
 
 struct Comparison<'a> {
     models: [&'a Model; 2],
+    /// Whether what cannot be compared counts as a difference.
+    needs_proof: bool,
     /// The pairs of types that are being compared or have agreed. A struct may point to itself.
     started: HashSet<[&'a str; 2]>,
 }
@@ -76,7 +89,12 @@ impl<'a> Comparison<'a> {
                 self.types([a, b]).and(same([first, second], |value| format!("{value:?}")))
             }
             [Upstream { .. }, _] | [_, Upstream { .. }] => same(items, quoted),
-            [Opaque, Opaque | Record(_)] | [Record(_), Opaque] => Ok(()),
+            [Opaque { .. }, Opaque { .. }] => Ok(()),
+            [Opaque { is_defined }, Record(_)] | [Record(_), Opaque { is_defined }]
+                if !(*is_defined && self.needs_proof) =>
+            {
+                Ok(())
+            }
             _ => differ(items.map(|item| format!("{} {}", kind(&item.definition), quoted(item)))),
         }
     }
@@ -106,7 +124,7 @@ impl<'a> Comparison<'a> {
         within(|| "the number of fields".into(), same([&first, &second], |fields| fields.len().to_string()))?;
         same(records, describe_record)?;
         match records.map(|record| &record.default) {
-            [DefaultValue::Unknown, _] | [_, DefaultValue::Unknown] => Ok(()),
+            [DefaultValue::Unknown, _] | [_, DefaultValue::Unknown] if !self.needs_proof => Ok(()),
             defaults => within(|| "the default value".into(), same(defaults, describe_default)),
         }
     }
@@ -151,7 +169,11 @@ fn describe_record(Record { is_union, size, alignment, .. }: &Record) -> String 
 }
 
 fn describe_default(default: &DefaultValue) -> String {
-    let DefaultValue::Given(value) = default else { return "`{}`".into() };
+    let value = match default {
+        DefaultValue::Zeros => return "`{}`".into(),
+        DefaultValue::Unknown => return "unknown".into(),
+        DefaultValue::Given(value) => value,
+    };
     let given =
         value.in_cpp.iter().filter(|(_, part)| !matches!(part, Value::Integer(0) | Value::Float(0.0)));
     format!("`{{{}}}`", Vec::from_iter(given.map(|(place, part)| format!("{place} = {part:?}"))).join(", "))
@@ -176,7 +198,7 @@ fn describe_field(field: &Field) -> String {
         Role::Member { offset, .. } | Role::Anonymous { offset } => {
             format!("`{}` at byte {offset}", field.name)
         }
-        Role::Bits(fields) => {
+        Role::Bits { fields, .. } => {
             let each = fields.iter().map(|bits| {
                 let sign = if bits.is_signed { "signed" } else { "unsigned" };
                 format!("`{}` of {} {sign} bits from bit {}", bits.name, bits.width, bits.start)

@@ -37,7 +37,7 @@ pub fn merge(parts: Vec<Part>) -> Model {
             if !merged
                 .items
                 .get(&item.name)
-                .is_some_and(|known| !matches!(known.definition, Definition::Opaque))
+                .is_some_and(|known| !matches!(known.definition, Definition::Opaque { .. }))
             {
                 merged.items.insert(item.name.clone(), item);
             }
@@ -93,7 +93,7 @@ fn meanings_by_label(parts: &[Part]) -> BTreeMap<String, Vec<Vec<Claim<'_>>>> {
                 !matches!(item.definition, Definition::Function(_) | Definition::DeviceVariable { .. })
                     && other.part != part
                     && other.namespaces == namespaces
-                    && compare::items([(model, item), (&parts[other.part].model, other.item)]).is_ok()
+                    && compare::are_interchangeable([(model, item), (&parts[other.part].model, other.item)])
             };
             let known = meanings.iter().position(|claims| claims.iter().rev().all(is_same));
             let claim = Claim { part, name, namespaces, item };

@@ -6,6 +6,8 @@
 
 #[cfg_attr(not(feature = "siblings"), path = "without_siblings.rs")]
 mod binaries;
+#[cfg(feature = "kernels")]
+pub mod claims;
 #[cfg(all(feature = "bindgen", feature = "kernels"))]
 pub mod compare;
 #[cfg(feature = "bindgen")]

@@ -71,7 +71,7 @@ pub struct Signature {
 }
 
 impl Signature {
-    fn types(&self) -> impl Iterator<Item = &Type> {
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
         self.parameters.iter().map(|(_, of_type)| of_type).chain([&self.result])
     }
 }
@@ -101,8 +101,10 @@ pub struct Item {
 pub enum Definition {
     Enum(Enum),
     Record(Record),
-    /// A struct that is only declared, or whose contents Rust cannot have.
-    Opaque,
+    /// A struct that is only declared, or else one whose contents Rust cannot have.
+    Opaque {
+        is_defined: bool,
+    },
     Alias(Type),
     Function(Function),
     Variable {
@@ -143,7 +145,7 @@ impl Definition {
     pub fn is_type(&self) -> bool {
         matches!(
             self,
-            Self::Enum(_) | Self::Record(_) | Self::Opaque | Self::Alias(_) | Self::Upstream { .. }
+            Self::Enum(_) | Self::Record(_) | Self::Opaque { .. } | Self::Alias(_) | Self::Upstream { .. }
         )
     }
 
@@ -157,7 +159,9 @@ impl Definition {
             | Self::DeviceVariable { of_type, .. }
             | Self::Constant { of_type, .. } => of_type.names(),
             Self::Upstream { known: Some(definition), .. } => definition.names(),
-            Self::Enum(_) | Self::Opaque | Self::Synonym(_) | Self::Upstream { known: None, .. } => vec![],
+            Self::Enum(_) | Self::Opaque { .. } | Self::Synonym(_) | Self::Upstream { known: None, .. } => {
+                vec![]
+            }
         }
     }
 }
@@ -217,8 +221,8 @@ pub struct Field {
 }
 
 impl Docs {
-    /// What C++ calls the field that has these docs, and that Rust calls `name`.
-    pub fn cpp_field<'a>(&'a self, name: &'a str) -> &'a str {
+    /// What C++ calls the thing that has these docs, and that Rust calls `name`.
+    pub fn name_in_cpp<'a>(&'a self, name: &'a str) -> &'a str {
         let keyword =
             name.strip_suffix('_').filter(|stem| super::import::identifiers::identifier(stem) == name);
         self.cpp_name.as_deref().or(keyword).unwrap_or(name)
@@ -228,7 +232,7 @@ impl Docs {
 impl Field {
     fn names(&self) -> Vec<&str> {
         match &self.role {
-            Role::Bits(fields) => fields.iter().flat_map(|field| field.of_type.names()).collect(),
+            Role::Bits { fields, .. } => fields.iter().flat_map(|field| field.of_type.names()).collect(),
             _ => self.of_type.names(),
         }
     }
@@ -246,7 +250,7 @@ pub enum Role {
     /// A struct or union with no name, whose members C reaches directly.
     Anonymous { offset: usize },
     /// The storage of these bit fields.
-    Bits(Vec<BitField>),
+    Bits { offset: usize, fields: Vec<BitField> },
     /// It only gives the record its offsets, size or alignment.
     Filler,
 }
@@ -325,6 +329,8 @@ pub struct DeviceName {
     pub address: CppName,
     /// The function in its library that returns that address.
     pub getter: Option<String>,
+    /// The index of its source among those that were compiled together.
+    pub source: Option<usize>,
 }
 
 #[derive(Clone, Debug)]

@@ -23,29 +23,37 @@ impl Parameter {
     }
 }
 
-/// What one `Arguments` takes for granted.
+/// What the bindings of one kernel or variable take for granted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Expectation {
     pub symbol: String,
+    /// The index of its source, if the bindings are of sources and were saved in a format that tells.
+    pub source: Option<usize>,
+    /// A variable has none.
     pub parameters: Vec<Parameter>,
 }
 
 impl Expectation {
-    /// Reads what `Display` writes, such as `scale 0+8 8+4`.
+    /// Reads what `Display` writes, such as `scale@1 0+8 8+4`.
     pub fn parse(line: &str) -> Option<Self> {
         let mut words = line.split(' ');
-        let symbol = words.next()?.into();
+        let name = words.next()?;
+        let (symbol, source) = match name.split_once('@') {
+            Some((symbol, source)) => (symbol, Some(source.parse().ok()?)),
+            None => (name, None),
+        };
         let parameters = words.map(|word| {
             let (offset, size) = word.split_once('+')?;
             Some(Parameter { offset: offset.parse().ok(), size: size.parse().ok()? })
         });
-        Some(Self { symbol, parameters: parameters.collect::<Option<_>>()? })
+        Some(Self { symbol: symbol.into(), source, parameters: parameters.collect::<Option<_>>()? })
     }
 }
 
 impl fmt::Display for Expectation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.symbol)?;
+        self.source.iter().try_for_each(|source| write!(f, "@{source}"))?;
         self.parameters.iter().try_for_each(|Parameter { offset, size }| match offset {
             Some(offset) => write!(f, " {offset}+{size}"),
             None => write!(f, " ?+{size}"),

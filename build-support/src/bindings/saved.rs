@@ -29,7 +29,7 @@ use super::parameters::Expectation;
 use super::quirks::WRAPPER_MARK;
 use crate::environment::Environment;
 use crate::error::{Result, bail, error};
-use crate::{Version, files};
+use crate::{Version, cargo, files};
 use std::path::{Path, PathBuf};
 
 const SIGNATURE: &str = "cuda-hip-bindings";
@@ -169,14 +169,50 @@ fn mark_constructors(Contents { names, wrappers, .. }: &mut Contents) {
     }
 }
 
+/// Format 3 has the symbols of variables in device memory only in its Rust.
+fn add_variables(Contents { rust, kernels, .. }: &mut Contents) {
+    let definitions = rust.split("\ndevice_variable! {\n").skip(1).filter_map(|rest| rest.split_once("\n}"));
+    let symbols =
+        definitions.filter_map(|(definition, _)| definition.rsplit_once(" = c\"")?.1.split('"').next());
+    kernels.extend(symbols.map(|symbol| Expectation {
+        symbol: symbol.into(),
+        source: None,
+        parameters: vec![],
+    }));
+}
+
 fn checksum(text: &str) -> String {
     let add = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325, add);
     format!("{hash:016x}")
 }
 
-pub fn checksum_of(source: &Path) -> Result<String> {
-    Ok(checksum(&without_trailing_space(&files::read(source)?)))
+/// How a source that the build script writes is recorded.
+const IN_OUT_DIR: &str = "$OUT_DIR/";
+
+/// How a source is recorded, so that it is found on another machine. `None` for one that lies elsewhere on each.
+pub fn name_of_source(file: &Path) -> Result<Option<String>> {
+    let file = files::absolute(file)?;
+    let text = |path: &Path| Result::Ok(cargo::text(path)?.replace('\\', "/"));
+    if let Ok(out_dir) = cargo::out_dir() {
+        // `Kernels` writes its macros to files of its own, and those are among the settings already.
+        if let Some(name) = file.strip_prefix(&out_dir).ok().filter(|name| !name.starts_with("kernels")) {
+            return Ok(Some(format!("{IN_OUT_DIR}{}", text(name)?)));
+        }
+        if out_dir.ancestors().nth(2).is_some_and(|all_scripts| file.starts_with(all_scripts)) {
+            return Ok(None);
+        }
+    }
+    // A build script runs in its package's folder.
+    file.strip_prefix(files::absolute(".".as_ref())?).ok().map(text).transpose()
+}
+
+pub fn source_named(name: &str) -> PathBuf {
+    name.strip_prefix(IN_OUT_DIR).map_or(name.into(), |name| cargo::out_dir().unwrap_or_default().join(name))
+}
+
+pub fn checksum_of(name: &str) -> Result<String> {
+    Ok(checksum(&without_trailing_space(&files::read(&source_named(name))?)))
 }
 
 impl Saved {
@@ -233,6 +269,11 @@ impl Saved {
         if matches!(format, "1" | "2") {
             mark_constructors(&mut contents);
         }
+        if format == "3" {
+            add_variables(&mut contents);
+            // It recorded the file that `Kernels` writes its macros to, which no other build has.
+            contents.sources.retain(|(name, _)| !name.contains("/out/kernels/"));
+        }
         let purpose = Purpose { target, toolkit, cuda, features, settings: settings.into() };
         let saved_as = stated_name.map_or_else(|| name_in_format_1(&contents.names, &purpose), String::from);
         if saved_as != name {
@@ -244,8 +285,7 @@ impl Saved {
     /// The contents, if they fit this build. Features beyond those asked for do no harm.
     pub fn contents_for(self, wanted: &Purpose) -> Result<Contents> {
         let Purpose { target, toolkit, cuda, features, settings } = &self.purpose;
-        let has_changed =
-            |(path, sum): &&(String, String)| checksum_of(path.as_ref()).ok().as_ref() != Some(sum);
+        let has_changed = |(path, sum): &&(String, String)| checksum_of(path).ok().as_ref() != Some(sum);
         let cause = if *target != wanted.target {
             format!("it is for the target {target}, not {}", wanted.target)
         } else if *toolkit != wanted.toolkit {

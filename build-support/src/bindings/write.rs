@@ -110,7 +110,7 @@ impl<'a> Writing<'a> {
             wanted.toolkit = saved.purpose.toolkit;
         }
         let contents = saved.contents_for(&wanted)?;
-        contents.sources.iter().try_for_each(|(path, _)| cargo::watch(path.as_ref()))?;
+        contents.sources.iter().try_for_each(|(path, _)| cargo::watch_source(&saved::source_named(path)))?;
         Ok(Some(contents))
     }
 
@@ -218,13 +218,15 @@ pub fn contents_of(request: &Request, model: &Model, users_files: &BTreeSet<Path
     for omission in omissions.iter().filter(|omission| omission.warns) {
         cargo::warn(&format!("`{}` is left out of the bindings: {}", omission.name, omission.reason));
     }
-    // A build script runs in its package's folder.
-    let package = files::absolute(".".as_ref())?;
     let mut sources = vec![];
-    for file in users_files.iter() {
-        if let Ok(file) = file.strip_prefix(&package) {
-            sources.push((cargo::text(file)?.replace('\\', "/"), saved::checksum_of(file)?));
-        }
+    for name in users_files
+        .iter()
+        .map(|file| saved::name_of_source(file))
+        .collect::<Result<BTreeSet<_>>>()?
+        .into_iter()
+        .flatten()
+    {
+        sources.push((name.clone(), saved::checksum_of(&name)?));
     }
     Ok(Contents { sources, ..contents })
 }

@@ -4,9 +4,9 @@ use super::answers::{Answers, PREFIX};
 use super::inventory::{Inventory, Origin};
 use super::questions::Question;
 use super::tokens::words_in;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files;
-use crate::kernels::Device;
+use crate::kernels::{Device, refusals};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -159,7 +159,7 @@ pub fn compile(
         let line = if file.extension() == Some("ii".as_ref()) && !cfg!(windows) { "#" } else { "#line" };
         files::write(file, &format!("{start}\n{line} 1 \"{QUESTIONS_FILE}\"\n{}\n", lines.join("\n")))?;
         let Err(failure) = files::run(&mut command) else { return Ok(reasons) };
-        let mut refused = refusals(&failure);
+        let mut refused = refusals::in_file(QUESTIONS_FILE, &failure.0);
         refused.retain(|number, _| lines.get(*number).is_some_and(|line| !line.is_empty()));
         if refused.is_empty() {
             return Err(failure);
@@ -169,25 +169,4 @@ pub fn compile(
             reasons.entry(number).or_insert(reason);
         }
     }
-}
-
-/// The first message about each question. Compilers write `file:12:3: error: …` or `file(12): error: …`.
-fn refusals(failure: &Error) -> BTreeMap<usize, String> {
-    let mut refusals = BTreeMap::new();
-    for line in failure.0.lines() {
-        let Some((_, place)) = line.split_once(QUESTIONS_FILE) else { continue };
-        let digits: String =
-            place.trim_start_matches([':', '(']).chars().take_while(char::is_ascii_digit).collect();
-        let Some(number) = digits.parse::<usize>().ok().and_then(|line| line.checked_sub(1)) else {
-            continue;
-        };
-        let reason = place.split_once("error").map(|(_, reason)| reason.trim_start_matches([':', ' ']));
-        // A note may point at a sound question, as GCC's "did you mean" does.
-        if reason.is_some() || !place.contains("note:") || place.contains("requested here") {
-            refusals
-                .entry(number)
-                .or_insert_with(|| reason.unwrap_or("the compiler refuses the question").into());
-        }
-    }
-    refusals
 }

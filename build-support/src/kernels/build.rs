@@ -78,9 +78,7 @@ pub fn build(kernels: &Kernels, products: &[Product]) -> Result<()> {
     if kernels.bindings {
         build.compile_with_bindings(products)?;
     } else {
-        let epilogues: Vec<_> =
-            products.iter().map(|product| vec![String::new(); product.sources.len()]).collect();
-        build.compile(products, &epilogues, vec![])?;
+        build.compile(products, &[], vec![])?;
     }
     for product in products {
         typed::note_compiled(&build, product)?;
@@ -142,31 +140,30 @@ impl Build {
             products.iter().map(|product| typed::builder(&self.kernels, product)).collect();
         let typings =
             products.iter().zip(&builders).map(|(product, builder)| Typing::start(self, product, builder));
-        let typings = typings.collect::<Result<Vec<_>>>()?;
-        let mut reading = vec![];
-        for typing in &typings {
-            reading.extend(typing.steps()?);
-        }
-        if Typing::has_epilogues(&self.kernels) {
-            self.run_all(std::mem::take(&mut reading))?;
-        }
-        let epilogues = typings.iter().map(Typing::epilogues).collect::<Result<Vec<_>>>()?;
-        // Whatever was read of a source that does not compile is in doubt, so the compiler speaks first.
-        self.compile(products, &epilogues, reading)?;
+        let mut typings = typings.collect::<Result<Vec<_>>>()?;
+        let steps_of = |typings: &[Typing], steps: fn(&Typing) -> Result<Vec<Step>>| {
+            Result::Ok(typings.iter().map(steps).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        };
+        self.run_all(steps_of(&typings, |typing| typing.reading_steps())?)?;
+        let epilogues = typings.iter_mut().map(Typing::propose).collect::<Result<Vec<_>>>()?;
+        self.compile(products, &epilogues, steps_of(&typings, |typing| typing.confirming_steps())?)?;
         Typing::require_instances(&typings)?;
-        typings.iter().zip(&epilogues).try_for_each(|(typing, epilogues)| typing.finish(epilogues))
+        typings.into_iter().try_for_each(Typing::finish)
     }
 
-    /// Compiles each source with its epilogue, beside any other `steps`, and links the device code.
+    /// Compiles each source with its epilogue if it has one, beside any other `steps`, and links the device code.
     fn compile(&self, products: &[Product], epilogues: &[Vec<String>], mut steps: Vec<Step>) -> Result<()> {
         let mut links = vec![];
-        for (product, epilogues) in products.iter().zip(epilogues) {
-            for (source, epilogue) in product.sources.iter().zip(epilogues) {
-                let output = self.compiled(product, source)?;
-                let file = typed::with_epilogue(source, epilogue, &output)?;
-                let mut step = self.compiler.compile(&file, self.stage(), output)?;
-                step.inputs.insert(0, source.clone());
-                steps.push(step);
+        for (index, product) in products.iter().enumerate() {
+            for (at, source) in product.sources.iter().enumerate() {
+                let epilogue =
+                    epilogues.get(index).and_then(|epilogues| epilogues.get(at)).map(String::as_str);
+                steps.push(self.compiler.compile(
+                    source,
+                    epilogue,
+                    self.stage(),
+                    self.compiled(product, source)?,
+                )?);
             }
             if let Some(linked) = self.linked(product)? {
                 links.push(self.compiler.link(&self.all_compiled(product)?, self.kernels.output, linked)?);
@@ -199,7 +196,12 @@ impl Build {
             waiting.fetch_sub(1, Ordering::Relaxed);
             self.cache.make(step, &|| {
                 let is_last = !is_reading(step) && waiting.load(Ordering::Relaxed) == 0;
-                self.run(step, is_last).map_err(failures::explained)
+                let run = || self.run(step, is_last);
+                match &step.work {
+                    Work::Compile { epilogue: Some(epilogue), .. } => epilogue.compile(run),
+                    _ => run(),
+                }
+                .map_err(failures::explained)
             })
         })
     }
@@ -208,7 +210,7 @@ impl Build {
     /// a step's command.
     fn run(&self, step: &Step, is_last: bool) -> Result<String> {
         let mut command = files::copy_of(&step.command);
-        if let Work::Compile { listing: Some(listing) } = &step.work
+        if let Work::Compile { listing: Some(listing), .. } = &step.work
             && let [launcher, options @ ..] = &self.compiler.launcher[..]
         {
             // A compiler cache has its own idea of the inputs: ccache looks at one of nvcc's passes, and at no variable.

@@ -113,7 +113,11 @@ impl Cache {
     /// The source's digest and the whole step's, and then a line for each file that was read.
     fn record(&self, step: &Step, inputs: &Inputs, has_output: bool) -> Option<String> {
         let command = (step.command.get_program(), Vec::from_iter(step.command.get_args()));
-        let key = if let Work::Read { key, .. } = step.work { key } else { 0 };
+        let key = match &step.work {
+            Work::Read { key, .. } => *key,
+            Work::Compile { epilogue: Some(epilogue), .. } => digest(&epilogue.text),
+            _ => 0,
+        };
         let output = if has_output { self.contents.get(&step.draft.output)? } else { 0 };
         let whole = digest((command, key, self.digest_of(inputs)?, output));
         let lines: Vec<_> = inputs.read.iter().map(|file| cargo::text(file).ok()).collect::<Option<_>>()?;

@@ -1,6 +1,7 @@
 //! The command lines of the GPU compilers. Each vendor's own options are in `nvidia.rs` and `amd.rs`.
 
 use super::arguments::{for_host, header, shell_safe};
+use super::epilogue::Epilogue;
 use super::host::Host;
 use super::named::{ARGUMENT_VARIABLES, FOLDER_VARIABLES};
 use super::snapshots::{digest, digest_of_program};
@@ -36,6 +37,7 @@ fn variables() -> impl Iterator<Item = &'static str> {
 /// Under a launcher, this macro holds a digest of everything that the compilation reads.
 pub const INPUTS_MACRO: &str = "CUDA_HIP_BUILD_INPUTS";
 
+#[derive(Clone)]
 pub struct Compiler {
     /// The one that the program belongs to.
     pub toolkit: Toolkit,
@@ -151,18 +153,20 @@ impl Compiler {
     /// shell, which would change a value on the command line, so the macros go in a file.
     fn define(&mut self, sources: &Sources) -> Result<()> {
         let definitions = sources.definitions()?;
-        if definitions.is_empty() {
-            return Ok(());
-        }
-        if self.is_amd {
-            self.add(&["-imacros", shell_safe(&header(&definitions)?)?]);
-        } else {
-            // nvcc also gives these flags to its last stage, whose input is preprocessed already.
-            let file = header(&format!("#ifdef __NVCC__\n{definitions}#endif\n"))?;
-            let flag = if self.target.is_windows() { "-FI" } else { "-imacros" };
-            self.compiling.push(for_host(&[flag, shell_safe(&file)?]));
+        if !definitions.is_empty() {
+            self.compiling.extend(self.read_first(&definitions)?);
         }
         Ok(())
+    }
+
+    /// The flags that put these `definitions` of macros in force before any header.
+    pub(super) fn read_first(&self, definitions: &str) -> Result<Vec<OsString>> {
+        if self.is_amd {
+            return Ok(vec!["-imacros".into(), shell_safe(&header(definitions)?)?.into()]);
+        }
+        // nvcc also gives these flags to its last stage, whose input is preprocessed already.
+        let file = header(&format!("#ifdef __NVCC__\n{definitions}#endif\n"))?;
+        Ok(vec![for_host(&[if self.target.is_windows() { "-FI" } else { "-imacros" }, shell_safe(&file)?])])
     }
 
     pub(super) fn has_flag(&self, starts: &[&str]) -> bool {
@@ -212,8 +216,36 @@ impl Compiler {
         self.launcher.iter().any(|word| files::name(word.as_ref()).starts_with("sccache"))
     }
 
+    /// Compiles `source` and then `epilogue` for every pass into one object, optimised whatever the settings, with its symbols
+    /// readable and its calls unresolved.
+    #[cfg(feature = "bindgen")]
+    pub fn optimise(&self, source: &Path, epilogue: &str, output: PathBuf) -> Result<Step> {
+        let mut compiler = self.clone();
+        let is_for_debugging = |flag: &OsString| {
+            ["-G", "--device-debug", "-g", "-O0", "-lineinfo", "-gline-tables-only"]
+                .iter()
+                .any(|known| flag == known)
+        };
+        for flags in [&mut compiler.common, &mut compiler.compiling, &mut compiler.flags] {
+            flags.retain(|flag| !is_for_debugging(flag) && flag != "-rdc=true");
+        }
+        let own: &[_] = if self.is_amd { &["-O3", "-fgpu-rdc"] } else { &["-rdc=true", "--no-compress"] };
+        compiler.flags.extend(own.iter().chain(&["-w"]).map(OsString::from));
+        compiler.compile(source, Some(epilogue), Output::Library, output)
+    }
+
     /// `output` must have a folder to itself.
-    pub fn compile(&self, source: &Path, stage: Output, output: PathBuf) -> Result<Step> {
+    pub fn compile(
+        &self,
+        source: &Path,
+        epilogue: Option<&str>,
+        stage: Output,
+        output: PathBuf,
+    ) -> Result<Step> {
+        let (epilogue, file) =
+            epilogue.map(|text| Epilogue::after(source, text, &output)).transpose()?.unzip();
+        let inputs = [source.into()].into_iter().chain(file.clone()).collect();
+        let source = file.as_deref().unwrap_or(source);
         let draft = Draft::of(output);
         let device_only = (self.is_amd && stage == Output::Fatbin).then_some("--cuda-device-only");
         let start = || {
@@ -252,7 +284,7 @@ impl Compiler {
             Some(listing)
         };
         command.arg(shell_safe(source)?);
-        Ok(Step { command, draft, inputs: vec![source.into()], work: Work::Compile { listing } })
+        Ok(Step { command, draft, inputs, work: Work::Compile { listing, epilogue } })
     }
 
     /// The flags that make a command list the headers that it reads.

@@ -6,6 +6,7 @@ mod arguments;
 mod build;
 mod cache;
 mod compiler;
+mod epilogue;
 mod failures;
 #[cfg(feature = "check")]
 mod for_checks;
@@ -15,6 +16,7 @@ mod named;
 mod nvidia;
 mod objects;
 mod passes;
+pub mod refusals;
 mod snapshots;
 mod step;
 mod tables;

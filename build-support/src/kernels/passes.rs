@@ -19,6 +19,8 @@ pub struct Pass {
     pub architecture: Option<String>,
     /// The macros that tell the builder's passes apart, each with its value in this one.
     macros: BTreeMap<String, Option<String>>,
+    /// The flags of clang's front end that change how types lie in this pass, which libclang must have too.
+    pub layout_flags: Vec<String>,
 }
 
 impl Pass {
@@ -44,6 +46,19 @@ impl Pass {
 /// The flags by which AMD's compilers are told an architecture.
 const AMD_ARCHITECTURE_FLAGS: [&str; 3] = ["--offload-arch=", "--amdgpu-target=", "--cuda-gpu-arch="];
 
+/// clang does not mark these among its flags, so they are kept by hand. One that is missing only has types left out.
+const LAYOUT_FLAGS: [&str; 6] = [
+    "-fshort-enums",
+    "-fpack-struct=",
+    "-fno-signed-char",
+    "-fwchar-type=",
+    "-fno-signed-wchar",
+    "-mms-bitfields",
+];
+
+/// Read before a source that is preprocessed for libclang.
+const BUILTINS_OF_LIBCLANG: &str = include_str!("../../embed/builtins_of_libclang.h");
+
 impl Compiler {
     /// The host's comes first. The compiler is asked, because flags, files and variables can all name architectures.
     pub fn passes(&self) -> Result<Vec<Pass>> {
@@ -60,7 +75,9 @@ impl Compiler {
                 self.program.display()
             );
         }
-        let mut passes = [vec![Pass { architecture: None, macros: BTreeMap::new() }], devices].concat();
+        let mut passes =
+            [vec![Pass { architecture: None, macros: BTreeMap::new(), ..devices[0].clone() }], devices]
+                .concat();
         let names: Vec<_> = passes.iter().flat_map(|pass| pass.macros.keys().cloned()).collect();
         for pass in &mut passes {
             pass.macros =
@@ -71,10 +88,25 @@ impl Compiler {
 
     /// Writes to the draft what a pass compiles, with the definitions of its macros left in.
     pub fn preprocess(&self, source: &Path, pass: &Pass, draft: &Draft) -> Result<Command> {
-        let mut command = self.in_pass(pass);
+        let mut command = self.for_libclang(pass)?;
         command.arg(self.keep_macros());
-        command.args(["-E", "-o", shell_safe(&draft.file())?]).args(self.list_headers(draft, true)?);
+        command.args(["-o", shell_safe(&draft.file())?]).args(self.list_headers(draft, true)?);
         command.arg(shell_safe(source)?);
+        Ok(command)
+    }
+
+    /// Prints the macros that are in force at the end of a pass, which MSVC cannot. What `preprocess` writes does not show
+    /// what `#pragma pop_macro` brings back.
+    pub fn list_macros(&self, source: &Path, pass: &Pass) -> Result<Option<Command>> {
+        let mut command = self.for_libclang(pass)?;
+        command.arg(if self.is_amd { "-dM".into() } else { for_host(&["-dM"]) }).arg(shell_safe(source)?);
+        Ok((self.is_amd || !self.target.is_windows()).then_some(command))
+    }
+
+    /// The preprocessor of a pass, for text that libclang is to read.
+    fn for_libclang(&self, pass: &Pass) -> Result<Command> {
+        let mut command = self.in_pass(pass);
+        command.arg("-E").args(self.read_first(BUILTINS_OF_LIBCLANG)?);
         Ok(command)
     }
 
@@ -128,7 +160,11 @@ fn of_nvcc(commands: &str) -> Vec<Pass> {
         } else if let Some(name) = after("-arch", &words).and_then(|name| name.strip_prefix("compute_"))
             && !macros.is_empty()
         {
-            passes.push(Pass { architecture: Some(name.into()), macros: std::mem::take(&mut macros) });
+            passes.push(Pass {
+                architecture: Some(name.into()),
+                macros: std::mem::take(&mut macros),
+                layout_flags: vec![],
+            });
         }
     }
     passes.sort_by_key(|pass| files::numbers_in(&pass.title()));
@@ -143,7 +179,13 @@ fn of_clang(commands: &str) -> Vec<Pass> {
             Some(name) => (name, format!("__{}__", name.replace('-', "_"))),
             None => ("amdgcnspirv", "__SPIRV__".into()),
         };
-        let pass = Pass { architecture: Some(name.into()), macros: [(macro_name, Some("1".into()))].into() };
+        let changes_layout = |word: &&&str| LAYOUT_FLAGS.iter().any(|start| word.starts_with(start));
+        let layout_flags = words.iter().filter(changes_layout).map(|word| word.to_string()).collect();
+        let pass = Pass {
+            architecture: Some(name.into()),
+            macros: [(macro_name, Some("1".into()))].into(),
+            layout_flags,
+        };
         if !passes.contains(&pass) {
             passes.push(pass);
         }

@@ -1,5 +1,6 @@
 //! One run of a compiler, and the files that it writes.
 
+use super::epilogue::Epilogue;
 use crate::error::Result;
 use crate::files;
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ pub enum Work {
     /// Under a launcher, which may never run the compiler, `listing` lists the headers beforehand.
     Compile {
         listing: Option<Command>,
+        epilogue: Option<Epilogue>,
     },
     Link,
     /// The command preprocesses, and `read` then writes the draft. `key` is a digest of what else `read` depends on.

@@ -31,7 +31,7 @@ pub fn emit<'a>(module: &mut Module<'a>, name: &str, record: &'a Record) {
     let mut members = reach(module, record, "", usize::MAX);
     members.retain(|member| member.path != member.field.name || is_in_union_elsewhere(member.field));
     let runs = record.fields.iter().filter_map(|storage| match &storage.role {
-        Role::Bits(fields) => Some((storage, fields)),
+        Role::Bits { fields, .. } => Some((storage, fields)),
         _ => None,
     });
     // Each getter has its member's own name, and `set_x` gives way to a member that is called so.

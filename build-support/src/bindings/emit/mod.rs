@@ -210,7 +210,7 @@ impl<'a> Module<'a> {
         match &item.definition {
             Definition::Enum(enumeration) => enums::emit(self, item, enumeration),
             Definition::Record(record) => records::emit(self, item, record),
-            Definition::Opaque => self.define(
+            Definition::Opaque { .. } => self.define(
                 name,
                 NameKind::Type,
                 &format!("{docs}#[repr(C)] #[derive(Debug)]\npub struct {name} {{ _unused: [u8; 0] }}"),

@@ -142,7 +142,7 @@ impl Walk<'_> {
     }
 
     fn record(&mut self, record: &Record, place: &str, expression: &str) -> Option<Node> {
-        let in_cpp = |name: &str, docs: &Docs| format!("{expression}.{}", docs.cpp_field(name));
+        let in_cpp = |name: &str, docs: &Docs| format!("{expression}.{}", docs.name_in_cpp(name));
         let mut members = vec![];
         for field in &record.fields {
             let place = format!("{place}.{}", field.name);
@@ -151,7 +151,7 @@ impl Walk<'_> {
                     self.node(&field.of_type, place, in_cpp(&field.name, &field.docs))?
                 }
                 (Role::Anonymous { .. }, _) => self.node(&field.of_type, place, expression.into())?,
-                (Role::Bits(fields), Type::Bits(bytes)) => {
+                (Role::Bits { fields, .. }, Type::Bits(bytes)) => {
                     let fields =
                         fields.iter().map(|bits| (in_cpp(&bits.name, &bits.docs), bits.start, bits.width));
                     Node::Bits { place, bytes: *bytes, fields: fields.collect() }

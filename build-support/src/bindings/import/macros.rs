@@ -72,3 +72,9 @@ pub fn expand(parser: &Parser, names: &[&str], define: Option<&str>) -> Result<B
     }
     Ok(names.iter().map(|name| name.to_string()).zip(text.lines().map(String::from)).collect())
 }
+
+/// The words of an expansion that are no numbers.
+pub fn names_in(expansion: &str) -> Vec<&str> {
+    let words = expansion.split(|c: char| !c.is_alphanumeric() && c != '_');
+    words.filter(|word| word.starts_with(|c: char| !c.is_numeric())).collect()
+}

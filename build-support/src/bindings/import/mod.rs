@@ -5,6 +5,8 @@
 
 mod aggregates;
 mod bindgen;
+#[cfg(feature = "kernels")]
+mod claims;
 mod clang;
 mod comments;
 mod doxygen;
@@ -78,7 +80,7 @@ pub fn lower_headers(request: &Request) -> Result<(Model, BTreeSet<PathBuf>)> {
     selection.add_all(&probes);
     selection
         .add_requested(&probes, &Vec::from_iter(expressions.iter().map(|text| expansions[*text].clone())))?;
-    let mut model = selection.into_model();
+    let mut model = selection.into_model().0;
     aggregates::evaluate(&parser, &mut model, &|probes| parser.parse_headers(probes))?;
     refuse_idle_requests(request, &model)?;
     list_unbound_headers(request, &survey, &mut model);

@@ -21,16 +21,19 @@ impl<'a> Origins<'a> {
         let place =
             if self.request.reads_source() { declaration.presumed_place() } else { declaration.place() };
         let mut by_file = self.by_file.borrow_mut();
-        *by_file.entry(place.file.into()).or_insert_with_key(|file| {
-            let origin = |file: &Path| self.request.origin(file, declaration.is_in_system_header());
-            match origin(file.as_ref()) {
-                // A compiler may reach its headers by way of `bin/..` or a link, and `<command-line>` is no file at all.
-                Origin::Users | Origin::System if self.request.reads_source() => {
-                    Path::new(file).canonicalize().map_or(Origin::System, |real| origin(&real))
-                }
-                other => other,
-            }
-        })
+        *by_file
+            .entry(place.file.into())
+            .or_insert_with_key(|file| self.of_file(file.as_ref(), declaration.is_in_system_header()))
+    }
+
+    pub fn of_file(&self, file: &Path, is_system_header: bool) -> Origin {
+        match self.request.origin(file, is_system_header) {
+            // A compiler may reach its headers by way of `bin/..` or a link, and `<command-line>` is no file at all.
+            Origin::Users | Origin::System if self.request.reads_source() => file
+                .canonicalize()
+                .map_or(Origin::System, |real| self.request.origin(&real, is_system_header)),
+            other => other,
+        }
     }
 
     /// The user's own files that declare something.

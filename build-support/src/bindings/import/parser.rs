@@ -53,14 +53,30 @@ impl<'a> Parser<'a> {
 
     /// For a preprocessor's output, whose macros go in the file `wrapper` and whose text goes in `text`.
     #[cfg(feature = "kernels")]
-    pub fn for_source(request: &'a Request, standard: Option<String>) -> Result<Self> {
+    pub fn for_source(
+        request: &'a Request,
+        source: &super::preprocessed::Preprocessed,
+        layout_flags: &[String],
+    ) -> Result<Self> {
         clang::load_library()?;
-        // clang spells C++23 `2b` before version 17, and still takes that.
-        let standard = standard.unwrap_or("17".into());
-        let standard = if standard.as_str() > "20" { "2b" } else { &standard };
+        let standard = match source
+            .number("_MSVC_LANG")
+            .or(source.number("__cplusplus"))
+            .map_or(17, |date| date / 100 % 100)
+        {
+            // clang spells C++23 `2b` before version 17, and still takes that.
+            21.. => "2b".into(),
+            year => year.to_string(),
+        };
         let fixed = ["-xcuda", "--cuda-device-only", "-nocudainc", "-nocudalib", "-ferror-limit=0", "-w"];
         let mut arguments = vec![format!("--target={}", request.target.0), format!("-std=gnu++{standard}")];
         arguments.extend(fixed.map(String::from));
+        // clang's own GPU code has a `long double` of 8 bytes, and nvcc's has the host's. `max_align_t` follows it.
+        let long_double =
+            (source.number("__SIZEOF_LONG_DOUBLE__") == Some(16)).then(|| "-mlong-double-128".into());
+        arguments.extend(
+            layout_flags.iter().cloned().chain(long_double).flat_map(|flag| ["-Xclang".into(), flag]),
+        );
         Ok(Self { request, arguments, from_environment: vec![], includes: String::new() })
     }
 
@@ -114,7 +130,7 @@ impl<'a> Parser<'a> {
         let included = self.included(&unit);
         // Whole toolkits are watched by the search for them.
         if self.request.quirks.bound_folder.is_none() {
-            included.iter().try_for_each(|file| cargo::watch(file))?;
+            self.request.builder.sources.watch(&included)?;
         }
         match (errors.is_empty(), probes.is_empty()) {
             (true, _) => self.refuse_foreign_headers(&included)?,

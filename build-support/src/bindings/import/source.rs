@@ -1,19 +1,21 @@
 //! Reads a device source from the text that one pass of its compiler sees.
 //!
-//! libclang cannot compile all that a vendor's compiler can, so it reports errors in the vendor's and the system's
-//! headers. Those matter only where a declaration that is needed is invalid, and such a one is left out.
+//! libclang cannot compile all that a vendor's compiler can, and after an error it goes on guessing. So what it reads is only
+//! a proposal, which comes with the claims that the real compiler must confirm.
 
 #![allow(non_upper_case_globals)]
 
-use super::clang::{Cursor, Unit};
+pub use super::clang::library_file as libclang;
+use super::clang::{Cursor, Place, Unit};
 use super::marks::{Marks, Space};
 use super::origins::Origins;
 use super::parser::Parser;
 use super::paths::CppPath;
-use super::preprocessed::Preprocessed;
+pub use super::preprocessed::Preprocessed;
 use super::select::Selection;
 use super::survey::{Declaration, Subject, Survey};
-use super::{aggregates, identifiers, macros, probes};
+use super::{aggregates, claims, identifiers, macros, probes};
+use crate::bindings::claims::Claim;
 use crate::bindings::model::{CppName, Model, Omission};
 use crate::bindings::request::{Origin, Request};
 use crate::error::Result;
@@ -24,6 +26,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 #[derive(nanoserde::SerBin, nanoserde::DeBin)]
 pub struct Reading {
     pub model: Model,
+    /// By the item's name.
+    pub claims: BTreeMap<String, Vec<Claim>>,
+    /// The macros that are in force after the source, but for those with names that are reserved.
+    pub macros: Vec<String>,
     pub users_files: Vec<String>,
     /// The instances that the source does not have, by name, each with the reason.
     pub lacking: BTreeMap<String, String>,
@@ -36,13 +42,16 @@ pub struct Wanted<'a> {
     pub launchers: bool,
     /// Whether the compiler can give the host the address of a static variable.
     pub static_variables: bool,
+    /// For clang's front end.
+    pub layout_flags: &'a [String],
 }
 
-pub fn read(request: &Request, output: &[u8], wanted: &Wanted) -> Result<Reading> {
-    let Preprocessed { text, macros, standard } = Preprocessed::split(output);
-    let (parser, origins) = (Parser::for_source(request, standard)?, Origins::new(request));
-    files::write(&parser.file("wrapper"), &macros)?;
-    files::write(&parser.file("text"), &text)?;
+pub fn read(request: &Request, source: Preprocessed, wanted: &Wanted) -> Result<Reading> {
+    let (parser, origins) =
+        (Parser::for_source(request, &source, wanted.layout_flags)?, Origins::new(request));
+    let text = &source.text;
+    files::write(&parser.file("wrapper"), &source.macros)?;
+    files::write(&parser.file("text"), text)?;
     let (macros, macros_problem) = match macros::list(&parser, &origins) {
         Ok(macros) => (macros, None),
         Err(cause) => (BTreeMap::new(), Some(cause.0)),
@@ -54,17 +63,18 @@ pub fn read(request: &Request, output: &[u8], wanted: &Wanted) -> Result<Reading
     }
     after += &probes::source(&macros);
     let mut unit = parser.parse_source(&after)?;
-    let incomplete = survey(&unit, request, &origins, &text, wanted).0.incomplete_instances();
+    let incomplete = survey(&unit, request, &origins, text, wanted).0.incomplete_instances();
     if !incomplete.is_empty() {
         unit = parser.parse_source(&(after + &probes::instantiations(&incomplete)))?;
     }
-    let (survey, lacking) = survey(&unit, request, &origins, &text, wanted);
+    let (survey, lacking) = survey(&unit, request, &origins, text, wanted);
     let mut selection = Selection::new(request, &origins, &survey, &macros);
     selection.add_all(&probes::read(&parser, &unit));
-    let mut model = selection.into_model();
+    let (mut model, declared) = selection.into_model();
     aggregates::evaluate(&parser, &mut model, &|probes| parser.parse_source(probes))?;
 
-    keep_omissions_that_matter(&mut model, &survey);
+    keep_omissions_that_matter(&mut model, &survey, &macros);
+    list_errors(&mut model, &unit, &origins);
     let name = "the macros".into();
     model.omissions.extend(macros_problem.map(|reason| Omission { name, reason, warns: false }));
     for (name, address) in wanted.instances.iter().filter(|(name, _)| !lacking.contains_key(name)) {
@@ -73,8 +83,15 @@ pub fn read(request: &Request, output: &[u8], wanted: &Wanted) -> Result<Reading
             .into_iter()
             .for_each(|found| found.address = CppName::written(address));
     }
-    let users_files = origins.users_files().iter().map(|file| file.to_string_lossy().into()).collect();
-    Ok(Reading { model, users_files, lacking })
+    let is_users = |file: &&String| origins.of_file(file.as_ref(), false) == Origin::Users;
+    let is_unreserved = |name: &&str| !name.starts_with('_');
+    Ok(Reading {
+        claims: claims::of(&model, &declared, text),
+        macros: source.definitions().map(|(name, _)| name).filter(is_unreserved).map(String::from).collect(),
+        users_files: source.files.iter().filter(is_users).cloned().collect(),
+        model,
+        lacking,
+    })
 }
 
 /// What the source defines for the host to use, and the instances that it lacks. Types come along if those need them.
@@ -113,6 +130,7 @@ fn survey<'a>(
             true
         }
         Subject::DeviceVariable => cursor.is_definition(),
+        Subject::Variable if !cursor.of_type().is_read_only() && !cursor.is_invalid() => false,
         Subject::Variable => {
             *subject = Subject::Constant;
             true
@@ -191,12 +209,30 @@ fn overloaded_names(unit: &Unit) -> HashSet<String> {
     overloaded
 }
 
-/// A source's macros and constants mostly serve its own code, so those that Rust cannot have are not worth a line.
-fn keep_omissions_that_matter(model: &mut Model, survey: &Survey) {
+/// Lists whatever may have been meant for the host. Only a kernel or a launcher is worth a warning, because a source's
+/// macros, constants and types mostly serve its own code.
+fn keep_omissions_that_matter(model: &mut Model, survey: &Survey, macros: &BTreeMap<String, macros::Macro>) {
     let subjects: HashMap<_, _> = survey.bound().map(|found| (found.path.listed(), found.subject)).collect();
     model.omissions.retain_mut(|omission| {
-        let subject = subjects.get(&omission.name);
-        omission.warns = matches!(subject, Some(Subject::Kernel | Subject::Function));
-        omission.warns || matches!(subject, Some(Subject::DeviceVariable | Subject::Refused(_)))
+        omission.warns = matches!(subjects.get(&omission.name), Some(Subject::Kernel | Subject::Function));
+        macros.get(&omission.name).is_none_or(|found| found.expansion.is_some())
     });
+}
+
+/// After an error, libclang may pass over a declaration without a trace. The error is then all that can be listed.
+fn list_errors(model: &mut Model, unit: &Unit, origins: &Origins) {
+    for error in unit.errors().into_iter().filter(|error| !error.is_in_function_body) {
+        let Place { file, line, .. } = &error.presumed_place;
+        if !error.is_in_system_header && origins.of_file(file, false) == Origin::Users {
+            let reason = format!(
+                "libclang cannot read all of it: {}",
+                error.message.rsplit("error: ").next().unwrap_or_default()
+            );
+            model.omissions.push(Omission {
+                name: format!("{}:{line}", files::name(file)),
+                reason,
+                warns: false,
+            });
+        }
+    }
 }

@@ -54,3 +54,15 @@ pub fn of_value(declaration: Cursor) -> CppName {
         uses_macros: false,
     }
 }
+
+pub fn address_of(declaration: Cursor) -> CppName {
+    let name = of_value(declaration);
+    CppName { code: format!("&{}", name.code), ..name }
+}
+
+/// The address of a function whose name others may have too.
+pub fn address_of_overload(function: Cursor) -> CppName {
+    let address = address_of(function);
+    let code = format!("static_cast<cuda_hip_same<{}> *>({})", of_type(function.of_type()), address.code);
+    CppName { code, ..address }
+}

@@ -12,6 +12,11 @@ pub fn name(symbol: &str) -> String {
     demangled(symbol, DemangleOptions::new().no_return_type().no_params())
 }
 
+/// The symbol without the runs of eight hexadecimal digits that nvcc makes of its source's path. The source's name stays.
+pub fn without_path_digest(symbol: &str) -> Vec<&str> {
+    symbol.split('_').filter(|word| word.len() != 8 || !word.chars().all(|c| c.is_ascii_hexdigit())).collect()
+}
+
 fn demangled(symbol: &str, options: DemangleOptions) -> String {
     let symbol = without_file_prefix(symbol).unwrap_or(symbol);
     // In relocatable code, clang ends a private symbol with a dot and a digest.

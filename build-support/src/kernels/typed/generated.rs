@@ -1,13 +1,12 @@
 //! From the readings of a product's sources to its bindings.
 
-use super::super::Output;
 use super::super::build::{Build, Product};
-use super::super::passes::Pass;
-use super::super::snapshots::digest;
+use super::super::epilogue::Epilogue;
 use super::super::tables::symbols;
-use super::agreement::{self, Offer};
+use super::confirmation::{self, Doubt};
 use super::held::Code;
-use super::{epilogue, reading};
+use super::proposal::Proposal;
+use super::{Instance, bit_fields, reading};
 use crate::bindings::import::identifiers::identifier;
 use crate::bindings::import::source::Reading;
 use crate::bindings::merge::{self, Part};
@@ -16,9 +15,9 @@ use crate::bindings::request::Request;
 use crate::bindings::saved::Contents;
 use crate::bindings::write;
 use crate::error::{Result, bail, error};
-use crate::{cargo, files};
+use crate::files;
 use std::collections::{BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// The readings of each source. An instance goes to the first source that has its template, so that it exists once.
 fn readings(build: &Build, product: &Product) -> Result<Vec<Vec<Reading>>> {
@@ -44,7 +43,7 @@ pub fn require_instances<'a>(build: &Build, products: impl Iterator<Item = &'a P
     for product in products {
         sources.extend(product.sources.iter().zip(readings(build, product)?));
     }
-    for epilogue::Instance { name, code } in &build.kernels.instances {
+    for Instance { name, code } in &build.kernels.instances {
         if !sources.iter().any(|(_, readings)| has_instance(readings, name)) {
             let reasons: String = (sources.iter())
                 .map(|(source, readings)| {
@@ -60,53 +59,31 @@ pub fn require_instances<'a>(build: &Build, products: impl Iterator<Item = &'a P
     Ok(())
 }
 
-/// The function that returns an offer's address. It is unique among all the crates of a program.
-fn getter_name(product: &Product, source: usize, offer: &Offer) -> Result<String> {
-    let package = (cargo::variable("CARGO_PKG_NAME")?, cargo::variable("CARGO_PKG_VERSION")?);
-    Ok(format!("cuda_hip_address_{:016x}", digest((package, &product.name, source, &offer.name))))
+pub fn proposals(build: &Build, product: &Product) -> Result<Vec<Result<Proposal>>> {
+    let sources = readings(build, product)?;
+    Ok(sources
+        .iter()
+        .enumerate()
+        .map(|(index, readings)| Proposal::new(build, product, index, readings))
+        .collect())
 }
 
-fn models(readings: &[Reading]) -> Vec<&Model> {
-    readings.iter().map(|reading| &reading.model).collect()
-}
-
-pub fn epilogues(build: &Build, product: &Product) -> Result<Vec<String>> {
-    let (kernels, passes) = (&build.kernels, reading::passes(build)?);
-    let mut epilogues = vec![];
-    for (source, readings) in readings(build, product)?.iter().enumerate() {
-        let mut text = String::new();
-        for offer in agreement::offers(&models(readings)) {
-            let is_instance =
-                kernels.instances.iter().any(|instance| identifier(&instance.name) == offer.name);
-            if let Some(found) = offer.item().definition.device_name()
-                && (is_instance || kernels.output == Output::Library)
-                && !offer.is_hidden_from_host(passes)
-            {
-                let lacking = passes.iter().enumerate().filter(|(index, _)| !offer.is_in(*index));
-                let conditions: Vec<_> = lacking.map(|(_, pass)| pass.condition()).collect();
-                text += &epilogue::getter(
-                    &getter_name(product, source, &offer)?,
-                    &found.address.code,
-                    is_instance,
-                    &conditions,
-                );
-            }
-        }
-        epilogues.push(text);
-    }
-    Ok(epilogues)
-}
-
-pub fn contents(build: &Build, product: &Product, request: &Request, code: &[Code]) -> Result<Contents> {
-    let passes = reading::passes(build)?;
+pub fn contents(
+    build: &Build,
+    product: &Product,
+    request: &Request,
+    proposals: Vec<Result<Proposal>>,
+    code: &[Code],
+) -> Result<Contents> {
     let (mut parts, mut users_files) = (vec![], BTreeSet::from_iter(product.sources.iter().cloned()));
-    for (index, (readings, source)) in readings(build, product)?.iter().zip(&product.sources).enumerate() {
-        users_files.extend(readings.iter().flat_map(|reading| &reading.users_files).map(PathBuf::from));
-        let getter = |offer: &Offer| {
-            (build.kernels.output == Output::Library).then(|| getter_name(product, index, offer)).transpose()
-        };
-        let bound = bind(&models(readings), passes, &code[index], &getter);
-        let models = bound.map_err(|cause| error!("{}: {cause}", source.display()))?;
+    for (index, (proposal, source)) in proposals.into_iter().zip(&product.sources).enumerate() {
+        let confirmed = proposal.and_then(|proposal| {
+            users_files.extend(proposal.users_files.iter().cloned());
+            let mut models = confirmed(build, product, source, proposal)?;
+            models.iter_mut().try_for_each(|model| find_in_code(model, index, &code[index]))?;
+            Ok(models)
+        });
+        let models = confirmed.map_err(|cause| error!("{}: {cause}", source.display()))?;
         parts.extend(models.into_iter().map(|model| Part { prefix: prefix_of(source), model }));
     }
     let mut model = merge::merge(parts);
@@ -116,6 +93,18 @@ pub fn contents(build: &Build, product: &Product, request: &Request, code: &[Cod
     write::contents_of(request, &model, &users_files)
 }
 
+/// The proposal's models, without what the compiler has not confirmed.
+fn confirmed(build: &Build, product: &Product, source: &Path, mut proposal: Proposal) -> Result<Vec<Model>> {
+    let refusals = Epilogue::refusals(&build.compiled(product, source)?)?;
+    let mut doubts: Vec<_> = refusals.iter().filter_map(Doubt::of).collect();
+    if reading::passes(build)?[0].architecture.is_none() {
+        confirmation::refuse_unlike_sides(&proposal.models, &doubts)?;
+    }
+    doubts.extend(bit_fields::doubts(product, source, &proposal)?);
+    confirmation::settle(&mut proposal.models, &doubts);
+    Ok(proposal.models)
+}
+
 /// The source's name as the start of an identifier.
 fn prefix_of(source: &Path) -> String {
     let stem = source.file_stem().unwrap_or_default().to_string_lossy();
@@ -123,51 +112,34 @@ fn prefix_of(source: &Path) -> String {
     format!("{start}{}", stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
 }
 
-/// What one source offers, as a model for each pass that is the first to have something.
-fn bind(
-    models: &[&Model],
-    passes: &[Pass],
-    code: &Code,
-    getter: &dyn Fn(&Offer) -> Result<Option<String>>,
-) -> Result<Vec<Model>> {
-    let mut bound: Vec<(Model, Vec<String>)> =
-        models.iter().map(|model| ((*model).clone(), vec![])).collect();
-    for offer in agreement::offers(models) {
-        let (model, kept) = &mut bound[offer.sightings[0].0];
-        if let Some(omission) = agreement::judge(&offer, models, passes)? {
-            model.omissions.push(omission);
+/// Gives each kernel and variable the symbol that it has in the code of the source with this index, and compares the two.
+fn find_in_code(model: &mut Model, source: usize, code: &Code) -> Result<()> {
+    let mut absent = vec![];
+    for item in model.items.values_mut() {
+        let Some(name) = item.definition.device_name_mut() else { continue };
+        if code.tables.is_empty() {
+            bail!(
+                "the compiled code has no table of parameters to hold `{}` to: add an architecture with machine code or PTX",
+                item.name
+            );
+        }
+        let Some(symbol) = code.find(&name.symbol) else {
+            absent.push((item.name.clone(), "the compiler made no code for it".into()));
             continue;
+        };
+        (name.symbol, name.source) = (symbol.into(), Some(source));
+        if let Some(difference) = difference(item, code) {
+            bail!(
+                "no Rust type is known to fit `{}`: {difference}. Compilers differ on packed and over-aligned structs.",
+                item.name
+            );
         }
-        let mut item = offer.item().clone();
-        if let Some(name) = item.definition.device_name_mut() {
-            if code.tables.is_empty() {
-                bail!(
-                    "the compiled code has no table of parameters to hold `{}` to: add an architecture with machine code or PTX",
-                    offer.name
-                );
-            }
-            let Some(symbol) = code.find(&name.symbol) else {
-                let reason = "the compiler made no code for it".into();
-                model.omissions.push(Omission { name: offer.name, reason, warns: false });
-                continue;
-            };
-            (name.symbol, name.getter) = (symbol.into(), getter(&offer)?);
-            if let Some(difference) = difference(&item, code) {
-                bail!(
-                    "no Rust type is known to fit `{}`: {difference}. Compilers differ on packed and over-aligned structs.",
-                    offer.name
-                );
-            }
-            note_architectures(&mut item, &offer, passes);
-        }
-        kept.push(item.name.clone());
-        model.items.insert(item.name.clone(), item);
     }
-    let pruned = bound.into_iter().map(|(mut model, kept)| {
-        model.keep(kept);
-        model
-    });
-    Ok(pruned.collect())
+    let listed = model.omissions.len();
+    model.leave_out(absent);
+    // A source may well define what nothing uses.
+    model.omissions[listed..].iter_mut().for_each(|omission| omission.warns = false);
+    Ok(())
 }
 
 fn difference(item: &Item, code: &Code) -> Option<String> {
@@ -180,19 +152,6 @@ fn difference(item: &Item, code: &Code) -> Option<String> {
             Some(format!("it has {size} bytes for libclang, and {compiled} in {}", table.title))
         }),
         _ => None,
-    }
-}
-
-fn note_architectures(item: &mut Item, offer: &Offer, passes: &[Pass]) {
-    if offer.sightings.len() < passes.len() {
-        let having = offer.sightings.iter().map(|(index, _)| &passes[*index]);
-        let titles: Vec<_> = having.filter(|pass| pass.architecture.is_some()).map(Pass::title).collect();
-        let text = format!(
-            "{}\n\nOf the architectures that were built, only these have it: {}.",
-            item.docs.text,
-            titles.join(", ")
-        );
-        item.docs.text = text.trim_start().into();
     }
 }
 

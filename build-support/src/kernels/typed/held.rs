@@ -4,7 +4,8 @@ use super::super::build::{Build, Product};
 use super::super::tables::{self, Table, symbols};
 use crate::bindings::parameters::Parameter;
 use crate::error::Result;
-use std::collections::BTreeSet;
+use crate::files;
+use std::collections::{BTreeSet, HashSet};
 
 /// The code that was made of one source.
 pub struct Code {
@@ -18,6 +19,13 @@ pub fn tables(build: &Build, product: &Product) -> Result<Vec<Code>> {
         // Under link-time optimisation, and in AMD's relocatable code, only the link makes a GPU's code.
         if let Some(linked) = build.linked(product)?.filter(|_| tables.is_empty()) {
             tables = tables::read(&linked)?;
+            // That has every source's static kernels and variables. A source's object names its own, to register them.
+            let object = files::read(&build.compiled(product, source)?)?;
+            let own: HashSet<_> = object.split('\0').collect();
+            for table in &mut tables {
+                table.kernels.retain(|symbol, _| own.contains(symbol.as_str()));
+                table.variable_sizes.retain(|symbol, _| own.contains(symbol.as_str()));
+            }
         }
         Ok(Code { tables })
     };

@@ -1,25 +1,32 @@
 //! The Rust for the kernels that a builder compiles, and the rule that compiled code has the last word on it.
 //!
 //! Each pass of the compiler over a source is preprocessed and read into a model. The passes must agree with one
-//! another, and then with the parameter tables in the compiled code.
+//! another. The compiler then confirms each number and type as it compiles, and the parameter tables in its code are compared last.
 
 #[cfg(feature = "bindgen")]
 mod agreement;
-mod epilogue;
+#[cfg(feature = "bindgen")]
+mod bit_fields;
+#[cfg(feature = "bindgen")]
+mod confirmation;
 #[cfg(feature = "bindgen")]
 mod generated;
 mod headers;
 mod held;
+mod instance;
+#[cfg(feature = "bindgen")]
+mod proposal;
 #[cfg(feature = "bindgen")]
 mod reading;
 mod saved;
 
-pub use epilogue::{Instance, with_epilogue};
 pub use headers::{note_compiled, note_declared};
+pub use instance::Instance;
 
+use super::Kernels;
 use super::build::{Build, Product};
+use super::epilogue::Epilogue;
 use super::step::Step;
-use super::{Kernels, Output};
 use crate::bindings::Bindings;
 use crate::bindings::saved::{Contents, setting_for};
 use crate::bindings::write::Writing;
@@ -53,7 +60,9 @@ pub struct Typing<'a> {
 enum Origin {
     Saved(Contents),
     #[cfg(feature = "bindgen")]
-    Sources,
+    /// A proposal for each source, once they are read. Whatever was read of a source that does not compile is in doubt, so
+    /// an error in one waits until the compiler has spoken.
+    Sources(Vec<Result<proposal::Proposal>>),
 }
 
 impl<'a> Typing<'a> {
@@ -62,7 +71,7 @@ impl<'a> Typing<'a> {
         let origin = match writing.saved()? {
             Some(contents) => Origin::Saved(contents),
             #[cfg(feature = "bindgen")]
-            None => Origin::Sources,
+            None => Origin::Sources(vec![]),
             #[cfg(not(feature = "bindgen"))]
             None => return Err(crate::bindings::write::cannot_generate(&writing.request)),
         };
@@ -70,11 +79,11 @@ impl<'a> Typing<'a> {
     }
 
     /// The steps that read the sources.
-    pub fn steps(&self) -> Result<Vec<Step>> {
+    pub fn reading_steps(&self) -> Result<Vec<Step>> {
         match self.origin {
             Origin::Saved(_) => Ok(vec![]),
             #[cfg(feature = "bindgen")]
-            Origin::Sources => {
+            Origin::Sources(_) => {
                 let each = self
                     .product
                     .sources
@@ -85,21 +94,34 @@ impl<'a> Typing<'a> {
         }
     }
 
-    /// Whether something is compiled after the sources, so that the steps must run before the compiler does.
-    pub fn has_epilogues(kernels: &Kernels) -> bool {
-        kernels.output == Output::Library || !kernels.instances.is_empty()
-    }
-
-    /// The C++ that follows each source.
-    pub fn epilogues(&self) -> Result<Vec<String>> {
-        match &self.origin {
+    /// Returns the C++ that follows each source.
+    pub fn propose(&mut self) -> Result<Vec<String>> {
+        match &mut self.origin {
             Origin::Saved(contents) => saved::epilogues(self.build, self.product, contents),
             #[cfg(feature = "bindgen")]
-            Origin::Sources if Self::has_epilogues(&self.build.kernels) => {
-                generated::epilogues(self.build, self.product)
+            Origin::Sources(proposals) => {
+                *proposals = generated::proposals(self.build, self.product)?;
+                let passes = reading::passes(self.build)?;
+                let epilogue = |proposal: &_| confirmation::epilogue(proposal, passes);
+                Ok(proposals
+                    .iter()
+                    .map(|proposal| proposal.as_ref().map(epilogue).unwrap_or_default())
+                    .collect())
             }
+        }
+    }
+
+    /// The steps that confirm what no epilogue can.
+    pub fn confirming_steps(&self) -> Result<Vec<Step>> {
+        match &self.origin {
+            Origin::Saved(_) => Ok(vec![]),
             #[cfg(feature = "bindgen")]
-            Origin::Sources => Ok(vec![String::new(); self.product.sources.len()]),
+            Origin::Sources(proposals) => {
+                let each = self.product.sources.iter().zip(proposals).filter_map(|(source, proposal)| {
+                    bit_fields::step(self.build, self.product, source, proposal.as_ref().ok()?).transpose()
+                });
+                each.collect()
+            }
         }
     }
 
@@ -107,7 +129,7 @@ impl<'a> Typing<'a> {
     pub fn require_instances(typings: &[Self]) -> Result<()> {
         match typings {
             #[cfg(feature = "bindgen")]
-            [Self { build, origin: Origin::Sources, .. }, ..] => {
+            [Self { build, origin: Origin::Sources(_), .. }, ..] => {
                 generated::require_instances(build, typings.iter().map(|typing| typing.product))
             }
             _ => Ok(()),
@@ -115,14 +137,19 @@ impl<'a> Typing<'a> {
     }
 
     /// Holds the bindings to the compiled code, and writes them.
-    pub fn finish(&self, epilogues: &[String]) -> Result<()> {
+    pub fn finish(self) -> Result<()> {
         let tables = held::tables(self.build, self.product)?;
-        let contents = match &self.origin {
-            Origin::Saved(contents) => saved::held_to(&tables, contents)?,
+        let contents = match self.origin {
+            Origin::Saved(contents) => saved::confirmed(self.build, self.product, &tables, contents)?,
             #[cfg(feature = "bindgen")]
-            Origin::Sources => generated::contents(self.build, self.product, &self.writing.request, &tables)?,
+            Origin::Sources(proposals) => {
+                generated::contents(self.build, self.product, &self.writing.request, proposals, &tables)?
+            }
         };
-        let wrappers = saved::text_of(self.build.passes()?, epilogues);
+        let confirmed =
+            |source: &std::path::PathBuf| Epilogue::accepted(&self.build.compiled(self.product, source)?);
+        let epilogues = self.product.sources.iter().map(confirmed).collect::<Result<Vec<_>>>()?;
+        let wrappers = saved::text_of(self.build.passes()?, &epilogues);
         self.writing.finish(&Contents { wrappers, ..contents }).map(drop)
     }
 }

@@ -3,9 +3,9 @@
 use super::super::Output;
 use super::super::build::{Build, Product};
 use super::super::passes::Pass;
-use super::super::snapshots::digest;
+use super::super::snapshots::{digest, digest_of_program};
 use super::super::step::{Draft, Step, Work};
-use crate::bindings::import::source::{self, Reading, Wanted};
+use crate::bindings::import::source::{self, Preprocessed, Reading, Wanted};
 use crate::bindings::request::Request;
 use crate::error::{Result, error};
 use crate::files;
@@ -29,17 +29,29 @@ pub fn steps(build: &Build, product: &Product, source: &Path) -> Result<Vec<Step
     let instances: Vec<_> = instances.collect::<Result<_>>()?;
     // AMD's relocatable code does not link once the host takes a static variable's address, in HIP 5.2 and 7.2 alike.
     let static_variables = !(build.compiler.is_amd && build.kernels.relocatable_device_code);
+    let libclang = source::libclang()?;
+    crate::cargo::watch(&libclang)?;
+    let libclang = digest_of_program(&libclang);
     let step = |pass: &Pass| {
         let draft = Draft::of(file(product, source, pass)?);
         let command = build.compiler.preprocess(source, pass, &draft)?;
         let (file, scratch) = (draft.file(), draft.folder.join("parse"));
         let (builder, target) = (super::builder(&build.kernels, product), build.compiler.target.clone());
         let (instances, launchers) = (instances.clone(), pass.architecture.is_none());
-        let key = digest((*READER, &instances, Request::upstream_files(&builder)?));
+        let (list_macros, layout_flags) =
+            (build.compiler.list_macros(source, pass)?, pass.layout_flags.clone());
+        let key = digest((*READER, libclang, &layout_flags, &instances, Request::upstream_files(&builder)?));
         let read = move || {
             let request = Request::new(&builder, target.clone(), scratch.clone(), true)?;
-            let wanted = Wanted { instances: &instances, launchers, static_variables };
-            let reading = source::read(&request, &files::read_bytes(&file)?, &wanted)?;
+            let wanted =
+                Wanted { instances: &instances, launchers, static_variables, layout_flags: &layout_flags };
+            let in_force =
+                list_macros.as_ref().map(|command| files::run(&mut files::copy_of(command))).transpose()?;
+            let preprocessed = Preprocessed::split(
+                &files::read_bytes(&file)?,
+                in_force.as_ref().map(|output| &output.stdout[..]),
+            );
+            let reading = source::read(&request, preprocessed, &wanted)?;
             files::write(&file, &reading.serialize_bin())
         };
         Ok(Step {

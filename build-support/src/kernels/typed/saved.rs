@@ -1,12 +1,14 @@
 //! Saved bindings of sources. With a toolkit they are held to the compiled code, like any others.
 
 use super::super::build::{Build, Product};
+use super::super::epilogue::{Epilogue, Refusal};
 use super::super::passes::Pass;
 use super::super::tables::symbols;
 use super::held::Code;
 use crate::bindings::parameters::Expectation;
 use crate::bindings::saved::Contents;
 use crate::error::{Error, Result, error};
+use std::collections::{BTreeSet, HashMap};
 
 const ARCHITECTURES: &str = "// Architectures:";
 /// It starts each source's epilogue.
@@ -39,26 +41,52 @@ pub fn epilogues(build: &Build, product: &Product, contents: &Contents) -> Resul
     Ok(sections.map(|text| text.trim_start().to_owned()).collect())
 }
 
-pub fn held_to(code: &[Code], saved: &Contents) -> Result<Contents> {
-    let mut contents = saved.clone();
-    for Expectation { symbol, parameters } in &saved.kernels {
-        // Several sources may each have a static kernel of this name, and an architecture that is not built none.
-        let found = code.iter().filter_map(|code| Some((code, code.find(symbol)?)));
-        let differences =
-            found.map(|(code, own)| (code.difference(own, parameters, "the saved bindings"), own));
-        match differences.min() {
-            Some((Some(difference), _)) => {
-                return Err(refusal(format!(
-                    "the kernel `{}` has changed: {difference}",
-                    symbols::name(symbol)
-                )));
-            }
-            // The symbol of what is private to a file depends on the file's path.
-            Some((None, own)) if own != symbol => {
-                contents.rust = contents.rust.replace(&format!("c{symbol:?}"), &format!("c{own:?}"))
-            }
-            _ => {}
+/// The saved bindings with this build's symbols, if they still fit its code.
+pub fn confirmed(build: &Build, product: &Product, code: &[Code], mut saved: Contents) -> Result<Contents> {
+    let mut renamed = HashMap::new();
+    for expected in &mut saved.kernels {
+        // The symbol of what is private to a file depends on the file's path.
+        if let Some(own) = symbol_in(code, expected)?.filter(|own| *own != expected.symbol) {
+            renamed.insert(std::mem::replace(&mut expected.symbol, own.into()), own);
         }
     }
-    Ok(contents)
+    if !renamed.is_empty() {
+        let parts = saved.rust.split('"').map(|part| renamed.get(part).copied().unwrap_or(part));
+        saved.rust = Vec::from_iter(parts).join("\"");
+    }
+    for source in &product.sources {
+        if let Some(Refusal { label, .. }) = Epilogue::refusals(&build.compiled(product, source)?)?.first() {
+            return Err(refusal(format!("the compiler no longer confirms what was saved of {label}")));
+        }
+    }
+    Ok(saved)
+}
+
+/// `None` if only an architecture that is not built has it.
+fn symbol_in<'a>(code: &'a [Code], expected: &Expectation) -> Result<Option<&'a str>> {
+    let Expectation { symbol, source, parameters } = expected;
+    let sources = code.iter().enumerate().filter(|(index, _)| source.is_none_or(|source| source == *index));
+    let found: Vec<_> = sources.filter_map(|(_, code)| Some((code, code.find(symbol)?))).collect();
+    let differences =
+        found.iter().map(|(code, own)| (code.difference(own, parameters, "the saved bindings"), *own));
+    let (fitting, others): (BTreeSet<_>, BTreeSet<_>) =
+        differences.partition(|(difference, _)| difference.is_none());
+    let name = symbols::name(symbol);
+    match (&Vec::from_iter(fitting.into_iter().map(|(_, own)| own))[..], others.first()) {
+        ([], Some((Some(difference), _))) => {
+            Err(refusal(format!("the kernel `{name}` has changed: {difference}")))
+        }
+        ([], _) => Ok(None),
+        ([only], _) => Ok(Some(only)),
+        // Several sources may each have a static one of this name, and format 3 does not say whose this is.
+        (several, _) => {
+            let file = |symbol| symbols::without_path_digest(symbol);
+            match Vec::from_iter(several.iter().filter(|own| file(own) == file(symbol)))[..] {
+                [only] => Ok(Some(only)),
+                _ => Err(refusal(format!(
+                    "several sources have a `{name}`, and the saved bindings do not tell them apart"
+                ))),
+            }
+        }
+    }
 }

@@ -59,7 +59,7 @@ fn take_types(
             }
         }
         Definition::Variable { of_type, symbol, .. } => *of_type = output.variable(symbol)?,
-        Definition::Opaque
+        Definition::Opaque { .. }
         | Definition::DeviceVariable { .. }
         | Definition::Constant { .. }
         | Definition::Synonym(_)

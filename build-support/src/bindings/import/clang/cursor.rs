@@ -2,7 +2,7 @@
 
 #![allow(non_upper_case_globals)]
 
-use super::{Place, Type, Unit, end_of, is_set, place, presumed_place, text};
+use super::{Place, Type, Unit, end_of, is_set, place, presumed_place, start_of, text};
 use crate::bindings::model::Value;
 use clang_sys::*;
 use std::hash::{Hash, Hasher};
@@ -44,6 +44,8 @@ impl<'a> Cursor<'a> {
         place -> Place = clang_getCursorLocation place;
         /// Where line markers say that it is, which in a preprocessor's output is where it was written.
         presumed_place -> Place = clang_getCursorLocation presumed_place;
+        /// The place of its first word.
+        start -> Place = clang_getCursorExtent start_of;
         /// The place after its text.
         end -> Place = clang_getCursorExtent end_of;
         comment -> String = clang_Cursor_getRawCommentText text;
@@ -107,11 +109,6 @@ impl<'a> Cursor<'a> {
     pub fn is_expression(self) -> bool {
         // SAFETY: it only compares the number.
         is_set(unsafe { clang_isExpression(self.kind()) })
-    }
-
-    pub fn is_attribute(self) -> bool {
-        // SAFETY: it only compares the number.
-        is_set(unsafe { clang_isAttribute(self.kind()) })
     }
 
     pub(super) fn is_in_function_body(self) -> bool {
@@ -203,22 +200,27 @@ impl<'a> Cursor<'a> {
     /// ASCII, with an escape for every other byte.
     pub fn string(self) -> Option<Vec<u8>> {
         let spelling = self.literal().filter(|literal| literal.kind() == CXCursor_StringLiteral)?.name();
-        let mut rest = spelling.trim_start_matches("u8").strip_prefix('"')?.strip_suffix('"')?.as_bytes();
-        let mut bytes = vec![];
-        loop {
-            let (byte, after) = match rest {
-                [] => return Some(bytes),
-                [b'\\', high @ b'0'..=b'3', middle, low, after @ ..] => {
-                    ([high, middle, low].iter().fold(0, |byte, digit| byte * 8 + (**digit - b'0')), after)
-                }
-                [b'\\', letter, after @ ..] => {
-                    let index = b"abtnvfr\"\\".iter().position(|known| known == letter)?;
-                    (b"\x07\x08\t\n\x0b\x0c\r\"\\"[index], after)
-                }
-                [byte, after @ ..] => (*byte, after),
-            };
-            bytes.push(byte);
-            rest = after;
-        }
+        unescaped(spelling.trim_start_matches("u8").strip_prefix('"')?.strip_suffix('"')?)
+    }
+}
+
+/// The bytes of text that clang has written with escapes.
+pub fn unescaped(text: &str) -> Option<Vec<u8>> {
+    let mut rest = text.as_bytes();
+    let mut bytes = vec![];
+    loop {
+        let (byte, after) = match rest {
+            [] => return Some(bytes),
+            [b'\\', high @ b'0'..=b'3', middle, low, after @ ..] => {
+                ([high, middle, low].iter().fold(0, |byte, digit| byte * 8 + (**digit - b'0')), after)
+            }
+            [b'\\', letter, after @ ..] => {
+                let index = b"abtnvfr\"\\".iter().position(|known| known == letter)?;
+                (b"\x07\x08\t\n\x0b\x0c\r\"\\"[index], after)
+            }
+            [byte, after @ ..] => (*byte, after),
+        };
+        bytes.push(byte);
+        rest = after;
     }
 }

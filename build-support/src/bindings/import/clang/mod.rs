@@ -17,6 +17,8 @@ mod cursor;
 mod types;
 
 pub use cursor::Cursor;
+#[cfg(feature = "kernels")]
+pub use cursor::unescaped;
 pub use types::Type;
 
 use crate::error::{Result, bail, error};
@@ -45,6 +47,13 @@ pub fn load_library() -> Result<()> {
     })?;
     *found = get_library();
     Ok(())
+}
+
+/// The file that libclang is loaded from.
+#[cfg(feature = "kernels")]
+pub fn library_file() -> Result<PathBuf> {
+    load_library()?;
+    Ok(get_library().map(|library| library.path().into()).unwrap_or_default())
 }
 
 fn text(string: CXString) -> String {
@@ -92,6 +101,11 @@ fn presumed_place(location: CXSourceLocation) -> Place {
     Place { file: text(file).into(), line: line as usize, offset: 0 }
 }
 
+fn start_of(range: CXSourceRange) -> Place {
+    // SAFETY: the range is of a live unit.
+    place(unsafe { clang_getRangeStart(range) })
+}
+
 fn end_of(range: CXSourceRange) -> Place {
     // SAFETY: the range is of a live unit.
     place(unsafe { clang_getRangeEnd(range) })
@@ -99,6 +113,9 @@ fn end_of(range: CXSourceRange) -> Place {
 
 pub struct Diagnostic {
     pub place: Place,
+    /// Where line markers say that it is.
+    pub presumed_place: Place,
+    pub is_in_system_header: bool,
     /// With the place in it.
     pub message: String,
     /// Only a device compiler may be able to read a function's body, and bindings need none of it.
@@ -165,7 +182,13 @@ impl Unit {
                     let location = clang_getDiagnosticLocation(diagnostic);
                     let is_in_function_body =
                         Cursor::new(clang_getCursor(self.unit, location)).is_in_function_body();
-                    Diagnostic { place: place(location), message, is_in_function_body }
+                    Diagnostic {
+                        place: place(location),
+                        presumed_place: presumed_place(location),
+                        is_in_system_header: clang_Location_isInSystemHeader(location) != 0,
+                        message,
+                        is_in_function_body,
+                    }
                 });
                 clang_disposeDiagnostic(diagnostic);
                 error

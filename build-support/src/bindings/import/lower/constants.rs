@@ -3,6 +3,7 @@
 #![allow(non_upper_case_globals)]
 
 use super::super::clang::{self, Cursor};
+use super::super::macros::names_in;
 use super::super::probes::Probe;
 use super::types::sized_integer;
 use super::{Lowered, Lowering};
@@ -31,9 +32,7 @@ impl<'a> Lowering<'a> {
             return Some(aggregate);
         }
         let (of_type, value) = (self.type_of_constant(own_type)?, probe.value()?);
-        let words: Vec<_> = (expansion.split(|c: char| !c.is_alphanumeric() && c != '_'))
-            .filter(|word| word.starts_with(|c: char| !c.is_numeric()))
-            .collect();
+        let words = names_in(expansion);
         let is_size =
             |word: &&str| ["sizeof", "alignof", "_Alignof", "size_t", "__builtin_offsetof"].contains(word);
         let of_type = match (&value, of_type) {

@@ -23,6 +23,7 @@ use super::survey::{Subject, Survey};
 use crate::bindings::model::{Definition, Docs, Item, Type};
 use crate::bindings::quirks::Language;
 use crate::bindings::request::{Origin, Request};
+pub use bases::fields_of;
 use clang_sys::CXCursor_StructDecl;
 pub use enums::{members_of, path_of_member};
 pub use naming::{Naming, cpp_name};
@@ -169,7 +170,8 @@ impl<'a> Lowering<'a> {
         if docs.text.is_empty() && declaration.is_typedef() {
             docs.text = docs_of(declaration.aliased().canonical().declaration()).text;
         }
-        let definition = definition.ok().or(declaration.is_record().then_some(Definition::Opaque))?;
+        let definition =
+            definition.ok().or(declaration.is_record().then_some(Definition::Opaque { is_defined: true }))?;
         Some(Item { name, docs, definition })
     }
 
@@ -198,7 +200,7 @@ impl<'a> Lowering<'a> {
         let definition = self.refuse_skipped(declaration).and_then(|()| match () {
             _ if declaration.is_typedef() => self.alias(declaration).map(Definition::Alias),
             _ if declaration.is_enum() => self.enumeration(declaration).map(Definition::Enum),
-            _ if !declaration.is_definition() => Ok(Definition::Opaque),
+            _ if !declaration.is_definition() => Ok(Definition::Opaque { is_defined: false }),
             _ => self.record(declaration).map(Definition::Record),
         });
         self.definitions.entry(declaration).or_insert(definition.map(Rc::new)).clone()

@@ -166,7 +166,12 @@ impl<'a> Lowering<'a> {
             });
         }
         let name = names.numbered("_bitfield_", 1);
-        Ok(Field { name, docs: Docs::default(), of_type: Type::Bits(slot.size), role: Role::Bits(fields) })
+        Ok(Field {
+            name,
+            docs: Docs::default(),
+            of_type: Type::Bits(slot.size),
+            role: Role::Bits { offset: slot.offset, fields },
+        })
     }
 }
 

@@ -124,7 +124,6 @@ impl<'a> Lowering<'a> {
         self.own_typedefs.get(&record).map_or(Ok(()), |typedef| refuse_own_alignment(*typedef))?;
         self.class_of(of_type).problem.map_or(Ok(()), Err)?;
         self.refuse_unfit_base(record)?;
-        self.refuse_unlike_on_device(record)?;
 
         let mut fields = vec![];
         for field in fields_of(record) {

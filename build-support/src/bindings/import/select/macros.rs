@@ -2,11 +2,11 @@
 
 use super::super::clang::Cursor;
 use super::super::lower::{self, Lowered};
-use super::super::macros::Macro;
+use super::super::macros::{Macro, names_in};
 use super::super::paths::CppPath;
 use super::super::probes::Probe;
 use super::super::survey::{Declaration, Subject};
-use super::{RESERVED, Selection, is_reserved, upstream};
+use super::{Declared, RESERVED, Selection, is_reserved, upstream};
 use crate::bindings::model::{Definition, Docs, Item};
 use crate::bindings::request::Origin;
 use std::collections::HashMap;
@@ -22,7 +22,10 @@ impl<'a> Selection<'a> {
             }
             match self.definition_of_macro(name, found, probes.get(name), &vendors_types) {
                 Ok(definition) => {
+                    let is_literal = found.expansion.as_deref().is_some_and(|text| names_in(text).is_empty());
+                    let declared = Declared::Macro { name: name.clone(), is_literal };
                     let name = self.reserved[name].clone();
+                    self.declared.insert(name.clone(), declared);
                     let is_upstream = matches!(definition, Definition::Upstream { .. });
                     let has_comment = !is_upstream && !self.request.reads_source();
                     let text = if has_comment { self.comments.at(&found.place) } else { String::new() };

@@ -16,6 +16,16 @@ use crate::bindings::model::{Definition, Item, Model, Omission};
 use crate::bindings::request::{Origin, Request};
 use std::collections::{BTreeMap, HashMap};
 
+/// What an item was made from.
+pub enum Declared<'a> {
+    At(Cursor<'a>),
+    Macro {
+        name: String,
+        /// Whether it expands to numbers and operators alone.
+        is_literal: bool,
+    },
+}
+
 pub struct Selection<'a> {
     request: &'a Request<'a>,
     origins: &'a Origins<'a>,
@@ -31,6 +41,8 @@ pub struct Selection<'a> {
     /// By qualified name.
     omissions: BTreeMap<String, Omission>,
     model: Model,
+    /// By the item's name.
+    declared: HashMap<String, Declared<'a>>,
 }
 
 /// The declaration's own path, and those of the members that stand beside it.
@@ -72,8 +84,20 @@ impl<'a> Selection<'a> {
             reserved.entry(path.label.clone()).or_insert_with(|| naming.claim(path));
         }
         let lowering = Lowering::new(request, origins, survey, naming);
-        let (comments, kept, omissions, model) = Default::default();
-        Self { request, origins, survey, macros, lowering, comments, reserved, kept, omissions, model }
+        let (comments, kept, omissions, model, declared) = Default::default();
+        Self {
+            request,
+            origins,
+            survey,
+            macros,
+            lowering,
+            comments,
+            reserved,
+            kept,
+            omissions,
+            model,
+            declared,
+        }
     }
 
     pub fn add_all(&mut self, probes: &HashMap<String, Probe<'a>>) {
@@ -92,15 +116,18 @@ impl<'a> Selection<'a> {
         self.add_macros(probes);
     }
 
-    pub fn into_model(mut self) -> Model {
+    pub fn into_model(mut self) -> (Model, HashMap<String, Declared<'a>>) {
         self.name_modules();
         // An overload, or a typedef of the same name, may have come through.
         self.omissions.retain(|qualified, _| !self.kept.contains_key(qualified));
-        Model {
-            target: self.request.target.clone(),
-            omissions: self.omissions.into_values().collect(),
-            ..self.model
-        }
+        (
+            Model {
+                target: self.request.target.clone(),
+                omissions: self.omissions.into_values().collect(),
+                ..self.model
+            },
+            self.declared,
+        )
     }
 
     fn omit(&mut self, path: &CppPath, reason: String, warns: bool) {
@@ -144,6 +171,7 @@ impl<'a> Selection<'a> {
             if self.origins.of(declaration) != Origin::System {
                 self.note_type(declaration, &item);
             }
+            self.declared.insert(name.clone(), Declared::At(declaration));
             self.model.items.insert(name, item);
         }
     }

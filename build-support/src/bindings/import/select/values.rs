@@ -4,7 +4,7 @@ use super::super::doxygen;
 use super::super::identifiers::in_ascii;
 use super::super::lower::{self, Lowered};
 use super::super::survey::{Declaration, Subject};
-use super::{RESERVED, Selection, is_reserved, upstream};
+use super::{Declared, RESERVED, Selection, is_reserved, upstream};
 use crate::bindings::model::{Definition, DeviceName, Docs, Function, Item, Kernel, Linkage, Omission};
 use crate::bindings::request::Origin;
 use std::collections::HashMap;
@@ -95,6 +95,7 @@ impl<'a> Selection<'a> {
         let path = &same[0].path;
         let reserved = path.namespaces.is_empty().then(|| self.reserved.remove(&path.label)).flatten();
         let name = reserved.unwrap_or_else(|| self.lowering.naming.claim(path));
+        self.declared.insert(name.clone(), Declared::At(same[same.len() - 1].cursor));
         // Any one of its declarations may have the comment.
         let mut comments = same.iter().map(|declaration| match definition {
             Definition::Upstream { .. } => String::new(),

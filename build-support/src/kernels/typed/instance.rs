@@ -1,9 +1,6 @@
-//! C++ that is compiled after a source. It instantiates templates, and gives the host the addresses of what the
-//! compiler keeps private to the source's object: variables, static kernels and instances.
+//! A kernel that the build script names with `instance`.
 
 use crate::error::{Result, bail};
-use crate::{files, sources};
-use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
 pub struct Instance {
@@ -31,32 +28,6 @@ impl Instance {
             None => format!("&{code}"),
         })
     }
-}
-
-/// The function `name`, which returns `address`. `conditions` hold in the compiler's passes that lack the thing.
-#[cfg(feature = "bindgen")]
-pub fn getter(name: &str, address: &str, is_instance: bool, conditions: &[String]) -> String {
-    let mut function = String::new();
-    if is_instance {
-        // clang 15 loses an instance whose address is taken before the types of its parameters are complete.
-        function += "template <size_t...> struct cuda_hip_sizes;\n";
-        function += "template <class... T> cuda_hip_sizes<sizeof(T)...> *cuda_hip_measure(void (*)(T...));\n";
-        function += &format!("static_assert(sizeof(cuda_hip_measure({address})), \"\");\n");
-    }
-    function += &format!(
-        "extern \"C\" const void *{name}();\nconst void *{name}() {{ return (const void *){address}; }}\n"
-    );
-    let others: Vec<_> = conditions.iter().map(|condition| format!("!({condition})")).collect();
-    if others.is_empty() { function } else { format!("#if {}\n{function}#endif\n", others.join(" && ")) }
-}
-
-/// The file to compile for `source`. It has the source's own name, which the compiler puts in its messages and symbols.
-pub fn with_epilogue(source: &Path, epilogue: &str, scratch: &Path) -> Result<PathBuf> {
-    if epilogue.is_empty() {
-        return Ok(source.into());
-    }
-    let file = scratch.with_file_name("with-epilogue").join(files::name(source));
-    files::write(&file, &(sources::include_line(source)? + epilogue)).map(|()| file)
 }
 
 #[cfg(test)]

@@ -1,0 +1,174 @@
+//! Writes down every number and every choice of type in a model of a source, for the source's compiler to confirm.
+//!
+//! The claims are made from the model and not from libclang's types, so they cover the lowering's mistakes too. libclang only
+//! says what C++ calls each item.
+
+mod constants;
+mod patterns;
+mod records;
+
+use super::clang::Cursor;
+use super::lower::members_of;
+use super::paths::enclosing;
+use super::select::Declared;
+use super::spelling;
+use crate::bindings::claims::{Claim, ClaimKind};
+use crate::bindings::model::{CppName, Definition, Enum, Function, Item, Linkage, Model, Type, Value};
+use std::collections::{BTreeMap, HashMap};
+
+/// The claims about each item, by its name. `text` is what libclang has read.
+pub fn of(model: &Model, declared: &HashMap<String, Declared>, text: &[u8]) -> BTreeMap<String, Vec<Claim>> {
+    let mut claimant =
+        Claimant { model, declared, text, types: HashMap::new(), pending: vec![], claims: BTreeMap::new() };
+    for item in model.items.values() {
+        match claimant.cursor(&item.name).filter(|_| item.definition.is_type()) {
+            Some(cursor) => {
+                let spelled = spelling::of_declared_type(cursor)
+                    .map(|code| Spelled { code, needs_loose_claim: is_private(cursor) });
+                spelled.into_iter().for_each(|spelled| claimant.reach(item, spelled))
+            }
+            None => claimant.pending.push(item),
+        }
+    }
+    while let Some(item) = claimant.pending.pop() {
+        claimant.item(item);
+    }
+    claimant.claims
+}
+
+/// A type or a value in C++.
+#[derive(Clone)]
+struct Spelled {
+    code: String,
+    /// It names a private member or is no constant by the standard, so `static_assert` would refuse it.
+    needs_loose_claim: bool,
+}
+
+struct Claimant<'a> {
+    model: &'a Model,
+    declared: &'a HashMap<String, Declared<'a>>,
+    text: &'a [u8],
+    /// What C++ calls each type. One with no name is added when something is found to be of it.
+    types: HashMap<&'a str, Spelled>,
+    /// The items that can be named, and whose claims are still to be made.
+    pending: Vec<&'a Item>,
+    claims: BTreeMap<String, Vec<Claim>>,
+}
+
+/// Whether it, or a record around it, is not public.
+fn is_private(declaration: Cursor) -> bool {
+    std::iter::successors(Some(declaration), |inner| enclosing(*inner)).any(Cursor::is_hidden)
+}
+
+fn assertion(condition: &Spelled) -> String {
+    format!("CUDA_HIP_{}CLAIM({})", if condition.needs_loose_claim { "LOOSE_" } else { "" }, condition.code)
+}
+
+impl Spelled {
+    fn public(code: String) -> Self {
+        Self { code, needs_loose_claim: false }
+    }
+
+    /// A condition on values, which in a loose claim need be no constants by the standard.
+    fn known(self) -> Self {
+        if self.needs_loose_claim { self.within(format!("CUDA_HIP_KNOWN({})", self.code)) } else { self }
+    }
+
+    /// Other code that uses this.
+    fn within(&self, code: String) -> Self {
+        Self { code, needs_loose_claim: self.needs_loose_claim }
+    }
+}
+
+impl<'a> Claimant<'a> {
+    fn cursor(&self, name: &str) -> Option<Cursor<'a>> {
+        if let Declared::At(cursor) = self.declared.get(name)? { Some(*cursor) } else { None }
+    }
+
+    fn reach(&mut self, item: &'a Item, spelled: Spelled) {
+        self.types.insert(&item.name, spelled);
+        self.pending.push(item);
+    }
+
+    fn add(&mut self, item: &Item, what: &str, code: String, kind: ClaimKind, uses_macros: bool) {
+        self.claims.entry(item.name.clone()).or_default().push(Claim {
+            what: what.into(),
+            code,
+            kind,
+            uses_macros,
+        });
+    }
+
+    /// A claim about a type.
+    fn claim(&mut self, item: &Item, what: &str, condition: &Spelled) {
+        self.add(item, what, assertion(condition), ClaimKind::Item, false)
+    }
+
+    /// A claim about what C++ calls `name`, which is no type.
+    fn claim_of(&mut self, item: &Item, name: &CppName, what: &str, condition: &Spelled) {
+        self.add(item, what, name.in_scope(&assertion(condition)), ClaimKind::Item, name.uses_macros)
+    }
+
+    fn item(&mut self, item: &'a Item) {
+        let own = self.types.get(item.name.as_str()).cloned();
+        match (&item.definition, own) {
+            (Definition::Record(record), Some(own)) => self.record(item, record, &own),
+            (Definition::Enum(enumeration), Some(own)) => self.enumeration(item, enumeration, &own),
+            // The -sys crate has the rest of a vendor's type, and is proved by its own check.
+            (Definition::Upstream { known: Some(known), .. }, Some(own)) => match &**known {
+                Definition::Record(record) => self.measures(item, record, &own),
+                Definition::Enum(Enum { size, .. }) => {
+                    self.claim(item, "its size", &own.within(format!("sizeof({}) == {size}", own.code)))
+                }
+                _ => {}
+            },
+            (Definition::Alias(target), Some(own)) => {
+                let fits = self.fits(&own, target);
+                self.claim(item, "what it stands for", &fits)
+            }
+            (Definition::Function(function), _) => self.function(item, function),
+            (Definition::DeviceVariable { of_type, name, .. }, _) => {
+                let declared =
+                    Spelled::public(format!("decltype({})", name.address.code.trim_start_matches('&')));
+                let fits = self.fits(&declared, of_type);
+                self.claim_of(item, &name.address, "its type", &fits)
+            }
+            (Definition::Constant { of_type, value }, _) => self.constant(item, of_type, value),
+            (
+                Definition::Opaque { .. } | Definition::Upstream { known: None, .. } | Definition::Synonym(_),
+                _,
+            ) => {}
+            // A source has nothing else. If it ever does, that must not pass unconfirmed.
+            _ => self.claim(item, "what it is", &Spelled::public("false".into())),
+        }
+    }
+
+    fn function(&mut self, item: &Item, function: &Function) {
+        let address = match (&function.linkage, self.cursor(&item.name)) {
+            (Linkage::Kernel(kernel), _) => kernel.name.address.clone(),
+            (_, Some(cursor)) => spelling::address_of_overload(cursor),
+            (_, None) => CppName::written("nullptr"),
+        };
+        let of_type = Type::Callback(Box::new(function.signature.clone()));
+        let fits = self.fits(&Spelled::public(format!("decltype({})", address.code)), &of_type);
+        self.claim_of(item, &address, "the types of its parameters", &fits)
+    }
+
+    fn enumeration(&mut self, item: &Item, enumeration: &Enum, own: &Spelled) {
+        let Enum { size, is_signed, members, .. } = enumeration;
+        // For MSVC, Rust has a plain enum without its sign. Each value is still compared with its own.
+        let sign = if self.model.target.is_msvc() && *size == 4 { 2 } else { u8::from(*is_signed) };
+        let integer = format!(
+            "cuda_hip_fit<{0}, cuda_hip_integer<{size}, {sign}>>() && alignof({0}) == {size}",
+            own.code
+        );
+        self.claim(item, "its integer", &own.within(integer));
+        for (member, cursor) in
+            members.iter().zip(self.cursor(&item.name).map(members_of).unwrap_or_default())
+        {
+            let equal =
+                constants::equals(&format!("{}::{}", own.code, cursor.name()), &Value::Integer(member.value));
+            self.claim(item, &format!("the value of `{}`", member.name), &own.within(equal));
+        }
+    }
+}
