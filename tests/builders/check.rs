@@ -61,7 +61,7 @@ fn as_people_write_it(builder: &str, dependencies: &str) {
     project
         .succeeds("sed -i 's/mod right; mod wrong;/mod real;/' src/main.rs; cargo test -- --nocapture")
         .with("0 mismatches")
-        .with(" 18 functions");
+        .with(" 20 functions");
     set_calls(&project, builder, calls);
     let expected = include_str!("check/real/faults.txt").lines();
     let count = format!("\n{} mismatches", expected.clone().count());

@@ -67,6 +67,8 @@ pub struct Item {
 #[derive(Clone, Copy)]
 pub enum Symbol {
     Named(&'static str),
+    /// Rust defines the function, for C++ to call.
+    Defined(&'static str),
     /// The function is inline in C++, so it has no symbol: Rust has its body, or a compiled wrapper.
     Inline,
     /// Another crate has it in Rust, with Rust's calling convention, so that it can be `const`.

@@ -3,10 +3,11 @@
 use super::declared::{Fact, Item, Symbol};
 use super::native::{Answer, Native, NativeKind};
 use super::shape::{Shape, last_segment, shape, short};
-use super::types::Types;
+use super::types::{Caller, Types};
 
 pub fn faults(types: &Types, item: &Item, answer: &Answer) -> Vec<String> {
-    let types = &Types { handles: answer.handles, ..*types };
+    // A constant's value is compared too.
+    let types = &Types { handles: answer.handles, is_from_rust: matches!(item.fact, Fact::Constant { .. }), ..*types };
     let (name, rust, native) = (item.name, (item.of_type.name)(), &types.unit.types[answer.of_type]);
     let mut faults: Vec<_> = answer.objections.iter().map(|objection| format!("{name}{objection}")).collect();
     let mut same = |aspect: &str, ours: String, theirs: String| {
@@ -22,14 +23,15 @@ pub fn faults(types: &Types, item: &Item, answer: &Answer) -> Vec<String> {
         }
         Fact::Function(reached) => {
             match reached {
-                Symbol::Named(ours) => same("symbol", ours.into(), symbol.into()),
+                Symbol::Named(ours) | Symbol::Defined(ours) => same("symbol", ours.into(), symbol.into()),
                 Symbol::Of(function) if answer.symbol.is_some() => {
                     same("symbol", last_segment((function.name)()).into(), symbol.into())
                 }
                 Symbol::Inline if answer.symbol.is_some() => same("symbol", "none".into(), symbol.into()),
                 _ => {}
             }
-            compared = Some((rust, native));
+            let caller = if matches!(reached, Symbol::Defined(_)) { Caller::Cpp } else { Caller::Rust };
+            types.compare_called_by(caller, name, rust, native, &mut faults);
         }
         Fact::Variable { symbol: ours, is_mutable } => {
             same("symbol", ours.into(), symbol.into());

@@ -36,6 +36,8 @@ pub struct Native {
     pub alignment: usize,
     /// Indexes into [`Unit::types`].
     pub parts: Vec<usize>,
+    /// The names of a record's members, in lower case and without `_`.
+    pub fields: Vec<&'static str>,
 }
 
 impl NativeKind {
@@ -102,12 +104,13 @@ impl Unit {
             Self { side: lines.next().unwrap_or_default(), types: Vec::new(), answers: Vec::new() };
         for line in lines {
             match line.split('\t').collect::<Vec<_>>()[..] {
-                ["type", kind, name, size, alignment, parts] => unit.types.push(Native {
+                ["type", kind, name, size, alignment, parts, fields] => unit.types.push(Native {
                     kind: NativeKind::parse(kind),
                     name,
                     size: number(size),
                     alignment: number(alignment),
                     parts: parts.split_whitespace().map(number).collect(),
+                    fields: fields.split_whitespace().collect(),
                 }),
                 ["answer", of_type, count, bytes, symbol, handles, ref objections @ ..] => {
                     unit.answers.push(Ok(Answer {

@@ -88,6 +88,7 @@ impl Report {
                 fields,
                 is_skipped,
                 handles: 0,
+                is_from_rust: false,
             })
             .collect();
 

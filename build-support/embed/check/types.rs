@@ -27,6 +27,18 @@ pub struct Types<'a> {
     pub is_skipped: &'a dyn Fn(&str) -> bool,
     /// As in `Answer`, for the item at hand.
     pub handles: u64,
+    /// Only Rust makes the value at hand, so its type may allow fewer values than C++'s does.
+    pub is_from_rust: bool,
+}
+
+const FEWER_VALUES: &str = "C++ may give it a value that the Rust type cannot hold";
+
+/// Which side calls a function. A pointer to one may be called by either.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Caller {
+    Rust,
+    Cpp,
+    Either,
 }
 
 /// Why two types differ, if that is not plain from their names.
@@ -51,6 +63,10 @@ impl<'a> Types<'a> {
 
     /// Adds a fault for each difference. A function has one for each of its parts.
     pub fn compare(&self, place: &str, rust: &str, native: &Native, faults: &mut Vec<String>) {
+        self.compare_called_by(Caller::Either, place, rust, native, faults)
+    }
+
+    pub fn compare_called_by(&self, caller: Caller, place: &str, rust: &str, native: &Native, faults: &mut Vec<String>) {
         let function = match native.kind {
             NativeKind::Pointer { .. } => self.part(native, 0),
             _ => native,
@@ -95,7 +111,8 @@ impl<'a> Types<'a> {
                 }
             }
             let handles = if self.handles >> index.min(63) & 1 == 1 { u64::MAX } else { 0 };
-            Self { handles, ..*self }.compare(&place, rust, native, faults);
+            let is_from_rust = caller == if index == 0 { Caller::Cpp } else { Caller::Rust };
+            Self { handles, is_from_rust, ..*self }.compare(&place, rust, native, faults);
         }
     }
 
@@ -130,7 +147,10 @@ impl<'a> Types<'a> {
             (Shape::Integer { .. }, NativeKind::Enum) if !self.is_generated => {
                 self.agree(rust, self.part(native, 0))
             }
-            (Shape::Bool, _) => require(is_loose && native.is_integer() && native.size == 1),
+            (Shape::Bool, _) => {
+                require(is_loose && native.is_integer() && native.size == 1)?;
+                self.may_hold_fewer_values()
+            }
             (Shape::Integer { size, .. }, NativeKind::Bool | NativeKind::Pointer { .. }) => {
                 require(is_loose && size == native.size)
             }
@@ -139,7 +159,7 @@ impl<'a> Types<'a> {
             }
             (Shape::Pointer { is_const, to }, NativeKind::Pointer { is_const: theirs }) => {
                 require(is_loose || is_const == theirs)?;
-                self.pointee_agrees(to, self.part(native, 0))
+                Self { is_from_rust: self.is_from_rust && theirs, ..*self }.pointee_agrees(to, self.part(native, 0))
             }
             (Shape::Function { .. }, NativeKind::Pointer { .. })
                 if self.part(native, 0).kind == NativeKind::Void =>
@@ -165,23 +185,37 @@ impl<'a> Types<'a> {
         }
     }
 
-    /// Arrays of any nesting, and structs of one scalar, are the same bytes if they hold the same elements.
+    fn may_hold_fewer_values(&self) -> Verdict {
+        if self.is_from_rust { Ok(()) } else { Err(FEWER_VALUES.into()) }
+    }
+
+    /// Arrays and structs of one scalar are the same if they hold the same elements, and one side only joins rows of the other.
     fn elements_agree(&self, mut rust: &str, native: &Native) -> Verdict {
+        // Each side's rows, by the number that make up the whole.
+        let (mut our_rows, mut their_rows) = (vec![], vec![]);
         let (mut count, mut element) = (1, native);
         while let Shape::Array { of, length } = shape(rust) {
+            our_rows.push(count);
             (rust, count) = (of, count * length);
         }
+        let rows_of = |row: &Native| native.size / row.size.max(1);
         while element.kind == NativeKind::Array {
+            their_rows.push(rows_of(element));
             element = self.part(element, 0);
         }
         if matches!(element.kind, NativeKind::Record { .. }) && shape(rust) != Shape::Named {
             require(!element.parts.is_empty())?;
+            their_rows.push(rows_of(element));
             element = self.part(element, 0);
             if element.alignment != native.alignment {
                 return Err(format!("aligned to {} and to {}", element.alignment, native.alignment));
             }
         }
         require(count * element.size == native.size)?;
+        let is_among = |some: &[usize], all: &[usize]| some.iter().all(|rows| all.contains(rows));
+        if count > 0 && !is_among(&our_rows, &their_rows) && !is_among(&their_rows, &our_rows) {
+            return Err("their rows have other lengths".into());
+        }
         self.agree(rust, element)
     }
 
@@ -247,7 +281,10 @@ impl<'a> Types<'a> {
             Fact::Record { .. } | Fact::Enum | Fact::Newtype { .. } if is_same => return Ok(()),
             _ if is_same && is_behind_pointer && item.of_type.size == 0 => return Ok(()),
             _ if is_same => {}
-            Fact::Enum => require(is_loose && native.is_integer())?,
+            Fact::Enum => {
+                require(is_loose && native.is_integer())?;
+                self.may_hold_fewer_values()?;
+            }
             _ => {
                 let twin = twin.ok_or("C++ has no type of the Rust name to compare it by")?;
                 let is_made_alike = matches!(
@@ -256,6 +293,10 @@ impl<'a> Types<'a> {
                 ) && !twin.parts.is_empty()
                     && twin.parts == native.parts;
                 require(is_loose && (is_made_alike || (twin.is_integer() && native.is_integer())))?;
+                let is_moved = |(at, field): (usize, &&str)| native.fields.get(at) != Some(field) && native.fields.contains(field);
+                if let Some((_, field)) = twin.fields.iter().enumerate().find(|field| is_moved(*field)) {
+                    return Err(format!("`{field}` is in another place"));
+                }
             }
         }
         match (item.of_type.size, item.of_type.alignment) {

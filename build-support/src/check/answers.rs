@@ -1,5 +1,6 @@
 //! Reads the answers that describe.h has put in an object file.
 
+use super::spellings::Spellings;
 use crate::error::{Result, error};
 use object::{Object, ObjectComdat, ObjectSection, ObjectSymbol, RelocationTarget, SectionIndex};
 use std::collections::{HashMap, HashSet};
@@ -87,12 +88,13 @@ impl Answers {
     }
 
     /// As `Unit::parse` of native.rs reads it. rustc would take far longer over the same data as Rust.
-    pub fn text(&self, side: &str) -> String {
+    pub fn text(&self, side: &str, spellings: &Spellings) -> String {
         let list = |numbers: Vec<String>| numbers.join(" ");
         let types = self.types.iter().map(|Native { kind, name, size, alignment, parts }| {
             format!(
-                "type\t{kind}\t{name}\t{size}\t{alignment}\t{}\n",
-                list(parts.iter().map(usize::to_string).collect())
+                "type\t{kind}\t{name}\t{size}\t{alignment}\t{}\t{}\n",
+                list(parts.iter().map(usize::to_string).collect()),
+                spellings.members_of(name).join(" ")
             )
         });
         let answers = self.by_question.iter().map(|answer| match answer {

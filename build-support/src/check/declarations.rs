@@ -45,6 +45,8 @@ pub enum Construct {
         parameter_names: Vec<String>,
         symbol: Option<String>,
         is_variadic: bool,
+        /// Rust defines it, for C++ to call.
+        is_exported: bool,
         /// It is a `const fn` of generated bindings, which builds a record from its fields.
         is_constructor: bool,
     },
@@ -136,6 +138,7 @@ impl Module {
                 parameter_names: parameter_names(signature),
                 symbol: Some(symbol),
                 is_variadic: signature.variadic.is_some(),
+                is_exported: key == "export_name",
                 is_constructor: false,
             });
         self.declare(&signature.ident, attributes, kind, uses(|uses| uses.visit_signature(signature)).types);

@@ -140,6 +140,11 @@ impl Inventory {
 
     fn declare(&mut self, name: &str, declaration: Declaration, scope: &Scope, is_own: bool) {
         self.namespaces.entry(name.into()).or_default().insert(scope.namespace.clone());
+        if let Declaration::Type(members) = &declaration
+            && !members.is_empty()
+        {
+            self.spellings.add_members(name, members);
+        }
         let is_better = match (self.declarations.get_mut(name), &declaration) {
             (Some(_), Declaration::Type(members)) => !members.is_empty(),
             (Some(Declaration::Function(old)), Declaration::Function(new))
@@ -175,6 +180,11 @@ impl Inventory {
         }
         let has = |word| tokens.iter().any(|token| token.word() == Some(word));
         if has("template") {
+            // The words `class` before the last are its parameters'.
+            let head = tokens.iter().rposition(|token| matches!(token.word(), Some("struct" | "class")));
+            if let Some(Definition { tag: Some(tag), body, .. }) = definition(&tokens[head.unwrap_or(0)..]) {
+                self.spellings.add_members(tag, &members_of(body, "", false));
+            }
             let called = tokens.windows(2).filter(|pair| matches!(pair[1], Token::Group('(', _)));
             return self.overloaded.extend(called.filter_map(|pair| pair[0].word()).map(String::from));
         }

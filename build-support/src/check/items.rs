@@ -273,7 +273,14 @@ impl<'b> Table<'_, 'b> {
         };
         self.questions.functions.push(AskedFunction { path: path.clone(), question, is_constructor });
         let (of_type, symbol) = match declaration.map(|declaration| &declaration.kind) {
-            Some(Construct::Function { signature, parameter_names, symbol, is_variadic, .. }) => {
+            Some(Construct::Function {
+                signature,
+                parameter_names,
+                symbol,
+                is_variadic,
+                is_exported,
+                ..
+            }) => {
                 self.note_linked(question, symbol.as_deref().unwrap_or(name), parameter_names);
                 // The syntax is a macro's input, so rustc must confirm that the macro made this of it.
                 if self.questions.is_generated && symbol.is_some() && !is_variadic {
@@ -285,7 +292,9 @@ impl<'b> Table<'_, 'b> {
                 });
                 (
                     format!("of::<{signature}>()"),
-                    symbol.map_or("Inline".into(), |symbol| format!("Named({symbol:?})")),
+                    symbol.map_or("Inline".into(), |symbol| {
+                        format!("{}({symbol:?})", if *is_exported { "Defined" } else { "Named" })
+                    }),
                 )
             }
             _ => {

@@ -240,7 +240,10 @@ impl Check {
         let Questions { list, functions, tables, .. } = questions;
 
         jobs::for_each(units.iter_mut().rev().collect(), usize::MAX, &|unit| unit.ask(&list, self.is_exact))?;
-        let answers: Vec<_> = units.iter().map(|unit| unit.answers.text(unit.compiler.side)).collect();
+        let answers: Vec<_> = units
+            .iter()
+            .map(|unit| unit.answers.text(unit.compiler.side, &unit.inventory.spellings))
+            .collect();
         let harness: String =
             HARNESS.iter().map(|(name, text)| format!("pub mod {name} {{\n{PRELUDE}{text}}}\n")).collect();
         let (Self { is_exact, is_generated, skips, .. }, absent) = (self, Vec::from_iter(absent));

@@ -148,6 +148,7 @@ impl Module {
             }
             Item::Fn(syn::ItemFn { sig, .. }) if is_generated => {
                 let kind = Construct::Function {
+                    is_exported: false,
                     signature: pointer_to(sig, &quote::quote!(extern "C")),
                     parameter_names: vec![],
                     symbol: None,

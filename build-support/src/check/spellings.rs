@@ -1,7 +1,7 @@
-//! What only the text of a declaration tells, because the compiler forgets it: typedefs and the names of parameters.
+//! What only the text of a declaration tells, because the compiler forgets it: typedefs, and the names of parameters and members.
 
 use super::compilation::Compilation;
-use super::inventory::{Declaration, Inventory, parameter_name};
+use super::inventory::{Declaration, Inventory, Member, parameter_name};
 use super::questions::{Question, Subject};
 use super::tokens::{Token, words};
 use std::collections::{BTreeSet, HashMap};
@@ -16,6 +16,8 @@ pub struct Spellings {
     aliases: HashMap<String, Vec<String>>,
     /// Every declaration of a name: a variable's one part, or a function's result and parameters.
     declarations: HashMap<String, Vec<Vec<Part>>>,
+    /// The plain names of the members of each struct or template.
+    members: HashMap<String, Vec<String>>,
 }
 
 struct Part {
@@ -27,7 +29,23 @@ fn owned_words(tokens: &[Token]) -> Vec<String> {
     words(tokens).into_iter().map(String::from).collect()
 }
 
+/// A name as it is compared with another.
+fn plain(name: &str) -> String {
+    name.trim_start_matches("r#").replace('_', "").to_lowercase()
+}
+
 impl Spellings {
+    pub fn add_members(&mut self, record: &str, members: &[Member]) {
+        let own = members.iter().filter(|member| !member.path.contains('.'));
+        self.members.entry(record.into()).or_insert_with(|| own.map(|member| plain(&member.path)).collect());
+    }
+
+    /// Those of the type that the compiler calls `name`, such as `geo::Size<float>`.
+    pub fn members_of(&self, name: &str) -> &[String] {
+        let path = name.split('<').next().unwrap_or(name);
+        self.members.get(path.rsplit(':').next().unwrap_or(path)).map_or(&[], Vec::as_slice)
+    }
+
     pub fn add_alias(&mut self, name: &str, tokens: &[Token]) {
         self.aliases.insert(name.into(), owned_words(tokens));
     }
@@ -68,7 +86,6 @@ impl Spellings {
 
     /// A fault for each of Rust's names that C++ has in another place, unless some declaration has none so.
     pub fn misplaced_names(&self, function: &str, in_rust: &[String]) -> Vec<String> {
-        let plain = |name: &str| name.trim_start_matches("r#").replace('_', "").to_lowercase();
         let faults = |parts: &Vec<Part>| -> Vec<_> {
             let in_cpp: Vec<_> = parts[1..].iter().map(|part| part.name.as_deref().map(plain)).collect();
             let moved = in_rust.iter().enumerate().filter(|(at, name)| in_cpp[*at] != Some(plain(name)));

@@ -39,8 +39,25 @@ struct Steady {
     __device__ int get() { return n; }
 #endif
 };
+struct Matrix { float m[3][2]; };
+struct Rows { float m[3][2], cube[2][2][3]; };
+struct Points { float3 each[4]; };
+struct Flags { unsigned char on; };
+struct Size { int width, height; };
+struct Shape { int height, width; };
+struct Extent { int width, height; };
+template <class T> struct Area { T width, height; };
+enum Level : int { Low, High };
 
 extern "C" {
+void set_flag(unsigned char on, const unsigned char *others, int level);
+void get_flag(unsigned char *on);
+unsigned char flag();
+void told_flag(unsigned char on);
+int get_level();
+void resize(Size size);
+void reshape(Area<int> area);
+void extend(Size size, Area<int> area);
 void copy(size_t count, float *values);
 void copy_to(device_ptr_t to, device_ptr_t *next, float *from, uintptr_t tag);
 void gather(index_t at);

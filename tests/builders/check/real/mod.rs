@@ -68,7 +68,27 @@ impl After {
 #[cfg_attr(unix, unsafe(no_mangle))]
 extern "C" fn exported(n: i32) {}
 
+#[repr(C)]
+struct Rows {
+    m: [f32; 6],
+    cube: [[f32; 6]; 2],
+}
+
+#[repr(C)]
+struct Extent {
+    width: i32,
+    height: i32,
+}
+
+#[repr(i32)]
+pub enum Level {
+    Low,
+    High,
+}
+
 unsafe extern "C" {
+    fn set_flag(on: bool, others: *const bool, level: Level);
+    fn extend(size: Extent, area: Extent);
     fn copy_to(to: *mut c_void, next: *mut *mut c_void, from: u64, tag: *const u8);
     fn fill(height: i32, cols: i32);
     fn open_all(context: *mut Ctx, session: *mut Session);

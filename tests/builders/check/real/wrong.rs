@@ -45,7 +45,36 @@ impl Bits {
     }
 }
 
+#[repr(C)]
+pub struct Matrix {
+    m: [[f32; 3]; 2],
+}
+
+#[repr(C)]
+pub struct Points {
+    each: [[f32; 4]; 3],
+}
+
+#[repr(C)]
+pub struct Flags {
+    on: bool,
+}
+
+#[repr(C)]
+pub struct Shape {
+    height: i32,
+    width: i32,
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn told_flag(on: bool) {}
+
 unsafe extern "C" {
+    fn get_flag(on: *mut bool);
+    fn flag() -> bool;
+    fn get_level() -> super::Level;
+    fn resize(size: Shape);
+    fn reshape(area: Shape);
     fn copy(p: *mut f32, n: usize);
     fn gather(at: *const u8);
     fn tile(cols: i32, rows: i32);
