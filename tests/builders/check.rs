@@ -76,6 +76,14 @@ pub fn rust_as_people_write_it_for_hip() {
     as_people_write_it("hip", &dependency("hip-runtime-sys", HIP_FEATURES));
 }
 
+/// Every pass has the same text here, but nvcc keeps the member's alignment on the device alone.
+pub fn a_packed_struct_that_the_device_lays_out_otherwise() {
+    let project = project("cuda", &dependency("cuda-runtime-sys", &[]), RIGHT);
+    project.write("src/kernels.cu", "#pragma pack(1)\nstruct B { char c; alignas(16) int v; int n; };");
+    project.write("src/right.rs", "#[repr(C, packed)] pub struct B { c: i8, v: i32, n: i32 }");
+    faults(&project).with("B.n: a GPU sees another layout than the host does");
+}
+
 pub fn skips_and_failures() {
     let project = project("cuda", &dependency("cuda-runtime-sys", &[]), "");
     project.write("src/plain.h", "extern \"C\" float plain(float4 *vectors, cudaStream_t stream);");

@@ -46,6 +46,7 @@ fn main() {
         check::common_looseness_passes_unless_exact: [Nvcc];
         check::rust_as_people_write_it: [Nvcc];
         check::rust_as_people_write_it_for_hip: [Probe(why_no_hip_compiler)];
+        check::a_packed_struct_that_the_device_lays_out_otherwise: [Nvcc];
         check::skips_and_failures: [];
         check::hip_source: [Probe(why_no_hip_compiler)];
         check::halves_are_the_vendors: [];

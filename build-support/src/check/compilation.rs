@@ -139,7 +139,11 @@ impl Compilation {
             self.note_spelling(number, question);
         }
         let accepted = written.iter().zip(&candidates).map(|(all, left)| all[..left.len()].last());
-        self.compare_with_devices(&Vec::from_iter(accepted))
+        match self.role {
+            // The -sys crates bind the host's API. `Kernels` confirms a vendor's type on the device wherever a kernel has one.
+            Role::Data => Ok(()),
+            _ => self.compare_with_devices(&Vec::from_iter(accepted)),
+        }
     }
 }
 

@@ -5,7 +5,6 @@
 use super::spellings::Spellings;
 use super::tokens::{SPACES, Token, before, source, split, tokenize, words};
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
 
 pub enum Declaration {
@@ -56,8 +55,6 @@ pub struct Inventory {
     pub spellings: Spellings,
     /// The names in declarations that the host cannot reach.
     on_device: BTreeSet<String>,
-    /// It changes with any declaration, but not with the body of a function.
-    pub digest: DefaultHasher,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -169,7 +166,6 @@ impl Inventory {
     }
 
     fn statement(&mut self, tokens: &[Token], scope: &Scope, is_own: bool) {
-        tokens.hash(&mut self.digest);
         let is_in =
             |spaces: &[&str]| tokens.iter().filter_map(Token::word).any(|word| spaces.contains(&word));
         let is_on_device = is_in(&SPACES[2..]) && !is_in(&SPACES[..2]);
@@ -246,7 +242,7 @@ impl Inventory {
 }
 
 /// The file that the preprocessor's output goes on in, if this line says so.
-pub fn marked_file(line: &str) -> Option<&str> {
+fn marked_file(line: &str) -> Option<&str> {
     line.split('"').nth(1).filter(|_| line.starts_with("# ") || line.starts_with("#line "))
 }
 

@@ -1,6 +1,5 @@
 use super::*;
 use crate::check::questions::Subject;
-use std::hash::Hasher;
 
 fn scan(code: &str) -> Inventory {
     Inventory::scan(&format!("# 1 \"own.h\"\n{code}"), &|file| match file.to_str() {
@@ -146,14 +145,4 @@ fn a_name_is_misplaced_only_if_every_declaration_has_it_elsewhere() {
         [2, 1, 0]
     );
     assert_eq!([count("b", ["y", "x"]), count("c", ["first", "count"])], [0, 0]);
-}
-
-#[test]
-fn the_digest_follows_declarations_and_not_bodies() {
-    let digest = |code| scan(code).digest.finish();
-    assert_eq!(
-        digest("void f() { a(); } struct s { int x; };"),
-        digest("void f() { b(); } struct s { int x; };")
-    );
-    assert_ne!(digest("void f() {} struct s { int x; };"), digest("void f() {} struct s { float x; };"));
 }

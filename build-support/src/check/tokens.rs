@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-#[derive(Clone, Debug, Hash, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     Word(String),
     Literal(String),

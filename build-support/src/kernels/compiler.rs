@@ -52,6 +52,8 @@ pub struct Compiler {
     pub(super) stages: Vec<PathBuf>,
     /// Whether nvcc can be told what to make its symbols' names from.
     pub(super) takes_seed: bool,
+    /// Whether nvcc can stop after its front end.
+    pub(super) can_stop_after_syntax: bool,
     /// For compiling and for linking device code.
     pub(super) common: Vec<OsString>,
     /// For compiling only.
@@ -94,6 +96,7 @@ impl Compiler {
             program,
             stages,
             takes_seed: false,
+            can_stop_after_syntax: false,
             common,
             compiling,
             flags,

@@ -6,21 +6,17 @@ use crate::HipPlatform;
 use crate::error::Result;
 use crate::sources::Sources;
 use std::ffi::OsString;
-use std::path::PathBuf;
 use std::process::Command;
 
 pub struct Device {
     /// Given `-E`, it writes what the host's pass sees.
     pub host_pass: Command,
-    /// The same for each architecture.
-    pub device_passes: Vec<Command>,
-    /// The flag that leaves the definitions of macros in what those write.
+    /// The flag that leaves the definitions of macros in what that writes.
     pub keep_macros: OsString,
     /// It compiles a source for every architecture, and nothing for the host.
     pub device_code: Command,
     /// nvcc's host compiler, for what `nvcc -cuda` has written.
     pub host_stage: Option<Command>,
-    pub vendor_folders: Vec<PathBuf>,
 }
 
 /// The compiler as it would read these sources, with no stage chosen, and set to spend little on device code.
@@ -50,8 +46,7 @@ pub fn for_checks(sources: &Sources, flags: &[OsString]) -> Result<(Command, Dev
         command
     };
     let for_all = compiler_of(Output::Fatbin)?;
-    let mut passes: Vec<_> = for_all.passes()?.iter().map(|pass| for_all.in_pass(pass)).collect();
-    let (host_pass, vendor_folders) = (passes.remove(0), for_all.vendor_folders());
+    let host_pass = for_all.in_pass(&for_all.passes()?[0]);
     let (command, device_code, host_stage) = if is_amd {
         let device_code = with(&for_all, &["--cuda-device-only", "-fsyntax-only", "-ferror-limit=0"]);
         (with(&for_all, &["--cuda-host-only", "-fno-lto", "-ferror-limit=0"]), device_code, None)
@@ -62,17 +57,9 @@ pub fn for_checks(sources: &Sources, flags: &[OsString]) -> Result<(Command, Dev
         host_stage.args(without_language(&flags));
         // nvcc would have the text preprocessed a second time.
         host_stage.args((!for_one.target.is_windows()).then_some("-Xcompiler=-fno-lto,-x,c++-cpp-output"));
-        (with(&for_one, &[]), with(&for_all, &["--fatbin"]), Some(host_stage))
+        let mut device_code = with(&for_all, &["--fatbin"]);
+        device_code.args(for_all.can_stop_after_syntax.then_some("-fdevice-syntax-only"));
+        (with(&for_one, &[]), device_code, Some(host_stage))
     };
-    Ok((
-        command,
-        Device {
-            host_pass,
-            device_passes: passes,
-            keep_macros: for_all.keep_macros(),
-            device_code,
-            host_stage,
-            vendor_folders,
-        },
-    ))
+    Ok((command, Device { host_pass, keep_macros: for_all.keep_macros(), device_code, host_stage }))
 }

@@ -51,6 +51,7 @@ impl Compiler {
         let help = files::stdout_of(Command::new(&self.program).arg("--help"))?;
         self.takes_seed =
             help.contains("--frandom-seed") && !self.has_flag(&["-frandom-seed", "--frandom-seed"]);
+        self.can_stop_after_syntax = help.contains("--fdevice-syntax-only");
         let nvcc = architectures::Nvcc::new(&self.program, &help, &self.target);
         self.common.extend(nvcc.flags(list, kernels.output)?.into_iter().map(OsString::from));
         let is_architecture = |flag: &&OsString| flag.to_string_lossy().contains("arch=compute_");

@@ -39,6 +39,16 @@ struct Steady {
     __device__ int get() { return n; }
 #endif
 };
+#if defined __CUDA_ARCH__ || defined __HIP_DEVICE_COMPILE__
+#define ON_DEVICE(...) __VA_ARGS__
+#else
+#define ON_DEVICE(...)
+#endif
+struct Aligned { char c; ON_DEVICE(alignas(8)) int n; };
+struct ON_DEVICE(__align__(16)) Whole { int n[4]; };
+ON_DEVICE(_Pragma("pack(1)"))
+struct Tight { char c; int n; };
+#pragma pack()
 struct Matrix { float m[3][2]; };
 struct Rows { float m[3][2], cube[2][2][3]; };
 struct Points { float3 each[4]; };

@@ -46,6 +46,23 @@ impl Bits {
 }
 
 #[repr(C)]
+pub struct Aligned {
+    c: i8,
+    n: i32,
+}
+
+#[repr(C)]
+pub struct Whole {
+    n: [i32; 4],
+}
+
+#[repr(C)]
+pub struct Tight {
+    c: i8,
+    n: i32,
+}
+
+#[repr(C)]
 pub struct Matrix {
     m: [[f32; 3]; 2],
 }
