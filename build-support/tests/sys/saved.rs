@@ -32,7 +32,7 @@ fn format_1_opens_and_loses_nothing_when_it_is_saved_again() {
         saved::write(&machine.at("new folder"), "cuda-driver", &purpose(LINUX, 99000, &["gl"]), &contents)
             .unwrap();
     let text = std::fs::read_to_string(file).unwrap();
-    assert!(text.starts_with("cuda-hip-bindings 3\n"));
+    assert!(text.starts_with("cuda-hip-bindings 4\n"));
     assert_eq!(open(&text, LINUX, 99000, &["gl"]).unwrap(), contents);
 }
 
@@ -69,7 +69,7 @@ fn bindings_for_another_build_are_refused() {
         &["for version 99.0, and the rest of the build for 13.0"],
     );
     assert_refused(open(FORMAT_1, LINUX, 99000, &["gl", "profiler"]), &["without the feature `profiler`"]);
-    assert_refused(open(&FORMAT_1.replace("bindings 1", "bindings 4"), LINUX, 99000, &[]), &["format 4"]);
+    assert_refused(open(&FORMAT_1.replace("bindings 1", "bindings 5"), LINUX, 99000, &[]), &["format 5"]);
     assert_refused(open(&FORMAT_1.replace("bindings 1", "bindings 01"), LINUX, 99000, &[]), &["format 01"]);
     assert_refused(Saved::read("/nowhere".as_ref(), "nvrtc"), &["/nowhere/nvrtc.bindings", "No such file"]);
 }
@@ -82,7 +82,7 @@ fn a_licence_on_top_is_no_damage_and_outlasts_saving() {
     machine.write("saved/cuda-driver.bindings", format!("{licence}{FORMAT_1}"));
     let file =
         saved::write(&machine.at("saved"), "cuda-driver", &purpose(LINUX, 99000, &[]), &contents).unwrap();
-    assert!(std::fs::read_to_string(file).unwrap().starts_with(&format!("{licence}cuda-hip-bindings 3\n")));
+    assert!(std::fs::read_to_string(file).unwrap().starts_with(&format!("{licence}cuda-hip-bindings 4\n")));
 }
 
 #[test]

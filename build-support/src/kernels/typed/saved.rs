@@ -55,8 +55,12 @@ pub fn confirmed(build: &Build, product: &Product, code: &[Code], mut saved: Con
         saved.rust = Vec::from_iter(parts).join("\"");
     }
     for source in &product.sources {
-        if let Some(Refusal { label, .. }) = Epilogue::refusals(&build.compiled(product, source)?)?.first() {
-            return Err(refusal(format!("the compiler no longer confirms what was saved of {label}")));
+        if let Some(Refusal { label, message }) =
+            Epilogue::refusals(&build.compiled(product, source)?)?.first()
+        {
+            return Err(refusal(format!(
+                "the compiler no longer confirms what was saved of {label} ({message})"
+            )));
         }
     }
     Ok(saved)

@@ -128,8 +128,7 @@ impl<'a> Claimant<'a> {
             }
             (Definition::Function(function), _) => self.function(item, function),
             (Definition::DeviceVariable { of_type, name, .. }, _) => {
-                let declared =
-                    Spelled::public(format!("decltype({})", name.address.code.trim_start_matches('&')));
+                let declared = Spelled::public(format!("cuda_hip_value<decltype(*{})>", name.address.code));
                 let fits = self.fits(&declared, of_type);
                 self.claim_of(item, &name.address, "its type", &fits)
             }
