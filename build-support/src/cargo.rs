@@ -89,7 +89,42 @@ pub fn holds_output(folder: &Path) -> bool {
                 .canonicalize()
                 .is_ok_and(|real| out_dir.canonicalize().is_ok_and(|own| own.starts_with(real)))
     };
-    out_dir().is_ok_and(is_above) || folder.join("target/CACHEDIR.TAG").exists()
+    out_dir().is_ok_and(is_above) || is_output(&folder.join("target"))
+}
+
+/// Whether it is Cargo's target folder, or another cache.
+pub fn is_output(folder: &Path) -> bool {
+    folder.join("CACHEDIR.TAG").exists()
+}
+
+/// Reruns the build script when one of these missing paths appears, whatever its date.
+///
+/// Told to watch a missing path, Cargo would rerun the script in every build. In a folder that it watches, it passes over a link
+/// that leads nowhere, and takes the link's own date once it leads somewhere. So the script ends by making such links.
+#[cfg(unix)]
+pub fn watch_for(missing: &[PathBuf]) -> Result<()> {
+    let folder = out_dir()?.join("awaited");
+    std::fs::remove_dir_all(&folder).ok();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    crate::files::create_dir(&folder)?;
+    let link =
+        |(number, path): (usize, &PathBuf)| std::os::unix::fs::symlink(path, folder.join(number.to_string()));
+    let made = missing.iter().filter(|path| !path.exists()).enumerate().try_for_each(link);
+    // The folder's own date would count as a change.
+    let dated = made.and_then(|()| std::fs::File::open(&folder)?.set_modified(std::time::UNIX_EPOCH));
+    // Some file systems have no links. A build works without them.
+    if dated.is_ok() {
+        println!("cargo::rerun-if-changed={}", text(&folder)?);
+    }
+    Ok(())
+}
+
+/// Windows lets only some users make links.
+#[cfg(not(unix))]
+pub fn watch_for(_: &[PathBuf]) -> Result<()> {
+    Ok(())
 }
 
 /// Cargo reruns a build script for as long as a path that it watches is missing.

@@ -13,11 +13,12 @@ pub struct Environment {
     pub system_root: PathBuf,
     variables: Vec<(OsString, OsString)>,
     consulted: RefCell<Vec<String>>,
+    missed: RefCell<Vec<PathBuf>>,
 }
 
 impl Environment {
     pub fn new(target: Target, system_root: PathBuf, variables: Vec<(OsString, OsString)>) -> Self {
-        Self { target, system_root, variables, consulted: RefCell::default() }
+        Self { target, system_root, variables, consulted: RefCell::default(), missed: RefCell::default() }
     }
 
     pub fn of_process(target: Target) -> Self {
@@ -31,6 +32,16 @@ impl Environment {
     /// Reruns the build script when a variable that was consulted changes, and for no other.
     pub fn watch_consulted(&self) {
         self.consulted.borrow().iter().for_each(|name| cargo::watch_variable(name));
+    }
+
+    /// Notes a path at which a search would have found something.
+    pub fn note_missed(&self, path: PathBuf) {
+        self.missed.borrow_mut().push(path);
+    }
+
+    /// Reruns the build script when one of those appears.
+    pub fn watch_missed(&self) -> Result<()> {
+        cargo::watch_for(&self.missed.borrow())
     }
 
     fn raw(&self, name: &str) -> Option<&OsString> {
@@ -72,7 +83,14 @@ impl Environment {
     /// Every program of this name on `PATH`, as it is found there.
     pub fn programs(&self, name: &str) -> Vec<PathBuf> {
         let dirs = self.raw("PATH").into_iter().flat_map(std::env::split_paths);
-        dirs.filter(|dir| dir.is_absolute()).filter_map(|dir| program_in(&dir, name)).collect()
+        let mut found = vec![];
+        for dir in dirs.filter(|dir| dir.is_absolute()) {
+            found.extend(program_in(&dir, name));
+            if found.is_empty() {
+                self.note_missed(dir.join(name));
+            }
+        }
+        found
     }
 
     /// A command that sees this environment.

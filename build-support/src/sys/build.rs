@@ -6,7 +6,7 @@ use crate::error::{Error, Result, bail, error};
 use crate::target::Target;
 use crate::toolkit::locate::{self, Choice, Needs, Search};
 use crate::{HipPlatform, Toolkit, cargo, files};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Cargo features, each with the header that it needs.
 pub struct Parts(pub &'static [(&'static str, &'static str)]);
@@ -43,7 +43,7 @@ impl Build {
         cargo::or_exit(Self::start().and_then(|build| {
             policy(&build)?;
             build.environment.watch_consulted();
-            Ok(())
+            build.environment.watch_missed()
         }));
     }
 
@@ -98,9 +98,8 @@ impl Build {
             }
         };
         watch(&choice)?;
-        // A wrapper script may be edited to start another toolkit's compiler.
-        if choice.source.starts_with("nvcc") {
-            self.environment.programs("nvcc").iter().try_for_each(|nvcc| cargo::watch(nvcc))?;
+        if let Some(program) = choice.source.strip_suffix(" on PATH") {
+            self.environment.programs(program).iter().try_for_each(|program| watch_program(program))?;
         }
         cargo::warn(&locate::mixed_releases(product, &choice.toolkit).unwrap_or_default());
         Ok(choice.toolkit)
@@ -136,6 +135,16 @@ fn watch(Choice { toolkit, folder, .. }: &Choice) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// A wrapper script may be edited to start another toolkit's program, and a link may be pointed at one. Cargo sees the date
+/// of a link to a file only in a folder that it watches.
+fn watch_program(program: &Path) -> Result<()> {
+    cargo::watch(program)?;
+    let links = files::link_chain(program).into_iter().filter(|path| path.is_symlink());
+    links
+        .filter_map(|link| link.parent().map(PathBuf::from))
+        .try_for_each(|folder| cargo::watch_folder(&folder))
 }
 
 /// Files with the whole version in their names, which go missing when another release takes the toolkit's place.

@@ -22,6 +22,7 @@ static CUDA: Product = Product {
         ("system folders", system_folders),
     ],
     layouts: |folder, environment| layout::cuda(folder, &environment.target),
+    landmarks: layout::cuda_landmarks,
     version_header: "cuda.h",
     version: |header| version_in(header, "CUDA_VERSION"),
     help: "Set CUDA_PATH to a toolkit's folder. To get one that needs no GPU and no root:\n  \

@@ -19,6 +19,7 @@ const HIP: Product = Product {
         ("system folders", system_folders),
     ],
     layouts: |folder, environment| layout::hip(folder, &environment.target),
+    landmarks: |folder| vec![folder.join("include/hip")],
     version_header: "hip/hip_version.h",
     version: version_in,
     help: "Install ROCm, or libamdhip64-dev on Debian and Ubuntu, or set HIP_PATH to the folder that holds \

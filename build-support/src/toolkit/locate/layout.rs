@@ -90,13 +90,7 @@ pub fn cuda(folder: &Path, target: &Target) -> Vec<Layout> {
     }
     layouts.push(flat(folder.join("Library"))); // conda on Windows
 
-    let mut pythons = files::starting_with(&folder.join("lib"), "python");
-    pythons.push(folder.join("Lib"));
-    let mut wheel_folders = vec![folder.into(), folder.join("nvidia")];
-    for python in pythons {
-        wheel_folders.push(python.join("site-packages/nvidia"));
-    }
-    for nvidia in wheel_folders {
+    for nvidia in wheel_folders(folder) {
         // From CUDA 13 the wheels share `cu13`; before, each has its own folder.
         for shared in files::starting_with(&nvidia, "cu") {
             if files::name(&shared)[2..].parse::<u32>().is_ok() {
@@ -108,6 +102,23 @@ pub fn cuda(folder: &Path, target: &Target) -> Vec<Layout> {
         }
     }
     layouts
+}
+
+/// Where NVIDIA's wheels would be, if `folder` were theirs, pip's `--target`, or a Python environment.
+fn wheel_folders(folder: &Path) -> Vec<PathBuf> {
+    let pythons = files::starting_with(&folder.join("lib"), "python").into_iter().chain([folder.join("Lib")]);
+    [folder.into(), folder.join("nvidia")]
+        .into_iter()
+        .chain(pythons.map(|python| python.join("site-packages/nvidia")))
+        .collect()
+}
+
+pub fn cuda_landmarks(folder: &Path) -> Vec<PathBuf> {
+    let wheels = wheel_folders(folder);
+    let toolkits = wheels.iter().flat_map(|nvidia| files::starting_with(nvidia, "cu"));
+    let roots = toolkits.chain(files::starting_with(&folder.join("targets"), "")).chain([folder.into()]);
+    let headers = roots.flat_map(|root| ["include/cuda.h", "include/crt"].map(|name| root.join(name)));
+    headers.chain([folder.join("targets")]).chain(wheels.clone()).collect()
 }
 
 /// The headers and libraries of something installed in `folder`, or of what that is the `include` or `lib` folder of.

@@ -61,6 +61,8 @@ struct Product {
     variables: &'static [&'static str],
     sources: &'static [Source],
     layouts: fn(&Path, &Environment) -> Vec<Layout>,
+    /// Paths below a folder, one of which appears when a toolkit is installed there or completed.
+    landmarks: fn(&Path) -> Vec<PathBuf>,
     version_header: &'static str,
     version: fn(&str) -> Option<Version>,
     help: &'static str,
@@ -126,6 +128,9 @@ impl Search {
                 .collect()
         };
         let toolkits = toolkits_in(folder);
+        if !self.product.variables.contains(&source) {
+            (self.product.landmarks)(folder).into_iter().for_each(|path| environment.note_missed(path));
+        }
         if toolkits.is_empty() {
             // People name `bin`, `include`, `lib/x64` or the compiler itself.
             let hint_at = |above: &Path| {
