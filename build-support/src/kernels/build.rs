@@ -6,7 +6,7 @@ use super::passes::Pass;
 use super::snapshots::digest;
 use super::step::{Step, Work};
 use super::typed::{self, Typing};
-use super::{Kernels, Output, failures};
+use super::{Kernels, Output, failures, private_symbols};
 use crate::error::{Result, bail};
 use crate::toolkit::{HIP, RUNTIME, libraries, link};
 use crate::{cargo, files, jobs};
@@ -34,6 +34,11 @@ impl Product {
             }
         }
         Ok(Self { name: name.into(), path, sources })
+    }
+
+    /// A number that no other output of any crate in the program has.
+    pub fn identity(&self) -> Result<u64> {
+        Ok(digest((cargo::variable("CARGO_PKG_NAME")?, cargo::variable("CARGO_PKG_VERSION")?, &self.name)))
     }
 
     /// A file in a folder of its own. Its name is the same however many other sources there are.
@@ -89,13 +94,14 @@ pub fn build(kernels: &Kernels, products: &[Product]) -> Result<()> {
 
 /// The archive is linked whole. Otherwise a linker that has found `scale` in one crate's archive would not look in a
 /// second crate's, and both crates would launch the first one's kernel.
-fn archive_as(name: &str, objects: Vec<PathBuf>) -> Result<()> {
+fn archive(product: &Product, objects: Vec<PathBuf>) -> Result<()> {
+    let objects = private_symbols::apart(&objects, &format!("{:x}", product.identity()?))?;
     let mut archive = cc::Build::new();
     Ok(archive
         .cpp(true)
         .objects(objects)
         .link_lib_modifier("+whole-archive")
-        .try_compile(&format!("lib{name}.a"))?)
+        .try_compile(&format!("lib{}.a", product.name))?)
 }
 
 impl Build {
@@ -177,11 +183,9 @@ impl Build {
         let (compiled, linked) = (self.all_compiled(product)?, self.linked(product)?);
         match (self.kernels.output, linked) {
             (Output::Library, Some(linked)) if self.compiler.is_amd => {
-                archive_as(&product.name, vec![self.compiler.amd_linked_object(&linked)?])
+                archive(product, vec![self.compiler.amd_linked_object(&linked)?])
             }
-            (Output::Library, linked) => {
-                archive_as(&product.name, compiled.into_iter().chain(linked).collect())
-            }
+            (Output::Library, linked) => archive(product, compiled.into_iter().chain(linked).collect()),
             (_, linked) => files::copy(linked.as_ref().unwrap_or(&compiled[0]), &product.path),
         }
     }

@@ -16,6 +16,7 @@ mod named;
 mod nvidia;
 mod objects;
 mod passes;
+mod private_symbols;
 pub mod refusals;
 mod snapshots;
 mod step;

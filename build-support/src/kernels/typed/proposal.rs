@@ -9,7 +9,6 @@ use super::reading;
 use crate::bindings::claims::{Claim, ClaimKind};
 use crate::bindings::import::source::Reading;
 use crate::bindings::model::{DeviceName, Item, Model};
-use crate::cargo;
 use crate::error::Result;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -98,8 +97,7 @@ fn questions_about(model: &Model, offers: &[Offer], reading: &Reading, passes: u
 
 /// The function that returns an offer's address. It is unique among all the crates of a program.
 fn getter_name(product: &Product, source: usize, offer: &Offer) -> Result<String> {
-    let package = (cargo::variable("CARGO_PKG_NAME")?, cargo::variable("CARGO_PKG_VERSION")?);
-    Ok(format!("cuda_hip_address_{:016x}", digest((package, &product.name, source, &offer.name))))
+    Ok(format!("cuda_hip_address_{:016x}", digest((product.identity()?, source, &offer.name))))
 }
 
 /// Defines the function `getter`, because the compiler keeps the symbols of variables, static kernels and instances private to
