@@ -4,11 +4,11 @@
 //! the output. Whatever then happens to any of them, or to the record, the digest no longer fits.
 
 use super::compiler::Compiler;
-use super::failures;
 use super::inputs::{Inputs, Scanner};
 use super::named::Named;
 use super::snapshots::{self, Snapshots, digest};
 use super::step::{Step, Work};
+use super::{failures, system_headers};
 use crate::error::Result;
 use crate::{cargo, files};
 use std::collections::BTreeSet;
@@ -18,6 +18,8 @@ use std::time::SystemTime;
 pub struct Cache {
     /// Of the compilers, and of the variables that they read.
     tools: u64,
+    /// Of the names of the system's headers.
+    system_headers: Vec<u64>,
     /// The arguments that every step has.
     arguments: Vec<String>,
     contents: Snapshots<u64>,
@@ -28,6 +30,7 @@ impl Cache {
     pub fn new(compiler: &Compiler) -> Result<Self> {
         Ok(Self {
             tools: compiler.identity()?,
+            system_headers: system_headers::watched(compiler)?,
             arguments: compiler.all_arguments(),
             contents: Snapshots::new(|contents| digest(contents)),
             scanner: Scanner::new(compiler.vendor_folders()),
@@ -95,11 +98,10 @@ impl Cache {
     }
 
     fn inputs(&self, step: &Step, listed: Vec<PathBuf>) -> Result<Inputs> {
-        let mut named = Named::in_variables();
-        named.add_arguments(&self.arguments);
+        let named = Named::of(&self.arguments);
         let read: BTreeSet<_> = step.inputs.iter().cloned().chain(listed).collect();
         match step.work {
-            Work::Link => Ok(Inputs::only(&read | &named.files)),
+            Work::Link => Ok(Inputs::of_link(read, named)),
             _ => self.scanner.inputs(&step.inputs[0], read, named),
         }
     }
@@ -107,7 +109,7 @@ impl Cache {
     fn digest_of(&self, inputs: &Inputs) -> Option<u64> {
         let contents: Vec<_> =
             inputs.read.iter().map(|file| self.contents.get(file)).collect::<Option<_>>()?;
-        Some(digest((self.tools, &inputs.read, contents, &inputs.within_reach)))
+        Some(digest((self.tools, &inputs.read, contents, &inputs.within_reach, &inputs.listings)))
     }
 
     /// The source's digest and the whole step's, and then a line for each file that was read.
@@ -119,7 +121,7 @@ impl Cache {
             _ => 0,
         };
         let output = if has_output { self.contents.get(&step.draft.output)? } else { 0 };
-        let whole = digest((command, key, self.digest_of(inputs)?, output));
+        let whole = digest((command, key, &self.system_headers, self.digest_of(inputs)?, output));
         let lines: Vec<_> = inputs.read.iter().map(|file| cargo::text(file).ok()).collect::<Option<_>>()?;
         Some(format!("{:x} {whole:x}\n{}", self.contents.get(&step.inputs[0])?, lines.join("\n")))
     }

@@ -21,7 +21,7 @@ use std::sync::Once;
 /// What the compilers and their stages read from the environment. No option lists these, so they are kept by hand.
 fn variables() -> impl Iterator<Item = &'static str> {
     let others = [
-        "LIBRARIES",
+        "LIBRARY_PATH",
         "HIP_CLANG_PATH",
         "HIP_DEVICE_LIB_PATH",
         "DEVICE_LIB_PATH",

@@ -4,10 +4,10 @@
 //! hides a header or satisfies `__has_include`, so the user's own files are scanned for the names that they seek.
 
 use super::named::Named;
-use super::snapshots::Snapshots;
+use super::snapshots::{Snapshots, digest_of_names};
 use crate::error::Result;
 use crate::{cargo, files};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,7 +17,9 @@ pub struct Inputs {
     pub read: BTreeSet<PathBuf>,
     /// The other files that it could reach by a name that it may have sought.
     pub within_reach: BTreeSet<PathBuf>,
-    /// The folders of the user's own sources and headers.
+    /// A digest of the names below each folder in which it may have sought any name at all.
+    pub listings: BTreeMap<PathBuf, u64>,
+    /// The folders of the user's own sources, headers and libraries.
     own_folders: BTreeSet<PathBuf>,
     /// The missing files that `__has_include` would find, and whether it asks for each in quotes.
     awaited: BTreeSet<(PathBuf, bool)>,
@@ -31,10 +33,19 @@ pub struct Mention {
     is_optional: bool,
 }
 
+/// What a file's directives seek.
+pub struct Mentions {
+    names: Vec<Mention>,
+    /// An `#include` takes its name from a macro, which may paste it together from parts.
+    includes_by_macro: bool,
+    /// The same for `__has_include`.
+    asks_by_macro: bool,
+}
+
 pub struct Scanner {
     /// The toolkit's headers are watched by its -sys crate, and are not scanned.
     vendor_folders: Vec<PathBuf>,
-    mentions: Snapshots<Arc<Vec<Mention>>>,
+    mentions: Snapshots<Arc<Mentions>>,
 }
 
 impl Scanner {
@@ -66,7 +77,25 @@ impl Scanner {
             let own_folder = file.parent().unwrap_or(file);
             let places = files::link_chain(&files::absolute(file)?);
             inputs.own_folders.extend(places.iter().filter_map(|place| Some(place.parent()?.to_owned())));
-            for Mention { name, is_quoted, is_optional } in mentions.iter() {
+            let folders = || {
+                named
+                    .folders
+                    .iter()
+                    .map(AsRef::as_ref)
+                    .chain([own_folder, source_folder])
+                    .filter(|folder| !self.is_vendors(folder))
+            };
+            if mentions.includes_by_macro {
+                // The name is the end of some path that was read.
+                let ends = read.iter().flat_map(|file| {
+                    file.ancestors().skip(1).filter_map(|folder| file.strip_prefix(folder).ok())
+                });
+                sought.extend(ends.flat_map(|end| folders().map(move |folder| folder.join(end))));
+            }
+            if mentions.asks_by_macro {
+                inputs.listings.extend(folders().map(|folder| (folder.into(), digest_of_names(folder))));
+            }
+            for Mention { name, is_quoted, is_optional } in &mentions.names {
                 let beside = [own_folder, source_folder].into_iter().filter(|_| *is_quoted);
                 let places: Vec<_> =
                     beside.chain(named.folders.iter().map(AsRef::as_ref)).map(|dir| dir.join(name)).collect();
@@ -88,8 +117,9 @@ impl Scanner {
 }
 
 impl Inputs {
-    pub fn only(read: BTreeSet<PathBuf>) -> Self {
-        Self { read, ..Self::default() }
+    pub fn of_link(mut objects: BTreeSet<PathBuf>, named: Named) -> Self {
+        objects.extend(named.archives());
+        Self { read: &objects | &named.files, own_folders: named.library_folders, ..Self::default() }
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -113,22 +143,25 @@ impl Inputs {
     }
 }
 
-fn mentions(text: &str) -> Vec<Mention> {
+fn mentions(text: &str) -> Mentions {
     let text = text.replace("\\\r\n", "").replace("\\\n", "");
     let directives = text.lines().filter_map(|line| line.trim_start().strip_prefix('#')).map(str::trim_start);
-    // `__has_include(NAME)` asks for a name that some `#define` gives.
+    let is_macro =
+        |argument: &str| argument.trim_start().starts_with(|c: char| c.is_alphabetic() || c == '_');
     let asks_by_macro = directives.clone().any(|line| {
         let mut arguments = line.split("__has_include(").skip(1);
-        arguments.any(|argument| argument.trim_start().starts_with(char::is_alphabetic))
+        arguments.any(is_macro)
     });
-    let mut found = vec![];
+    let includes_by_macro =
+        directives.clone().any(|line| line.strip_prefix("include ").is_some_and(is_macro));
+    let mut names = vec![];
     for line in directives {
         let is_optional = line.contains("__has_include") || (asks_by_macro && line.starts_with("define"));
         let quoted = line.split('"').skip(1).step_by(2).map(|name| (name, true));
         let bracketed = line.split('<').skip(1).filter_map(|rest| Some((rest.split_once('>')?.0, false)));
         for (name, is_quoted) in quoted.chain(bracketed).filter(|(name, _)| !name.is_empty()) {
-            found.push(Mention { name: name.into(), is_quoted, is_optional });
+            names.push(Mention { name: name.into(), is_quoted, is_optional });
         }
     }
-    found
+    Mentions { names, includes_by_macro, asks_by_macro }
 }

@@ -20,6 +20,7 @@ mod private_symbols;
 pub mod refusals;
 mod snapshots;
 mod step;
+mod system_headers;
 mod tables;
 mod typed;
 

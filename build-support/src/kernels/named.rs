@@ -1,4 +1,4 @@
-//! The files and the folders of headers that a compiler's arguments name, directly or through options files.
+//! The files, folders and libraries that a compiler's arguments name, directly or through options files.
 
 use crate::files;
 use std::collections::BTreeSet;
@@ -10,16 +10,23 @@ const OPTIONS_FLAGS: [&str; 2] = ["--options-file", "-optf"];
 const FOLDER_FLAGS: [&str; 7] =
     ["--include-path", "--system-include", "-isystem", "-iquote", "-idirafter", "-I", "/I"];
 
+/// Those whose value is a folder of libraries, and the name of one. A longer flag stands before one that it starts with.
+const LIBRARY_FLAGS: [&str; 4] = ["--library-path", "-L", "--library", "-l"];
+
 #[derive(Default)]
 pub struct Named {
     /// Any word that is the name of a file counts, since too many only cost a compilation.
     pub files: BTreeSet<PathBuf>,
+    /// Of headers.
     pub folders: BTreeSet<PathBuf>,
+    pub library_folders: BTreeSet<PathBuf>,
+    libraries: BTreeSet<String>,
     options_files: BTreeSet<PathBuf>,
 }
 
 /// The variables in which the compilers take more arguments.
-pub const ARGUMENT_VARIABLES: [&str; 11] = [
+pub const ARGUMENT_VARIABLES: [&str; 12] = [
+    "LIBRARIES",
     "NVCC_PREPEND_FLAGS",
     "NVCC_APPEND_FLAGS",
     "INCLUDES",
@@ -36,7 +43,8 @@ pub const ARGUMENT_VARIABLES: [&str; 11] = [
 pub const FOLDER_VARIABLES: [&str; 2] = ["CPATH", "CPLUS_INCLUDE_PATH"];
 
 impl Named {
-    pub fn in_variables() -> Self {
+    /// What these arguments name, with those in the compilers' variables.
+    pub fn of(arguments: &[String]) -> Self {
         let mut named = Self::default();
         for text in ARGUMENT_VARIABLES.iter().filter_map(|name| std::env::var(name).ok()) {
             named.add_text(&text);
@@ -44,16 +52,28 @@ impl Named {
         for list in FOLDER_VARIABLES.iter().filter_map(std::env::var_os) {
             std::env::split_paths(&list).for_each(|folder| named.add_value("-I", &folder));
         }
+        named.library_folders.extend(std::env::var_os("LIBRARY_PATH").iter().flat_map(std::env::split_paths));
+        named.add_arguments(arguments);
         named
     }
 
-    pub fn add_arguments(&mut self, arguments: impl IntoIterator<Item: AsRef<str>>) {
+    /// Every archive that a linker could take for one of the libraries.
+    pub fn archives(&self) -> impl Iterator<Item = PathBuf> {
+        let files = |name: &String| match name.strip_prefix(':') {
+            Some(file) => vec![file.to_owned()],
+            None => vec![format!("lib{name}.a"), format!("{name}.lib")],
+        };
+        let places = |file: String| self.library_folders.iter().map(move |folder| folder.join(&file));
+        self.libraries.iter().flat_map(files).flat_map(places).filter(|archive| archive.is_file())
+    }
+
+    fn add_arguments(&mut self, arguments: impl IntoIterator<Item: AsRef<str>>) {
         let mut flag = "";
         for argument in arguments {
             // nvcc takes lists, and passes the parts of one on to its host compiler as separate arguments.
             for word in argument.as_ref().split([',', '=']) {
                 let word = word.trim_matches(['"', '\'', '\\', ' ']);
-                let mut known = OPTIONS_FLAGS.iter().chain(&FOLDER_FLAGS).chain(&["@"]);
+                let mut known = OPTIONS_FLAGS.iter().chain(&FOLDER_FLAGS).chain(&LIBRARY_FLAGS).chain(&["@"]);
                 let value = match known.find_map(|known| Some((*known, word.strip_prefix(known)?))) {
                     Some((known, rest)) => {
                         flag = known;
@@ -77,11 +97,17 @@ impl Named {
     }
 
     fn add_value(&mut self, flag: &str, path: &Path) {
-        if FOLDER_FLAGS.contains(&flag) {
-            self.folders.extend((!path.as_os_str().is_empty()).then(|| path.into()));
+        if path.as_os_str().is_empty() {
+            // The value is the next word.
+        } else if FOLDER_FLAGS.contains(&flag) {
+            self.folders.insert(path.into());
+        } else if LIBRARY_FLAGS[..2].contains(&flag) && !path.is_file() {
+            self.library_folders.insert(path.into());
+        } else if LIBRARY_FLAGS[2..].contains(&flag) && !path.is_file() {
+            self.libraries.insert(path.to_string_lossy().into());
         } else if path.is_file() {
             self.files.insert(path.into());
-            if !flag.is_empty() && self.options_files.insert(path.into()) {
+            if (flag == "@" || OPTIONS_FLAGS.contains(&flag)) && self.options_files.insert(path.into()) {
                 self.add_text(&files::read(path).unwrap_or_default());
             }
         }

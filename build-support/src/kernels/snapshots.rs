@@ -26,6 +26,18 @@ pub fn digest_of_program(program: &Path) -> Option<u64> {
     Some(digest((size, ends)))
 }
 
+/// Of the names of all that is below a folder.
+pub fn digest_of_names(folder: &Path) -> u64 {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let each = entries.map(|entry| {
+        let has_names =
+            entry.file_type().is_ok_and(|kind| kind.is_dir()) && !crate::cargo::is_output(&entry.path());
+        digest((entry.file_name(), has_names.then(|| digest_of_names(&entry.path()))))
+    });
+    // A folder lists its entries in any order.
+    each.fold(0, u64::wrapping_add)
+}
+
 /// A value for each file's contents. Sources share most of their headers, so each is read once until it changes.
 pub struct Snapshots<T> {
     of_contents: fn(&[u8]) -> T,
