@@ -113,27 +113,30 @@ pub fn settle(models: &mut [Model], doubts: &[Doubt]) {
 }
 
 /// A kernel or a variable whose types the host and the device see differently is an error, because C++'s own launches and copies
-/// of it are wrong too. `models` are a library's.
+/// of it are wrong too. A type that is only pointed to gets a warning, and stays opaque. `models` are a library's.
 pub fn refuse_unlike_sides(models: &[Model], doubts: &[Doubt]) -> Result<()> {
-    let is_on_one_side =
-        |doubt: &&Doubt| !doubts.iter().any(|other| other.item == doubt.item && other.side != doubt.side);
-    for doubt in
-        doubts.iter().filter(|doubt| doubt.is_refuted && doubt.what != Claim::DEFAULT).filter(is_on_one_side)
-    {
-        for model in models.iter().filter(|model| model.items.contains_key(&doubt.item)) {
+    let is_on_one_side = |doubt: &&Doubt| {
+        doubt.is_refuted
+            && doubt.what != Claim::DEFAULT
+            && !doubts.iter().any(|other| other.item == doubt.item && other.side != doubt.side)
+    };
+    let first_of_each: BTreeMap<_, _> =
+        doubts.iter().rev().filter(is_on_one_side).map(|doubt| (&doubt.item, &doubt.what)).collect();
+    for (name, what) in first_of_each {
+        let difference = format!("for `{name}`, {what} differs between the host and the device");
+        for model in models.iter().filter(|model| model.items.contains_key(name)) {
             let mut rest = model.clone();
-            rest.leave_out(vec![(doubt.item.clone(), String::new())]);
+            rest.leave_out(vec![(name.clone(), String::new())]);
             let mut on_device = model.items.values().filter(|item| item.definition.device_name().is_some());
             if let Some(lost) = on_device.find(|item| !rest.items.contains_key(&item.name)) {
                 bail!(
-                    "no one Rust type fits `{}`: for `{}`, {} differs between the host and the device.\nLook for a flag that \
-                     only the host's compiler gets, such as `-Xcompiler=-fshort-enums`.",
-                    lost.name,
-                    doubt.item,
-                    doubt.what
+                    "no one Rust type fits `{}`: {difference}.\nLook for a flag that only the host's compiler gets, such \
+                     as `-Xcompiler=-fshort-enums`.",
+                    lost.name
                 );
             }
         }
+        crate::cargo::warn(&format!("{difference}, so it is left out of the bindings"));
     }
     Ok(())
 }
