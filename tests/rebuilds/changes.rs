@@ -53,8 +53,7 @@ pub fn options_files() {
 pub fn headers_that_appear_and_vanish() {
     for vendor in VENDORS {
         let project = with_kernels(vendor, OUTPUTS[1]);
-        // `__has_include` is noticed even in a folder that holds Rust.
-        project.gives("touch gpu/lib.rs", "optional=OPTIONAL");
+        project.gives("", "optional=OPTIONAL");
         project.gives("echo '#define OPTIONAL 1' > gpu/optional.h", "optional=1");
         project.gives("echo '#define BOTH 2' > first/both.h", "both=2");
         project.gives("rm gpu/optional.h first/both.h", "both=0");
@@ -72,13 +71,61 @@ pub fn headers_that_appear_and_vanish() {
     project.gives("rm asked.h", "a both=0 own=OWN");
 }
 
+pub fn a_header_whose_name_is_pasted_together() {
+    let project = with_kernels("cuda", OUTPUTS[1]);
+    let name = |stem| {
+        format!(
+            "#define QUOTE(x) #x\n#define FILE_OF(stem) QUOTE(deep/stem.h)\n#define FILE_NAME FILE_OF({stem})\n"
+        )
+    };
+    project.write("gpu/a.h", &format!("{}#include FILE_NAME\n", name("pasted")));
+    project
+        .write("gpu/b.h", &format!("{}#if __has_include(FILE_NAME)\n#define OWN 3\n#endif\n", name("asked")));
+    project.write("my headers/deep/pasted.h", "#define OWN 1\n");
+    project.gives("", "a both=0 own=1");
+    project.gives("mkdir first/deep; echo '#define OWN 2' > first/deep/pasted.h", "a both=0 own=2");
+    project.gives("touch first/deep/asked.h", "b both=0 own=3");
+}
+
+pub fn a_header_that_is_installed_in_the_system() {
+    let mut project = with_kernels("cuda", OUTPUTS[1]);
+    let (system, path) = (project.at("system"), std::env::var("PATH").unwrap());
+    project.write("bin/c++", &format!("#!/bin/sh\nPATH={path:?} exec c++ -isystem {system:?} \"$@\"\n"));
+    project.write("system/library.h", "#if __has_include(<extra.h>)\n#define OWN 1\n#endif\n");
+    project.write("gpu/a.h", "#include <library.h>\n");
+    let path = format!("{}:{path}", project.at("bin").display());
+    project.set("PATH", path).gives("chmod +x bin/c++", "a both=0 own=OWN");
+    project.gives("touch -d 2020-01-01 system/extra.h", "a both=0 own=1");
+}
+
+pub fn an_archive_of_the_device_link() {
+    for flags in
+        ["flag -Llibraries; flag -lcommon", "flag --library-path=libraries; flag -l; flag other,common"]
+    {
+        let project =
+            with_kernels("cuda", &format!("relocatable_device_code; {flags}; output fatbin; compile all"));
+        let links =
+            |change: &str| project.succeeds(&format!(": > commands; {change}; cargo check; cat commands"));
+        let archive = |text| {
+            format!(
+                "echo {text} > member; rm -f new.a; ar rc new.a member; touch -d 2020-01-01 new.a; mv new.a libraries/libcommon.a"
+            )
+        };
+        links(&format!(
+            "mkdir libraries; {}; cp libraries/libcommon.a libraries/libother.a",
+            archive("first")
+        ))
+        .with("--device-link");
+        links("touch calls").without("--device-link");
+        links(&archive("second")).with("--device-link").without(" -c ");
+    }
+}
+
 pub fn awkward_names() {
     let names = ["pri$ce.h", "two$$.h", "number#.h", "a: b.h", "é.h"];
     for (vendor, output) in [("cuda", OUTPUTS[0]), ("cuda", "output ptx; compile_each"), ("hip", OUTPUTS[1])]
     {
         let project = with_kernels(vendor, output);
-        // With Rust in the folder, only the headers themselves are watched.
-        project.write("gpu/lib.rs", "");
         project.write("gpu/a.h", &names.map(|name| format!("#include \"{name}\"\n")).concat());
         names.iter().for_each(|name| project.write(&format!("gpu/{name}"), &format!("// {name} 0\n")));
         project.compiles("", "a.cu b.cu");
@@ -89,16 +136,17 @@ pub fn awkward_names() {
 
 pub fn an_older_file_moved_into_place() {
     let project = with_kernels("cuda", OUTPUTS[1]);
-    project.gives("", "own=0");
+    project.gives("touch gpu/lib.rs", "own=0");
     project.gives(&format!("{}; mv staged gpu/a.h", stage("gpu/a.h", 1)), "own=1");
+    let source = "sed s/option=OPTION/option=7/ gpu/a.cu > old.cu; touch -d 2020-01-01 old.cu";
+    project.gives(&format!("{source}; mv old.cu gpu/a.cu"), "option=7");
     let other_folder = format!("{}; mkdir other; mv staged other/both.h", stage("my headers/both.h", 2));
     project.gives(&format!("{other_folder}; rm -r my*; mv other 'my headers'"), "both=2");
 }
 
 pub fn a_change_during_the_compilation() {
     let project = with_kernels("cuda", OUTPUTS[1]);
-    // With Rust in these folders, Cargo sees none of the changes.
-    project.succeeds("touch gpu/lib.rs 'my headers/lib.rs'; cp -r 'my headers' copy; cp -r copy again");
+    project.succeeds("cp -r 'my headers' copy; cp -r copy again");
     project.gives(&format!("{}; {}", set("copy/both.h", 2), set("again/both.h", 3)), "own=0");
     for (round, (change, mark)) in [
         ("mv staged gpu/a.h", "own=1"),

@@ -172,7 +172,7 @@ impl Kernels for Project {
         let target = format!("{}-unknown-linux-gnu", std::env::consts::ARCH);
         let build = format!(
             "out=$PWD/clean; rm -rf clean; mkdir clean
-            {settings} OUT_DIR=$out TARGET={target} HOST={target} OPT_LEVEL=0 CXX=c++ CMAKE_CUDA_COMPILER_LAUNCHER= \\
+            {settings} OUT_DIR=$out TARGET={target} HOST={target} OPT_LEVEL=0 CXX=c++ CARGO_PKG_NAME=clean CARGO_PKG_VERSION=0 CMAKE_CUDA_COMPILER_LAUNCHER= \\
                 CMAKE_HIP_COMPILER_LAUNCHER= {} as-build-script > clean/output
             if grep ^cargo::error clean/output; then exit 1; fi",
             this_program()

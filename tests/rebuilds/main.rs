@@ -42,6 +42,9 @@ fn main() {
         changes::a_header_of_one_pass: [];
         changes::options_files: [];
         changes::headers_that_appear_and_vanish: [];
+        changes::a_header_whose_name_is_pasted_together: [];
+        changes::a_header_that_is_installed_in_the_system: [];
+        changes::an_archive_of_the_device_link: [];
         changes::awkward_names: [];
         changes::an_older_file_moved_into_place: [];
         changes::a_change_during_the_compilation: [];
@@ -56,6 +59,8 @@ fn main() {
         toolkits::any_link_on_the_way_is_followed: [];
         toolkits::another_release_in_the_same_place: [];
         toolkits::a_wrapper_script_on_the_path: [];
+        toolkits::a_link_on_the_path: [];
+        toolkits::one_that_is_installed_where_it_wins: [];
         sequences::without_a_cache: [];
         sequences::under_the_careless_cache: [];
         sequences::under_ccache: [Probe(why_no_ccache)];

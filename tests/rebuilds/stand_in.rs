@@ -33,7 +33,7 @@ impl Invocation {
                 "-o" => self.output = Some(value()),
                 "-MF" => self.rule = Some(value()),
                 "-Xclang" => self.for_clang.push(value()),
-                "-x" | "-ccbin" | "-L" => drop(value()),
+                "-x" | "-ccbin" | "-L" | "-l" => drop(value()),
                 "-I" | "-D" | "-isystem" | "-idirafter" | "-include" | "-imacros" => {
                     self.passed_on.push(format!("{flag} '{}'", value()));
                 }
@@ -94,7 +94,7 @@ pub fn run(is_hipcc: bool, arguments: &[String]) {
 
     let own = if is_hipcc { "-D__HIP__" } else { "-D__NVCC__" };
     let mut passes: Vec<_> = call.passes.iter().map(|macros| format!("{own} {macros}")).collect();
-    if call.has("-E") && !is_hipcc {
+    if call.has("-E") && !is_hipcc && !passes.is_empty() {
         passes.truncate(1);
     } else if !call.has("--ptx") && !call.has("--cuda-device-only") {
         passes.push(own.into());

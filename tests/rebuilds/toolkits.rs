@@ -61,3 +61,23 @@ pub fn a_wrapper_script_on_the_path() {
         .with("found 99.0");
     project.succeeds(&format!("sed -i s/first/second/ tools/bin/nvcc; {build}")).with("found 99.1");
 }
+
+const BY_PATH: &str =
+    "env -u CUDA_PATH -u CUDAToolkit_ROOT PATH=\"$PWD/earlier/bin:$PWD/tools/bin:$PATH\" cargo check -v";
+
+fn with_a_link_to_nvcc() -> Project {
+    let project = with_two_toolkits(".", "bin/nvcc");
+    let link = "chmod +x */bin/nvcc; mkdir -p tools/bin; ln -s ../../first/bin/nvcc tools/bin";
+    project.succeeds(&format!("{link}; {BY_PATH}")).with("found 99.0");
+    project.succeeds(BY_PATH).without("Running");
+    project
+}
+
+pub fn a_link_on_the_path() {
+    let repoint = "ln -sf ../../second/bin/nvcc tools/bin";
+    with_a_link_to_nvcc().succeeds(&format!("{repoint}; {BY_PATH}")).with("found 99.1");
+}
+
+pub fn one_that_is_installed_where_it_wins() {
+    with_a_link_to_nvcc().succeeds(&format!("mv second earlier; {BY_PATH}")).with("found 99.1");
+}
