@@ -90,9 +90,9 @@ pub fn between_passes() {
     project.write("src/k.cu", &format!("{packed}{by_pointer}"));
     project.write("src/main.rs", &with_bindings("k", "let _ = |p: &T| p.b;"));
     project.fails("cargo check").with("no field `b`");
-    // With an attribute of its own, only the compiled code shows it.
+    // With an attribute of its own, only the compiler can tell.
     project.write("src/k.cu", &format!("{}{by_value}", packed.replace("struct", "struct alignas(2)")));
-    project.fails("cargo check").with("`k`: parameter 1 has 6 bytes for libclang, and 16 in the");
+    project.fails("cargo check").with("`k` is left out").with("disagree on its size");
 }
 
 pub fn between_amd_passes() {

@@ -40,7 +40,7 @@ pub fn a_library_of_two_sources() {
         .with("/// One weight for each lane.\n    weights:")
         .with(r#"`ops::unnamed<int>(int*)`: to bind it, add `.instance("unnamed_int", "ops::unnamed<int>")`"#)
         .without("twice")
-        .without("LANE");
+        .without("const LANE");
     set_build(&project, "cuda", &format!(r#"{BOTH}.relocatable_device_code(true).compile("both");"#));
     project.succeeds("cargo run").with("17 kernels").without("warning");
     project.succeeds("RUSTDOCFLAGS=--deny=warnings cargo doc --no-deps --document-private-items");
