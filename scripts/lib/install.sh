@@ -68,6 +68,11 @@ cuda_conda() {
         cuda-nvvm-impl cuda-profiler-api cuda-cccl cuda-nvrtc-dev
 }
 
+# conda_gcc VERSION: prints the C++ compiler. Its C library is one that every nvcc can read.
+conda_gcc() {
+    echo "$(install_once "gcc-$1" "conda-forge's GCC $1" conda_into "gxx_linux-64=$1" sysroot_linux-64=2.28)/bin/x86_64-conda-linux-gnu-g++"
+}
+
 # conda_rust VERSION [TARGET]
 conda_rust() {
     install_once "rust-$1${2:+-$2}" "conda-forge's Rust $1" conda_into "rust=$1" ${2:+"rust-std-$2=$1"}

@@ -11,7 +11,7 @@ default_cuda=13.0
 cuda_under_hip=12.9
 # The commits whose interface and saved bindings every later one must keep. Each wrote the next format of those.
 # shellcheck disable=SC2034 # the scripts that source this use it
-releases=(a53f1ab e55678f)
+releases=(a53f1ab e55678f 2bce469)
 
 doctor() { cargo run --quiet --package cuda-hip-build --no-default-features --bin cuda-hip-doctor -- "$@"; }
 
