@@ -46,7 +46,7 @@ fn policy(build: &Build) -> Result<()> {
         .skip("RESOURCE_ABI_*", "it only builds the names of a struct's versions")
         .try_write("cuda-driver")?;
     #[cfg(feature = "link")]
-    cuda_hip_build::sys::link::driver(&cuda, build.target(), &driver.contents.names)?;
+    cuda_hip_build::sys::driver_stub::link(&cuda, build.target(), driver.contents.names.symbols())?;
 
     if feature("nvrtc") {
         Bindings::cuda()

@@ -2,7 +2,7 @@
 
 use cuda_hip_build::sys::quirks::{Foundation, Inline, Language, PerThread, Quirks};
 use cuda_hip_build::sys::{
-    Build, Parts, Upstream, bit_patterns, export, feature, libraries, link, locate, unusable, warn,
+    Api, Build, Parts, Upstream, bit_patterns, export, feature, libraries, link, locate, unusable, warn,
 };
 use cuda_hip_build::{Bindings, Result, Toolkit};
 
@@ -32,7 +32,7 @@ fn quirks() -> Quirks {
 fn policy(build: &Build) -> Result<()> {
     let cuda = Toolkit::cuda()?;
     cuda.export("")?;
-    let in_toolkit = |fault| unusable("CUDA", &cuda, fault);
+    let in_toolkit = |fault| unusable(Api::Cuda, &cuda, fault);
 
     if build.generates_cuda()? {
         locate::check_runtime(&cuda, build.target()).map_err(in_toolkit)?;
@@ -56,10 +56,10 @@ fn policy(build: &Build) -> Result<()> {
     ])?;
 
     if cuda.root.is_none() {
-        return link::impossible("CUDA", &cuda);
+        return link::impossible(Api::Cuda, &cuda);
     }
     let cudart = libraries::cudart(&cuda, build.target(), feature("shared")).map_err(in_toolkit)?;
-    warn(&locate::older_than_bindings("CUDA", &cuda).unwrap_or_default());
+    warn(&locate::older_than_bindings(Api::Cuda, &cuda).unwrap_or_default());
     export("CUDART", if cudart.is_static { "static" } else { "shared" });
     link::library(&cudart, build.target(), "RPATH").map(drop)
 }

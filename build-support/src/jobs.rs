@@ -1,6 +1,6 @@
 //! Runs work in parallel, within the limit that Cargo sets for the whole build.
 
-use crate::error::{Result, error};
+use cuda_hip_toolkit::{Result, error};
 use jobserver::Client;
 use std::sync::{LazyLock, mpsc};
 
@@ -55,7 +55,7 @@ pub fn for_each<T: Send>(items: Vec<T>, most: usize, work: &(dyn Fn(T) -> Result
                 Event::Token(token) => tokens.push(token),
                 Event::Finished(result) => {
                     running -= 1;
-                    failures.extend(result.err().map(|failure| failure.0));
+                    failures.extend(result.err().map(|failure| failure.to_string()));
                 }
             }
         }

@@ -15,17 +15,9 @@
 #![warn(missing_docs)]
 
 mod bindings;
-#[allow(missing_docs)] // parts of these are public only through `sys`
-mod cargo;
 #[cfg(feature = "check")]
 #[allow(missing_docs)]
 mod check;
-mod dependent;
-#[allow(missing_docs)]
-mod environment;
-mod error;
-#[allow(missing_docs)]
-mod files;
 #[cfg(feature = "kernels")]
 mod jobs;
 #[cfg(feature = "kernels")]
@@ -33,17 +25,11 @@ mod kernels;
 mod sources;
 #[doc(hidden)]
 pub mod sys;
-#[allow(missing_docs)]
-mod target;
-mod toolkit;
-mod version;
 
 pub use bindings::{Bindings, Generated};
 #[cfg(feature = "check")]
 pub use check::Check;
-pub use dependent::{emit_cfgs, emit_rpath};
-pub use error::{Error, Result};
+pub use cuda_hip_toolkit::dependent::{emit_cfgs, emit_rpath};
+pub use cuda_hip_toolkit::{Error, HipPlatform, Result, Toolkit, Version};
 #[cfg(feature = "kernels")]
 pub use kernels::{Kernels, Output};
-pub use toolkit::{HipPlatform, Toolkit};
-pub use version::Version;

@@ -3,20 +3,19 @@
 // Without some of the crate's features, parts of this module are unused.
 #![cfg_attr(not(all(feature = "bindgen", feature = "check")), allow(dead_code))]
 
-use crate::error::{Result, bail};
-use crate::{HipPlatform, Toolkit, Version, cargo, files};
+use cuda_hip_toolkit::{Api, HipPlatform, Result, Toolkit, Version, bail, cargo, files};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
-    pub is_hip: bool,
+    pub api: Api,
     pub include_dirs: Vec<PathBuf>,
     defines: Vec<(String, String)>,
 }
 
 impl Sources {
     pub fn hip() -> Self {
-        Self { is_hip: true, ..Self::default() }
+        Self { api: Api::Hip, ..Self::default() }
     }
 
     pub fn include(&mut self, dir: &Path) {
@@ -27,16 +26,15 @@ impl Sources {
         self.defines.push((name.into(), value.unwrap_or("1").into()));
     }
 
-    pub fn product(&self) -> &'static str {
-        if self.is_hip { "HIP" } else { "CUDA" }
-    }
-
     pub fn platform(&self) -> Result<Option<HipPlatform>> {
-        self.is_hip.then(HipPlatform::of_dependency).transpose()
+        (self.api == Api::Hip).then(HipPlatform::of_dependency).transpose()
     }
 
     pub fn toolkit(&self) -> Result<Toolkit> {
-        if self.is_hip { Toolkit::hip() } else { Toolkit::cuda() }
+        match self.api {
+            Api::Cuda => Toolkit::cuda(),
+            Api::Hip => Toolkit::hip(),
+        }
     }
 
     /// The toolkit whose compiler and runtime serve these sources, which for HIP on NVIDIA is CUDA.
@@ -101,7 +99,10 @@ impl Sources {
 
     /// What gives a host compiler the names that a device compiler starts with, such as `float4`.
     pub fn runtime_include(&self) -> &'static str {
-        if self.is_hip { "#include <hip/hip_runtime.h>\n" } else { "#include <cuda_runtime.h>\n" }
+        match self.api {
+            Api::Cuda => "#include <cuda_runtime.h>\n",
+            Api::Hip => "#include <hip/hip_runtime.h>\n",
+        }
     }
 }
 

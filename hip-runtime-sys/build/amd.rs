@@ -3,7 +3,7 @@
 use cuda_hip_build::Result;
 use cuda_hip_build::sys::quirks::{Foundation, Inline, Loading, PerThread, Quirks};
 use cuda_hip_build::sys::{
-    Build, Upstream, bit_patterns, export, feature, libraries, link, locate, unusable, warn,
+    Api, Build, Upstream, bit_patterns, export, feature, libraries, link, locate, unusable, warn,
 };
 
 /// AMD's C declarations of `float4` and its kind lack the alignment that C++ and kernels give them.
@@ -31,12 +31,12 @@ pub fn bind(build: &Build, foundation: Foundation) -> Result<()> {
     Upstream::offer(&[crate::offered(names.clone()).with_types(include!("../src/halves.rs"))])?;
 
     if feature("link") && hip.root.is_none() {
-        link::impossible("HIP", hip)?;
+        link::impossible(Api::Hip, hip)?;
     } else if feature("link") {
-        warn(&locate::older_than_bindings("HIP", hip).unwrap_or_default());
+        warn(&locate::older_than_bindings(Api::Hip, hip).unwrap_or_default());
         export("LINKED", "amdhip64");
         link::library(
-            &libraries::amdhip64(hip, target).map_err(|fault| unusable("HIP", hip, fault))?,
+            &libraries::amdhip64(hip, target).map_err(|fault| unusable(Api::Hip, hip, fault))?,
             target,
             "RPATH",
         )?;

@@ -1,7 +1,7 @@
 //! HIP on NVIDIA: only inline functions over CUDA, which `Bindings` compiles.
 
 use cuda_hip_build::sys::quirks::{Foundation, Inline, PerThread, Quirks};
-use cuda_hip_build::sys::{Build, NameKind, Upstream, export, feature, locate, unusable};
+use cuda_hip_build::sys::{Api, Build, NameKind, Upstream, export, feature, locate, unusable};
 use cuda_hip_build::{Result, Toolkit};
 
 const PER_THREAD: &str = "CUDA_API_PER_THREAD_DEFAULT_STREAM";
@@ -78,5 +78,5 @@ fn require_cuda_headers(cuda: &Toolkit) -> Result<()> {
         (_, 11) => &["cuda_profiler_api.h"],
         _ => &["cuda_profiler_api.h", "nv/target"],
     };
-    locate::require_headers(cuda, headers).map_err(|fault| unusable("CUDA", cuda, fault))
+    locate::require_headers(cuda, headers).map_err(|fault| unusable(Api::Cuda, cuda, fault))
 }

@@ -1,7 +1,6 @@
 //! Reads what a library exports and which others it needs. A library may be a gigabyte, so only its tables are read.
 
-use crate::error::{Result, error};
-use crate::files;
+use cuda_hip_toolkit::{Result, error, files};
 use object::read::archive::ArchiveFile;
 use object::{NameOrOrdinal, Object, ObjectSymbol, ReadCache};
 use std::fs::File;

@@ -5,7 +5,7 @@
 use super::model::{
     DefaultValue, Definition, Enum, Field, Item, Model, Record, Role, Signature, Type, Value,
 };
-use crate::target::Target;
+use cuda_hip_toolkit::Target;
 use std::collections::HashSet;
 
 pub struct Difference {
@@ -25,18 +25,18 @@ impl Difference {
 type Compared = Result<(), Difference>;
 
 /// Finds what is known to differ.
-pub fn items(sides: [(&Model, &Item); 2]) -> Compared {
-    compare(sides, false)
+pub fn items(sides: [(&Model, &Item); 2], target: &Target) -> Compared {
+    compare(sides, target, false)
 }
 
 /// Whether one item can serve for both. A struct whose fields are left out on one side may have any there, so it cannot.
-pub fn are_interchangeable(sides: [(&Model, &Item); 2]) -> bool {
-    compare(sides, true).is_ok()
+pub fn are_interchangeable(sides: [(&Model, &Item); 2], target: &Target) -> bool {
+    compare(sides, target, true).is_ok()
 }
 
-fn compare(sides: [(&Model, &Item); 2], needs_proof: bool) -> Compared {
+fn compare(sides: [(&Model, &Item); 2], target: &Target, needs_proof: bool) -> Compared {
     let mut comparison =
-        Comparison { models: sides.map(|(model, _)| model), needs_proof, started: HashSet::new() };
+        Comparison { models: sides.map(|(model, _)| model), target, needs_proof, started: HashSet::new() };
     comparison.items(sides.map(|(_, item)| item))
 }
 
@@ -59,6 +59,7 @@ fn within(step: impl FnOnce() -> String, compared: Compared) -> Compared {
 
 struct Comparison<'a> {
     models: [&'a Model; 2],
+    target: &'a Target,
     /// Whether what cannot be compared counts as a difference.
     needs_proof: bool,
     /// The pairs of types that are being compared or have agreed. A struct may point to itself.
@@ -150,7 +151,7 @@ impl<'a> Comparison<'a> {
                 self.types([a, b])
             }
             [Type::Callback(a), Type::Callback(b)] => self.signatures([a, b]),
-            others => same(others, |of_type| describe_type(of_type, &self.models[0].target)),
+            others => same(others, |of_type| describe_type(of_type, self.target)),
         }
     }
 

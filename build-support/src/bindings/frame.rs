@@ -4,9 +4,8 @@ use super::Status;
 use super::names::identifier;
 use super::quirks::Loading;
 use super::request::Request;
-use crate::cargo;
-use crate::error::Result;
-use crate::toolkit::libraries::Lazy;
+use cuda_hip_toolkit::libraries::Lazy;
+use cuda_hip_toolkit::{Result, cargo};
 use std::path::PathBuf;
 
 fn literals(paths: &[PathBuf]) -> Result<String> {

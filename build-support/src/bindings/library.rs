@@ -3,10 +3,8 @@
 use super::names::metadata_key;
 use super::quirks::Loading;
 use super::request::Request;
-use crate::error::{Error, Result, bail};
-use crate::toolkit::libraries::{self, Lazy, Linked};
-use crate::toolkit::link;
-use crate::{Toolkit, cargo, dependent, files};
+use cuda_hip_toolkit::libraries::{self, Lazy, Linked};
+use cuda_hip_toolkit::{Error, Result, Toolkit, bail, cargo, dependent, files, link};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -150,7 +148,7 @@ fn link_shared(request: &Request, name: &str, library: &str, file: Option<PathBu
             println!("cargo::rustc-link-lib=dylib:+verbatim={library}")
         }
         None if request.foundation.toolkit.root.is_none() => {
-            link::impossible(request.builder.sources.product(), &request.foundation.toolkit)?
+            link::impossible(request.builder.sources.api, &request.foundation.toolkit)?
         }
         None => return missing(request, library),
     }

@@ -2,6 +2,7 @@
 
 use super::compare;
 use super::model::{Definition, Item, Model};
+use cuda_hip_toolkit::Target;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub struct Part {
@@ -22,9 +23,9 @@ struct Claim<'a> {
 /// The name in the merged model, and the last word of the path through its namespaces.
 type NewName = (String, String);
 
-pub fn merge(parts: Vec<Part>) -> Model {
+pub fn merge(parts: Vec<Part>, target: &Target) -> Model {
     let mut merged = Model::default();
-    for (new_names, Part { mut model, .. }) in new_names(&parts).into_iter().zip(parts) {
+    for (new_names, Part { mut model, .. }) in new_names(&parts, target).into_iter().zip(parts) {
         for (mut path, name) in std::mem::take(&mut model.namespaced) {
             let Some((name, label)) = new_names.get(&name).cloned() else { continue };
             path.pop();
@@ -55,8 +56,8 @@ pub fn merge(parts: Vec<Part>) -> Model {
 }
 
 /// For each part, by its own names.
-fn new_names(parts: &[Part]) -> Vec<HashMap<String, NewName>> {
-    let mut labels = Vec::from_iter(meanings_by_label(parts));
+fn new_names(parts: &[Part], target: &Target) -> Vec<HashMap<String, NewName>> {
+    let mut labels = Vec::from_iter(meanings_by_label(parts, target));
     // A name that is not contested stays as it is, so those are given out first.
     labels.sort_by_key(|(_, meanings)| meanings.len() > 1);
     let (mut new_names, mut taken) = (vec![HashMap::new(); parts.len()], HashSet::new());
@@ -81,7 +82,7 @@ fn new_names(parts: &[Part]) -> Vec<HashMap<String, NewName>> {
 }
 
 /// For each name without its namespaces, the different things that it means, each with the parts' claims to it.
-fn meanings_by_label(parts: &[Part]) -> BTreeMap<String, Vec<Vec<Claim<'_>>>> {
+fn meanings_by_label<'a>(parts: &'a [Part], target: &Target) -> BTreeMap<String, Vec<Vec<Claim<'a>>>> {
     let mut labels = BTreeMap::<_, Vec<Vec<Claim>>>::new();
     for (part, Part { model, .. }) in parts.iter().enumerate() {
         let paths = model.paths();
@@ -93,7 +94,10 @@ fn meanings_by_label(parts: &[Part]) -> BTreeMap<String, Vec<Vec<Claim<'_>>>> {
                 !matches!(item.definition, Definition::Function(_) | Definition::DeviceVariable { .. })
                     && other.part != part
                     && other.namespaces == namespaces
-                    && compare::are_interchangeable([(model, item), (&parts[other.part].model, other.item)])
+                    && compare::are_interchangeable(
+                        [(model, item), (&parts[other.part].model, other.item)],
+                        target,
+                    )
             };
             let known = meanings.iter().position(|claims| claims.iter().rev().all(is_same));
             let claim = Claim { part, name, namespaces, item };

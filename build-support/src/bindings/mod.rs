@@ -41,9 +41,8 @@ pub mod write;
 
 pub use request::cannot_compile_over;
 
-use crate::cargo;
-use crate::error::Result;
 use crate::sources::Sources;
+use cuda_hip_toolkit::{Result, Toolkit, Version, cargo};
 use quirks::{Foundation, Quirks};
 use std::path::{Path, PathBuf};
 
@@ -270,12 +269,12 @@ impl Bindings {
     }
 
     fn standing_on(&self, toolkit_headers: &[PathBuf]) -> Self {
-        let absent = crate::Toolkit::absent(crate::Version::new(0, 0));
-        let toolkit = crate::Toolkit { include_dirs: toolkit_headers.into(), ..absent };
+        let mut toolkit = Toolkit::absent(Version::new(0, 0));
+        toolkit.include_dirs = toolkit_headers.into();
         Self { foundation: Some(Foundation::on(toolkit)), ..self.clone() }
     }
 
     fn request_for(&self, target: &str, scratch: &Path) -> Result<request::Request<'_>> {
-        request::Request::new(self, crate::target::Target(target.into()), scratch.into(), true)
+        request::Request::new(self, cuda_hip_toolkit::Target(target.into()), scratch.into(), true)
     }
 }

@@ -2,7 +2,6 @@
 
 use super::parameters::Parameter;
 pub use super::primitive::Primitive;
-use crate::target::Target;
 #[cfg(feature = "kernels")]
 use nanoserde::{DeBin, SerBin};
 use std::collections::BTreeMap;
@@ -390,7 +389,6 @@ impl Omission {
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "kernels", derive(SerBin, DeBin))]
 pub struct Model {
-    pub target: Target,
     pub items: BTreeMap<String, Item>,
     /// The name of the item at each path through the modules that stand for namespaces.
     pub namespaced: BTreeMap<Vec<String>, String>,

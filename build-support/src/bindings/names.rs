@@ -1,7 +1,6 @@
 //! The list of what a set of bindings defines, for the bindings that build on it.
 
-use crate::error::{Result, error};
-use crate::{cargo, files};
+use cuda_hip_toolkit::{Result, cargo, error, files};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;

@@ -1,6 +1,7 @@
 //! The numbers that Rust has built in, and its names for C's integers.
 
-use crate::target::Target;
+use Primitive::*;
+use cuda_hip_toolkit::Target;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,8 +26,6 @@ pub enum Primitive {
     LongLong,
     ULongLong,
 }
-
-use Primitive::*;
 
 const NAMES: [(Primitive, &str); 16] = [
     (Bool, "bool"),

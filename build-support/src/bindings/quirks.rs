@@ -1,8 +1,8 @@
 //! What the three -sys crates and `Kernels` tell `Bindings` that no user needs to: a toolkit, and a vendor's quirks.
 
 use super::names::Upstream;
-use crate::toolkit::libraries::Lazy;
-use crate::{HipPlatform, Toolkit};
+use cuda_hip_toolkit::libraries::Lazy;
+use cuda_hip_toolkit::{HipPlatform, Toolkit};
 
 /// What bindings stand on. Other crates get it from their dependency on a -sys crate.
 #[derive(Clone, Debug)]

@@ -1,8 +1,7 @@
 //! Finds the name by which a crate knows a dependency. Cargo tells that to rustc and not to a build script, so it is read
 //! from the manifest.
 
-use crate::error::{Result, error};
-use crate::{cargo, files};
+use cuda_hip_toolkit::{Result, cargo, error, files};
 use std::path::{Path, PathBuf};
 use toml_span::Value;
 

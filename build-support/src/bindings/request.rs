@@ -3,10 +3,8 @@
 use super::names::{NameKind, Upstream};
 use super::quirks::{Foundation, Language, Quirks};
 use super::{Bindings, Status};
-use crate::error::{Error, Result, bail, error};
-use crate::target::Target;
-use crate::toolkit::{DRIVER, HIP, RUNTIME, is_exported, is_vendors_file, locate};
-use crate::{HipPlatform, Toolkit, files};
+use cuda_hip_toolkit::toolkit::{DRIVER, HIP, RUNTIME, is_exported, is_vendors_file};
+use cuda_hip_toolkit::{Api, Error, HipPlatform, Result, Target, Toolkit, bail, error, files, locate};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -52,9 +50,9 @@ pub struct Request<'a> {
 
 /// The prefix of the `DEP_*` variables of the -sys crate that bindings stand on, and its name.
 fn sys_crate(builder: &Bindings) -> Result<(&'static str, &'static str)> {
-    let crates: &[_] = match builder.sources.is_hip {
-        true => &[(HIP, "hip_runtime_sys")],
-        false => &[(RUNTIME, "cuda_runtime_sys"), (DRIVER, "cuda_driver_sys"), (HIP, "hip_runtime_sys")],
+    let crates: &[_] = match builder.sources.api {
+        Api::Hip => &[(HIP, "hip_runtime_sys")],
+        Api::Cuda => &[(RUNTIME, "cuda_runtime_sys"), (DRIVER, "cuda_driver_sys"), (HIP, "hip_runtime_sys")],
     };
     crates
         .iter()
@@ -160,9 +158,10 @@ impl<'a> Request<'a> {
         let own = self.foundation.support.trim_end_matches("__support").to_owned();
         let here = match self.builder.foundation {
             Some(_) => None,
-            None => {
-                renamed(&crate::cargo::variable(&format!("{}CUDA_HIP_PACKAGE", sys_crate(self.builder)?.0))?)?
-            }
+            None => renamed(&cuda_hip_toolkit::cargo::variable(&format!(
+                "{}CUDA_HIP_PACKAGE",
+                sys_crate(self.builder)?.0
+            ))?)?,
         };
         Ok((own.clone(), here.map_or(own, |name| format!("::{name}::"))))
     }

@@ -27,9 +27,7 @@
 use super::names::{NameKind, Names};
 use super::parameters::Expectation;
 use super::quirks::WRAPPER_MARK;
-use crate::environment::Environment;
-use crate::error::{Result, bail, error};
-use crate::{Version, cargo, files};
+use cuda_hip_toolkit::{Api, Environment, Result, Version, bail, cargo, error, files};
 use std::path::{Path, PathBuf};
 
 const SIGNATURE: &str = "cuda-hip-bindings";
@@ -86,11 +84,11 @@ pub fn is_on_docs_rs(environment: &Environment) -> Result<bool> {
     Ok(environment.setting("DOCS_RS")?.is_some())
 }
 
-/// The folder that `CUDA_HIP_BINDINGS` names, unless it holds only the other product's bindings. On docs.rs it is
+/// The folder that `CUDA_HIP_BINDINGS` names, unless it holds only the other API's bindings. On docs.rs it is
 /// otherwise the package's own.
-pub fn folder_for(product: &str, environment: &Environment) -> Result<Option<PathBuf>> {
+pub fn folder_for(api: Api, environment: &Environment) -> Result<Option<PathBuf>> {
     let (cuda, hip) = (&["cuda-driver", "cuda-runtime"], &["hip-amd", "hip-nvidia"]);
-    let (own, other) = if product == "CUDA" { (cuda, hip) } else { (hip, cuda) };
+    let (own, other) = if api == Api::Cuda { (cuda, hip) } else { (hip, cuda) };
     let holds = |dir: &Path, names: &[&str]| names.iter().any(|name| file_in(dir, name).exists());
     let Some(dir) = environment.path("CUDA_HIP_BINDINGS")? else {
         let package =
@@ -223,7 +221,7 @@ impl Saved {
             Self::parse(&file, name, text.trim_end())
                 .or_else(|_| Self::parse(&file, name, &without_trailing_space(&text)))
         });
-        saved.map_err(|cause| refusal(&file, &cause.0))
+        saved.map_err(|cause| refusal(&file, &cause.to_string()))
     }
 
     fn parse(file: &Path, name: &str, text: &str) -> Result<Self> {
@@ -305,7 +303,7 @@ impl Saved {
     }
 }
 
-pub fn refusal(file: &Path, cause: &str) -> crate::Error {
+pub fn refusal(file: &Path, cause: &str) -> cuda_hip_toolkit::Error {
     error!(
         "CUDA_HIP_BINDINGS: cannot use {}: {cause}.\nSave the bindings again: build with CUDA_HIP_SAVE_BINDINGS \
          set to that folder, with the same target, features and HIP_PLATFORM.",
@@ -314,6 +312,6 @@ pub fn refusal(file: &Path, cause: &str) -> crate::Error {
 }
 
 /// The name that tells the two HIP platforms apart.
-pub fn name_for(name: &str, platform: Option<crate::HipPlatform>) -> String {
+pub fn name_for(name: &str, platform: Option<cuda_hip_toolkit::HipPlatform>) -> String {
     platform.map_or(name.into(), |platform| format!("{name}-{}", platform.name()))
 }

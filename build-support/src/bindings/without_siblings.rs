@@ -3,7 +3,7 @@
 
 use super::request::Request;
 use super::saved::Contents;
-use crate::error::{Result, bail};
+use cuda_hip_toolkit::{Result, bail};
 use std::path::Path;
 
 pub fn exports(_: &Path) -> Result<Vec<String>> {

@@ -8,9 +8,8 @@ use super::names::{NameKind, identifier, wrapper_suffix};
 use super::quirks::{INLINE_C_FLAGS, Inline, Language, WRAPPER_MARK};
 use super::request::Request;
 use super::saved::Contents;
-use crate::error::{Result, bail};
-use crate::toolkit::link;
-use crate::{files, sources};
+use crate::sources;
+use cuda_hip_toolkit::{Result, bail, files, host_compiler, link, programs};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
@@ -19,8 +18,7 @@ pub fn compile(request: &Request, name: &str, contents: &Contents) -> Result<Str
     let foundation = &request.foundation;
     let toolkits = [&foundation.toolkit].into_iter().chain(&foundation.cuda_under_hip);
     if toolkits.into_iter().any(|toolkit| toolkit.root.is_none()) {
-        return link::impossible(request.builder.sources.product(), &foundation.toolkit)
-            .map(|()| String::new());
+        return link::impossible(request.builder.sources.api, &foundation.toolkit).map(|()| String::new());
     }
     if request.headers.len() < request.builder.headers.len() {
         bail!(
@@ -66,10 +64,8 @@ pub fn compile(request: &Request, name: &str, contents: &Contents) -> Result<Str
     }
     let needs_cpp =
         undefined.iter().any(|symbol| ["_Z", "__cxa", "__gxx"].iter().any(|start| symbol.starts_with(start)));
-    cc::Build::new()
-        .cpp(needs_cpp)
-        .objects(objects)
-        .try_compile(&format!("{}_wrappers", identifier(name)))?;
+    let language = if needs_cpp { cuda_hip_toolkit::Language::Cpp } else { cuda_hip_toolkit::Language::C };
+    host_compiler::link_archive(&format!("{}_wrappers", identifier(name)), &objects, language, None)?;
     Ok(rust)
 }
 
@@ -94,23 +90,13 @@ fn compile_one(request: &Request, stem: PathBuf, source: &str) -> Result<PathBuf
     let is_c = request.quirks.language == Language::C;
     let (file, object) = (stem.with_extension(if is_c { "c" } else { "cpp" }), stem.with_extension("o"));
     files::write(&file, source)?;
-    let mut build = cc::Build::new();
+    let language = if is_c { cuda_hip_toolkit::Language::C } else { cuda_hip_toolkit::Language::Cpp };
     // They are optimised whatever the profile, because they stand between every call and the library.
-    build.cpp(!is_c).std(if is_c { "c11" } else { "c++17" }).opt_level(2).debug(false).warnings(false);
-    build.includes(&request.include_dirs);
-    for (name, value) in &request.defines {
-        build.define(name, value.as_str());
-    }
-    let tool = build.try_get_compiler()?;
+    let tool = host_compiler::for_headers(language, 2, &request.include_dirs, &request.defines)?;
     let mut command = tool.to_command();
-    command.args(&request.builder.flags);
-    match tool.is_like_msvc() {
-        true => command.args(["/w", "/GL-", &format!("/Fo{}", object.display())]),
-        false => command
-            .args(if is_c { &INLINE_C_FLAGS[..] } else { &[] })
-            .args(["-w", "-fno-lto", "-o"])
-            .arg(&object),
-    };
-    files::run(command.arg("-c").arg(file)).map_err(|failure| request.cannot_compile(&failure.0))?;
+    command.args(&request.builder.flags).args(host_compiler::readable_object_flags(&tool));
+    command.args(if is_c && !tool.is_like_msvc() { &INLINE_C_FLAGS[..] } else { &[] });
+    command.args(host_compiler::output_flags(tool.is_like_msvc(), &object)).arg(file);
+    programs::run(&mut command).map_err(|failure| request.cannot_compile(&failure.to_string()))?;
     Ok(object)
 }

@@ -2,18 +2,19 @@
 
 #[cfg(not(feature = "siblings"))]
 use super::binaries::{compile_wrappers, renamed};
+use super::model::Model;
 use super::names::metadata_key;
+#[cfg(feature = "siblings")]
+use super::renames::of as renamed;
 use super::request::Request;
 use super::saved::{self, Contents, Purpose, Saved};
-use super::{Bindings, Generated, Status, frame, library};
 #[cfg(feature = "siblings")]
-use super::{renames::of as renamed, wrappers::compile as compile_wrappers};
-use crate::environment::Environment;
-use crate::error::{Result, bail};
-use crate::{cargo, files};
-use std::path::PathBuf;
+use super::wrappers::compile as compile_wrappers;
+use super::{Bindings, Generated, Status, frame, library};
+use cuda_hip_toolkit::{Environment, Result, bail, cargo, files};
 #[cfg(feature = "bindgen")]
-use {super::model::Model, std::collections::BTreeSet};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 pub fn write(builder: &Bindings, name: &str) -> Result<Generated> {
     if builder.headers.is_empty() {
@@ -69,7 +70,7 @@ impl<'a> Writing<'a> {
     pub fn start(builder: &'a Bindings, name: &'a str) -> Result<Self> {
         let environment = Environment::of_build_script()?;
         let (from, to) = (
-            saved::folder_for(builder.sources.product(), &environment)?,
+            saved::folder_for(builder.sources.api, &environment)?,
             environment.path("CUDA_HIP_SAVE_BINDINGS")?,
         );
         let is_on_docs_rs = saved::is_on_docs_rs(&environment)?;
@@ -237,10 +238,10 @@ fn generate(request: &mut Request, _: &str) -> Result<(Contents, Declared)> {
 }
 
 #[cfg(not(feature = "bindgen"))]
-pub fn cannot_generate(request: &Request) -> crate::Error {
-    crate::error::error!(
+pub fn cannot_generate(request: &Request) -> cuda_hip_toolkit::Error {
+    cuda_hip_toolkit::error!(
         "the feature `bindgen` is off and CUDA_HIP_BINDINGS is not set to saved {} bindings. Turn the feature on, or \
          set the variable to a folder that a build with CUDA_HIP_SAVE_BINDINGS wrote.",
-        request.builder.sources.product()
+        request.builder.sources.api
     )
 }

@@ -1,7 +1,7 @@
 //! Reads the answers that describe.h has put in an object file.
 
 use super::spellings::Spellings;
-use crate::error::{Result, error};
+use cuda_hip_toolkit::{Result, error};
 use object::{Object, ObjectComdat, ObjectSection, ObjectSymbol, RelocationTarget, SectionIndex};
 use std::collections::{HashMap, HashSet};
 

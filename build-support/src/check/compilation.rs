@@ -4,9 +4,8 @@ use super::answers::{Answers, PREFIX};
 use super::inventory::{Inventory, Origin};
 use super::questions::Question;
 use super::tokens::words_in;
-use crate::error::Result;
-use crate::files;
 use crate::kernels::{Device, refusals};
+use cuda_hip_toolkit::{Result, files, host_compiler, programs};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -32,7 +31,7 @@ pub struct Compiler {
 
 impl Compiler {
     pub fn command(&self) -> Command {
-        files::copy_of(&self.command)
+        programs::copy_of(&self.command)
     }
 
     /// `macros` keeps their definitions in the output.
@@ -40,13 +39,13 @@ impl Compiler {
         let file = stem.with_extension(self.extension);
         files::write(&file, source)?;
         let mut command =
-            files::copy_of(self.device.as_ref().map_or(&self.command, |device| &device.host_pass));
+            programs::copy_of(self.device.as_ref().map_or(&self.command, |device| &device.host_pass));
         match &self.device {
             _ if !macros => &mut command,
             Some(device) => command.arg(&device.keep_macros),
             None => command.args(if self.is_msvc { &["/Zc:preprocessor", "/PD"][..] } else { &["-dD"] }),
         };
-        files::stdout_of(command.arg("-E").arg(file))
+        programs::stdout_of(command.arg("-E").arg(file))
     }
 }
 
@@ -124,12 +123,8 @@ impl Compilation {
                 continue;
             }
             let object = self.stem.with_extension("o");
-            let mut command = files::copy_of(command);
-            match self.compiler.is_msvc {
-                true => command.arg(format!("/Fo{}", object.display())),
-                false => command.arg("-o").arg(&object),
-            };
-            command.arg("-c");
+            let mut command = programs::copy_of(command);
+            command.args(host_compiler::output_flags(self.compiler.is_msvc, &object));
             for (number, reason) in compile(command, &self.stem.with_extension(extension), &start, lines)? {
                 self.answers.by_question[part * QUESTIONS_AT_ONCE + number] = Err(reason);
             }
@@ -162,8 +157,8 @@ pub fn compile(
         // Text that is preprocessed already takes only the short form of `#line`.
         let line = if file.extension() == Some("ii".as_ref()) && !cfg!(windows) { "#" } else { "#line" };
         files::write(file, &format!("{start}\n{line} 1 \"{QUESTIONS_FILE}\"\n{}\n", lines.join("\n")))?;
-        let Err(failure) = files::run(&mut command) else { return Ok(reasons) };
-        let mut refused = refusals::in_file(QUESTIONS_FILE, &failure.0);
+        let Err(failure) = programs::run(&mut command) else { return Ok(reasons) };
+        let mut refused = refusals::in_file(QUESTIONS_FILE, failure.printed());
         refused.retain(|number, _| lines.get(*number).is_some_and(|line| !line.is_empty()));
         if refused.is_empty() {
             return Err(failure);

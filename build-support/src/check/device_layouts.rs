@@ -2,8 +2,7 @@
 
 use super::answers::Native;
 use super::compilation::{Compilation, compile};
-use crate::error::Result;
-use crate::files;
+use cuda_hip_toolkit::{Result, programs};
 
 const ASSERTIONS: &str = include_str!("../../embed/check/same_on_the_device.h");
 
@@ -29,7 +28,7 @@ impl Compilation {
         if assertions.iter().all(Vec::is_empty) {
             return Ok(());
         }
-        let mut command = files::copy_of(&device.device_code);
+        let mut command = programs::copy_of(&device.device_code);
         if device.host_stage.is_some() {
             command.arg("-o").arg(self.stem.with_extension("fatbin"));
         }

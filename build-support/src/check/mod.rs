@@ -27,9 +27,9 @@ mod syntax;
 mod tokens;
 pub mod vendor_header;
 
-use crate::error::{Result, bail};
 use crate::sources::Sources;
-use crate::{Generated, cargo, files, jobs};
+use crate::{Generated, jobs};
+use cuda_hip_toolkit::{Result, bail, cargo, files};
 use declarations::Construct;
 use questions::Questions;
 use std::ffi::{OsStr, OsString};

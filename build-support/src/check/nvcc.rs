@@ -4,8 +4,7 @@
 //! source alone, and the questions are added to its result with their macros expanded.
 
 use super::compilation::Compilation;
-use crate::error::{Result, bail};
-use crate::files;
+use cuda_hip_toolkit::{Result, bail, files, programs};
 
 const MARK: &str = "CUDA_HIP_NEXT_PART";
 
@@ -17,7 +16,7 @@ impl Compilation {
         let (includes, source) = (includes.join("\n"), &self.source);
         let (file, translated) = (self.stem.with_extension("cu"), self.stem.with_extension("ii"));
         files::write(&file, &format!("{includes}\n{source}"))?;
-        files::run(self.compiler.command().arg("-cuda").arg(&file).arg("-o").arg(&translated))?;
+        programs::run(self.compiler.command().arg("-cuda").arg(&file).arg("-o").arg(&translated))?;
 
         let lines: String = candidates.iter().flatten().map(|line| format!("{MARK} {line}\n")).collect();
         let text = format!("{includes}\n{MARK}\n{}\n{MARK}\n{source}{lines}", templates.join("\n"));

@@ -4,8 +4,8 @@ use super::Check;
 use super::compilation::{Compilation, Compiler, Role};
 use super::inventory::{Inventory, Origin};
 use super::tokens::SPACES;
-use crate::error::Result;
 use crate::{jobs, kernels};
+use cuda_hip_toolkit::{Language, Result, host_compiler};
 use std::path::{Path, PathBuf};
 
 fn has_extension(file: &Path, extensions: &[&str]) -> bool {
@@ -40,15 +40,16 @@ impl Check {
 
         if let Some(vendor_header) = &self.vendor_header {
             let source = self.sources.hip_prelude()? + &includes(&headers)?;
-            add(self.host_compiler(true)?, source.clone(), Role::Usual);
+            add(self.host_compiler(Language::Cpp)?, source.clone(), Role::Usual);
             if let Some(name) = vendor_header.per_thread_define {
-                add(self.host_compiler(true)?, format!("#define {name}\n{source}"), Role::PerThread);
+                add(self.host_compiler(Language::Cpp)?, format!("#define {name}\n{source}"), Role::PerThread);
             }
             if vendor_header.is_for_nvcc {
                 add(Compiler { side: "nvcc", ..self.device_compiler()? }, source.clone(), Role::Data);
             }
             if vendor_header.is_c {
-                let text = self.host_compiler(false)?.preprocess(&scratch.join("names"), &source, true)?;
+                let text =
+                    self.host_compiler(Language::C)?.preprocess(&scratch.join("names"), &source, true)?;
                 in_c = Some(Inventory::scan(&text, &origin_of));
             }
         } else {
@@ -63,7 +64,7 @@ impl Check {
                     );
                 } else {
                     add(
-                        self.host_compiler(true)?,
+                        self.host_compiler(Language::Cpp)?,
                         self.sources.hip_prelude()?
                             + self.sources.runtime_include()
                             + &spaces_as_attributes()
@@ -84,27 +85,18 @@ impl Check {
         Ok((units, in_c))
     }
 
-    fn host_compiler(&self, is_cpp: bool) -> Result<Compiler> {
-        let mut build = cc::Build::new();
-        build.cpp(is_cpp).std(if is_cpp { "c++17" } else { "c11" }).opt_level(0).debug(false).warnings(false);
-        build.includes(self.sources.all_include_dirs()?);
-        for (name, value) in self.sources.all_defines()? {
-            build.define(&name, value.as_str());
-        }
-        let tool = build.try_get_compiler()?;
+    fn host_compiler(&self, language: Language) -> Result<Compiler> {
+        let (include_dirs, defines) = (self.sources.all_include_dirs()?, self.sources.all_defines()?);
+        let tool = host_compiler::for_headers(language, 0, &include_dirs, &defines)?;
         let mut command = tool.to_command();
-        command.args(&self.flags).args(if tool.is_like_msvc() {
-            &["/w", "/GL-"][..]
-        } else {
-            &READABLE_OBJECT
-        });
+        command.args(&self.flags).args(host_compiler::readable_object_flags(&tool));
         if tool.is_like_clang() {
             command.arg("-ferror-limit=0");
         }
         Ok(Compiler {
             command,
             side: "C++",
-            extension: if is_cpp { "cpp" } else { "c" },
+            extension: language.extension(),
             is_msvc: tool.is_like_msvc(),
             device: None,
         })
@@ -122,6 +114,3 @@ fn spaces_as_attributes() -> String {
         |word: &&str| format!("#undef {word}\n#define {word} __attribute__(({}))\n", word.trim_matches('_'));
     format!("#ifdef __GNUC__\n{}#endif\n", String::from_iter(SPACES.iter().map(define)))
 }
-
-/// The answers are data in the object file, which link-time optimisation would hold back.
-const READABLE_OBJECT: [&str; 2] = ["-w", "-fno-lto"];

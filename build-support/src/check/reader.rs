@@ -5,8 +5,7 @@ use super::conditions::{WithoutTest, alternatives, cfg, differs_in_tests, is_onl
 use super::declarations::{Construct, Module};
 use super::forms;
 use super::syntax::{attributes_of, is_exported, is_private, pointer_to, string_in, text, uses};
-use crate::error::{Result, error};
-use crate::{cargo, files};
+use cuda_hip_toolkit::{Result, cargo, error, files};
 use std::path::{Path, PathBuf};
 use syn::visit::Visit;
 use syn::visit_mut::VisitMut;

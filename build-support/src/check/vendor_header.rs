@@ -3,7 +3,7 @@
 use super::compilation::Compilation;
 use super::inventory::{Declaration, Inventory, Origin};
 use super::tokens::{Token, tokenize, words};
-use crate::toolkit::is_vendors_file;
+use cuda_hip_toolkit::toolkit::is_vendors_file;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 

@@ -4,9 +4,7 @@ use super::arguments::{apart_from_the_c_library, shell_safe};
 use super::compiler::{Compiler, has_debug_information};
 use super::objects::Names;
 use super::{Kernels, Output, architectures};
-use crate::environment::Environment;
-use crate::error::{Result, bail};
-use crate::{Version, files};
+use cuda_hip_toolkit::{Environment, Language, Result, Version, bail, files, host_compiler, programs};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -80,13 +78,13 @@ impl Compiler {
             );
         }
         let (object, script) = (linked.with_extension("o"), linked.with_extension("ld"));
-        let mut command = cc::Build::new().try_get_compiler()?.to_command();
+        let mut command = host_compiler::find(Language::C, 0)?.to_command();
         command.args(["-r", "-nostdlib", "-Wl,-z,noexecstack,--whole-archive"]).arg(linked);
         if let Some(text) = bounds_of_kernel_table(&symbols) {
             files::write(&script, &text)?;
             command.arg("-T").arg(script);
         }
-        files::run(command.arg("-o").arg(&object))?;
+        programs::run(command.arg("-o").arg(&object))?;
         Ok(object)
     }
 }

@@ -1,10 +1,8 @@
 //! From a list of GPU architectures, as people write it, to compiler flags.
 
 use super::Output;
-use crate::environment::program_in;
-use crate::error::{Result, bail, error};
-use crate::target::Target;
-use crate::{Version, files};
+use cuda_hip_toolkit::programs::{self, program_in};
+use cuda_hip_toolkit::{Result, Target, Version, bail, error};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -124,7 +122,7 @@ impl Nvcc {
     /// nvcc's own `native` only warns when there is no GPU.
     fn native(&self) -> Result<Selection> {
         let answer =
-            self.device_query.as_ref().and_then(|query| files::stdout_of(&mut Command::new(query)).ok());
+            self.device_query.as_ref().and_then(|query| programs::stdout_of(&mut Command::new(query)).ok());
         let answer = answer.filter(|text| text.starts_with(|c: char| c.is_ascii_digit()));
         self.parse(&answer.ok_or_else(|| {
             error!("the architecture `native` needs a GPU in this machine; name one, such as 90")
@@ -226,7 +224,7 @@ mod tests {
 
     #[test]
     fn what_cannot_work_is_named() {
-        let refusal = |list, output| flags(list, output).unwrap_err().0;
+        let refusal = |list, output| flags(list, output).unwrap_err().to_string();
         assert!(
             refusal(Some("80;35"), Output::Library)
                 .contains("`35` (in \"80;35\"); it supports 70, 75, 80, 86, 90, 90a, 100, 100f")

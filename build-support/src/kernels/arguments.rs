@@ -1,8 +1,7 @@
 //! Gets users' text and paths unchanged through nvcc and hipcc, which start their stages through a shell.
 
 use super::snapshots::digest;
-use crate::error::{Result, bail};
-use crate::{cargo, files};
+use cuda_hip_toolkit::{Result, bail, cargo, files};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 

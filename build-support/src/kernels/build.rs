@@ -7,9 +7,9 @@ use super::snapshots::digest;
 use super::step::{Step, Work};
 use super::typed::{self, Typing};
 use super::{Kernels, Output, failures, private_symbols};
-use crate::error::{Result, bail};
-use crate::toolkit::{HIP, RUNTIME, libraries, link};
-use crate::{cargo, files, jobs};
+use crate::jobs;
+use cuda_hip_toolkit::toolkit::{HIP, RUNTIME};
+use cuda_hip_toolkit::{Language, Result, bail, cargo, files, host_compiler, libraries, link, programs};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -96,12 +96,7 @@ pub fn build(kernels: &Kernels, products: &[Product]) -> Result<()> {
 /// second crate's, and both crates would launch the first one's kernel.
 fn archive(product: &Product, objects: Vec<PathBuf>) -> Result<()> {
     let objects = private_symbols::apart(&objects, &format!("{:x}", product.identity()?))?;
-    let mut archive = cc::Build::new();
-    Ok(archive
-        .cpp(true)
-        .objects(objects)
-        .link_lib_modifier("+whole-archive")
-        .try_compile(&format!("lib{}.a", product.name))?)
+    host_compiler::link_archive(&product.name, &objects, Language::Cpp, Some("+whole-archive"))
 }
 
 impl Build {
@@ -198,32 +193,33 @@ impl Build {
         let waiting = AtomicUsize::new(steps.len());
         jobs::for_each(steps.iter().collect(), self.kernels.jobs.unwrap_or(usize::MAX), &|step| {
             waiting.fetch_sub(1, Ordering::Relaxed);
-            self.cache.make(step, &|| {
-                let is_last = !is_reading(step) && waiting.load(Ordering::Relaxed) == 0;
-                let run = || self.run(step, is_last);
-                match &step.work {
-                    Work::Compile { epilogue: Some(epilogue), .. } => epilogue.compile(run),
-                    _ => run(),
-                }
+            self.cache
+                .make(step, &|| {
+                    let is_last = !is_reading(step) && waiting.load(Ordering::Relaxed) == 0;
+                    let run = || self.run(step, is_last);
+                    match &step.work {
+                        Work::Compile { epilogue: Some(epilogue), .. } => epilogue.compile(run),
+                        _ => run(),
+                    }
+                })
                 .map_err(failures::explained)
-            })
         })
     }
 
     /// Returns the compiler's warnings. The launcher and the number of threads change no output, so they are no part of
     /// a step's command.
     fn run(&self, step: &Step, is_last: bool) -> Result<String> {
-        let mut command = files::copy_of(&step.command);
+        let mut command = programs::copy_of(&step.command);
         if let Work::Compile { listing: Some(listing), .. } = &step.work
             && let [launcher, options @ ..] = &self.compiler.launcher[..]
         {
             // A compiler cache has its own idea of the inputs: ccache looks at one of nvcc's passes, and at no variable.
             // With our digest among the arguments, it can serve only what was made from the same files.
-            files::run(files::copy_of(listing).stdout(Stdio::null()))?;
+            programs::run(programs::copy_of(listing).stdout(Stdio::null()))?;
             let inputs = format!("-D{INPUTS_MACRO}=inputs_{:x}", self.cache.digest_of_listing(step)?);
             let mut start = Command::new(launcher);
             start.args(options).arg(command.get_program()).arg(inputs);
-            command = files::with_arguments_of(start, &command);
+            command = programs::with_arguments_of(start, &command);
             // ccache then takes nvcc's list of headers, and stores nothing if one changes during the compilation. Its
             // release 4.7 cannot read that list if the output's path has a space.
             let has_space = step.draft.output.to_string_lossy().contains(' ');
@@ -240,7 +236,7 @@ impl Build {
             flags.extend(std::env::var_os("NVCC_PREPEND_FLAGS"));
             command.env("NVCC_PREPEND_FLAGS", flags);
         }
-        let printed = files::run(&mut command)?.stderr;
+        let printed = programs::run(&mut command)?.stderr;
         match &step.work {
             // The compiler will print the preprocessor's warnings again.
             Work::Read { read, .. } => read().map(|()| String::new()),

@@ -9,8 +9,7 @@ use super::named::Named;
 use super::snapshots::{self, Snapshots, digest};
 use super::step::{Step, Work};
 use super::{failures, system_headers};
-use crate::error::Result;
-use crate::{cargo, files};
+use cuda_hip_toolkit::{Result, cargo, files};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::SystemTime;
@@ -53,8 +52,8 @@ impl Cache {
 
         let listed = self.listed_inputs(step);
         let outcome = outcome.and_then(|printed| step.draft.publish().map(|()| printed));
-        let is_killed = outcome.as_ref().is_err_and(failures::is_kill);
-        if !is_killed {
+        let is_interrupted = outcome.as_ref().is_err_and(failures::is_interrupted);
+        if !is_interrupted {
             step.draft.discard()?;
         }
         let out_dir = cargo::out_dir()?;
@@ -66,8 +65,8 @@ impl Cache {
         // Without a record nothing says what the output was made from. When clang stops at a missing header, its list
         // lacks that one.
         if text.is_none()
-            || is_killed
-            || outcome.as_ref().is_err_and(|error| error.0.contains("file not found"))
+            || is_interrupted
+            || outcome.as_ref().is_err_and(|error| error.printed().contains("file not found"))
         {
             cargo::rerun_every_time()?;
         }

@@ -7,12 +7,10 @@ use super::named::{ARGUMENT_VARIABLES, FOLDER_VARIABLES};
 use super::snapshots::{digest, digest_of_program};
 use super::step::{Draft, Step, Work};
 use super::{Kernels, Output};
-use crate::environment::Environment;
-use crate::error::{Result, bail};
 use crate::sources::Sources;
-use crate::target::Target;
-use crate::toolkit::locate;
-use crate::{HipPlatform, Toolkit, cargo, files};
+use cuda_hip_toolkit::{
+    Api, Environment, HipPlatform, Result, Target, Toolkit, bail, cargo, files, locate, programs,
+};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -82,7 +80,8 @@ impl Compiler {
         static COMPARED: Once = Once::new();
         COMPARED.call_once(|| {
             cargo::warn(
-                &locate::mixed_releases(if is_amd { "HIP" } else { "CUDA" }, &toolkit).unwrap_or_default(),
+                &locate::mixed_releases(if is_amd { Api::Hip } else { Api::Cuda }, &toolkit)
+                    .unwrap_or_default(),
             )
         });
         let (target, flags, (launcher, stages, common, compiling)) =
@@ -119,7 +118,7 @@ impl Compiler {
             self.program.parent().filter(|dir| *dir != Path::new("/usr/bin")).unwrap_or(&self.program),
         )?;
         let host = Host::choose(environment, !self.is_amd && self.named_host_compiler().is_some())?;
-        self.launcher = match environment.setting(if kernels.sources.is_hip {
+        self.launcher = match environment.setting(if kernels.sources.api == Api::Hip {
             "CMAKE_HIP_COMPILER_LAUNCHER"
         } else {
             "CMAKE_CUDA_COMPILER_LAUNCHER"
@@ -182,7 +181,7 @@ impl Compiler {
         let programs: Vec<_> =
             self.stages.iter().chain([&self.program]).map(|program| digest_of_program(program)).collect();
         // hipcc only finds a clang and runs it, and this names that one's release and folder.
-        let clang = self.is_amd.then(|| files::stdout_of(self.command().arg("--version"))).transpose()?;
+        let clang = self.is_amd.then(|| programs::stdout_of(self.command().arg("--version"))).transpose()?;
         Ok(digest((programs, clang, Vec::from_iter(variables().map(std::env::var_os)))))
     }
 

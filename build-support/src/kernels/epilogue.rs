@@ -4,8 +4,8 @@
 //! beside the output tells which lines were refused, for as long as the output is current.
 
 use super::refusals;
-use crate::error::{Error, Result};
-use crate::{files, sources};
+use crate::sources;
+use cuda_hip_toolkit::{Error, Result, files};
 use std::path::{Path, PathBuf};
 
 const FILE: &str = "cuda-hip-epilogue.h";
@@ -74,7 +74,7 @@ impl Epilogue {
 /// Returns whether there was any such line.
 fn comment_out_refused(lines: &mut [String], failure: &Error) -> bool {
     let mut has_changed = false;
-    for (index, message) in refusals::in_file(FILE, &failure.0) {
+    for (index, message) in refusals::in_file(FILE, failure.printed()) {
         if let Some(line) = lines.get_mut(index).filter(|line| !line.starts_with(REFUSED))
             && let Some((_, label)) = line.rsplit_once(LABEL)
         {

@@ -2,9 +2,8 @@
 
 use super::compiler::{Compiler, has_flag, without_language};
 use super::{Kernels, Output};
-use crate::HipPlatform;
-use crate::error::Result;
 use crate::sources::Sources;
+use cuda_hip_toolkit::{HipPlatform, Result};
 use std::ffi::OsString;
 use std::process::Command;
 

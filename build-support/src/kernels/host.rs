@@ -1,7 +1,6 @@
 //! The C++ compiler that nvcc runs, the flags that it gets, and the program, such as ccache, that starts nvcc.
 
-use crate::environment::Environment;
-use crate::error::{Result, bail};
+use cuda_hip_toolkit::{Environment, Language, Result, bail, host_compiler};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -27,13 +26,7 @@ pub fn named_in<'a>(mut flags: impl Iterator<Item = &'a str>) -> Option<&'a str>
 impl Host {
     /// `is_named` tells that nvcc's flags or its flag variables name a compiler.
     pub fn choose(environment: &Environment, is_named: bool) -> Result<Self> {
-        let tool = cc::Build::new()
-            .cpp(true)
-            .warnings(false)
-            .extra_warnings(false)
-            .opt_level(3)
-            .debug(false)
-            .try_get_compiler()?;
+        let tool = host_compiler::find(Language::Cpp, 3)?;
         let started = tool.to_command().get_program().to_owned();
         let mut host = Self {
             compiler: Some(tool.path().into()),
@@ -48,7 +41,7 @@ impl Host {
             setting => setting,
         };
         if setting.is_none() && !is_named {
-            let name = crate::files::name(tool.path());
+            let name = cuda_hip_toolkit::files::name(tool.path());
             let is_gcc =
                 tool.is_like_gnu() && name.split('-').any(|word| ["c++", "g++", "gcc"].contains(&word));
             return Ok(Self { flags: passed_on(&flags), is_gcc, ..host });

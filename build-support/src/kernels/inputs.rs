@@ -5,8 +5,7 @@
 
 use super::named::Named;
 use super::snapshots::{Snapshots, digest_of_names};
-use crate::error::Result;
-use crate::{cargo, files};
+use cuda_hip_toolkit::{Result, cargo, files};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

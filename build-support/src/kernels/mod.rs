@@ -28,11 +28,9 @@ mod typed;
 pub use for_checks::{Device, for_checks};
 pub use typed::note_declared;
 
-use crate::error::{Result, bail};
 use crate::sources::Sources;
-use crate::toolkit::link;
-use crate::{cargo, files};
 use build::Product;
+use cuda_hip_toolkit::{Result, bail, cargo, files, link};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use typed::Instance;
@@ -268,7 +266,7 @@ impl Kernels {
                 Ok(toolkit) if toolkit.root.is_none() && may_lack_toolkit => {
                     paths.iter().try_for_each(|path| files::write(path, ""))?;
                     typed.clone().try_for_each(|product| typed::write_saved(self, product))?;
-                    link::impossible(self.sources.product(), &toolkit)?;
+                    link::impossible(self.sources.api, &toolkit)?;
                 }
                 _ if self.files.is_empty() => bail!("these kernels have no source file"),
                 // An earlier build's output must not pass for this one's.
@@ -305,7 +303,7 @@ impl Kernels {
 
     fn output_path(&self, name: &str) -> Result<PathBuf> {
         Ok(cargo::output_file("kernels", name, "")?.with_file_name(match self.output {
-            Output::Library => crate::target::Target(cargo::variable("TARGET")?).archive(name),
+            Output::Library => cuda_hip_toolkit::Target(cargo::variable("TARGET")?).archive(name),
             Output::Ptx => format!("{name}.ptx"),
             Output::Cubin => format!("{name}.cubin"),
             Output::Fatbin => format!("{name}.fatbin"),

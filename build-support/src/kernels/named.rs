@@ -1,6 +1,6 @@
 //! The files, folders and libraries that a compiler's arguments name, directly or through options files.
 
-use crate::files;
+use cuda_hip_toolkit::files;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 

@@ -4,10 +4,9 @@ use super::arguments::{apart_from_the_c_library, for_host, header, shell_safe};
 use super::compiler::{Compiler, has_debug_information};
 use super::host::{self, Host};
 use super::{Kernels, architectures};
-use crate::environment::{Environment, program_in};
-use crate::error::Result;
 use crate::sources::Sources;
-use crate::{HipPlatform, Toolkit, files};
+use cuda_hip_toolkit::programs::{self, program_in};
+use cuda_hip_toolkit::{Environment, HipPlatform, Result, Toolkit};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Command;
@@ -48,7 +47,7 @@ impl Compiler {
 
         let list = kernels.architectures.as_deref().or(environment.setting("CUDAARCHS")?);
         // `--list-gpu-code` leaves out `sm_90a` and its kind.
-        let help = files::stdout_of(Command::new(&self.program).arg("--help"))?;
+        let help = programs::stdout_of(Command::new(&self.program).arg("--help"))?;
         self.takes_seed =
             help.contains("--frandom-seed") && !self.has_flag(&["-frandom-seed", "--frandom-seed"]);
         self.can_stop_after_syntax = help.contains("--fdevice-syntax-only");

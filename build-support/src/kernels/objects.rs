@@ -1,7 +1,6 @@
 //! Reads what a compiler or a linker put in an object file.
 
-use crate::error::{Result, error};
-use crate::files;
+use cuda_hip_toolkit::{Result, error, files};
 use object::read::archive::ArchiveFile;
 use object::{Object, ObjectSection, ObjectSymbol};
 use std::collections::BTreeSet;

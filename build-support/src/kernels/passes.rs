@@ -6,8 +6,7 @@
 use super::arguments::{for_host, shell_safe};
 use super::compiler::Compiler;
 use super::step::Draft;
-use crate::error::{Result, bail};
-use crate::files;
+use cuda_hip_toolkit::{Result, bail, files, programs};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
@@ -66,7 +65,7 @@ impl Compiler {
         command.args(&self.compiling).args(&self.flags).arg(if self.is_amd { "-###" } else { "--dryrun" });
         let source = super::arguments::header("")?.with_extension("cu");
         files::write(&source, "")?;
-        let printed = files::run(command.args(["-c", shell_safe(&source)?]))?.stderr;
+        let printed = programs::run(command.args(["-c", shell_safe(&source)?]))?.stderr;
         let printed = String::from_utf8_lossy(&printed);
         let devices = if self.is_amd { of_clang(&printed) } else { of_nvcc(&printed) };
         if devices.is_empty() {

@@ -4,8 +4,7 @@
 //! `fill<int>` under different macros, or for different GPUs. So each such kernel, device variable and host function, which may
 //! launch one, gets a name with its library's suffix. The old name stays as a weak alias, for code outside the library.
 
-use crate::error::{Result, error};
-use crate::files;
+use cuda_hip_toolkit::{Result, error, files};
 use object::elf::{self, FileHeader64, SectionHeader64, Sym64};
 use object::read::elf::{FileHeader, SectionHeader, SectionTable, Sym, SymbolTable};
 use object::{LittleEndian as LE, SectionIndex, SymbolIndex, pod};

@@ -30,8 +30,8 @@ pub fn digest_of_program(program: &Path) -> Option<u64> {
 pub fn digest_of_names(folder: &Path) -> u64 {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let each = entries.map(|entry| {
-        let has_names =
-            entry.file_type().is_ok_and(|kind| kind.is_dir()) && !crate::cargo::is_output(&entry.path());
+        let has_names = entry.file_type().is_ok_and(|kind| kind.is_dir())
+            && !cuda_hip_toolkit::cargo::is_output(&entry.path());
         digest((entry.file_name(), has_names.then(|| digest_of_names(&entry.path()))))
     });
     // A folder lists its entries in any order.

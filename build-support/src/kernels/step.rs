@@ -1,8 +1,7 @@
 //! One run of a compiler, and the files that it writes.
 
 use super::epilogue::Epilogue;
-use crate::error::Result;
-use crate::files;
+use cuda_hip_toolkit::{Result, files};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 

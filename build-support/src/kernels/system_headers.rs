@@ -7,8 +7,7 @@ use super::arguments::{for_host, header, shell_safe};
 use super::compiler::{Compiler, without_language};
 use super::named::Named;
 use super::snapshots::digest_of_names;
-use crate::error::Result;
-use crate::{cargo, files};
+use cuda_hip_toolkit::{Result, cargo, files};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 

@@ -1,11 +1,10 @@
 //! One run of a -sys crate's build script: its settings, and the choice of its toolkit.
 
 use crate::bindings::saved::{self, Saved};
-use crate::environment::Environment;
-use crate::error::{Error, Result, bail, error};
-use crate::target::Target;
-use crate::toolkit::locate::{self, Choice, Needs, Search};
-use crate::{HipPlatform, Toolkit, cargo, files};
+use cuda_hip_toolkit::locate::{self, Choice, Needs, Search};
+use cuda_hip_toolkit::{
+    Api, Environment, Error, HipPlatform, Result, Target, Toolkit, bail, cargo, error, files,
+};
 use std::path::{Path, PathBuf};
 
 /// Cargo features, each with the header that it needs.
@@ -60,35 +59,35 @@ impl Build {
 
     /// Whether CUDA's headers are parsed in this build, and so must be there.
     pub fn generates_cuda(&self) -> Result<bool> {
-        Ok(saved::folder_for("CUDA", &self.environment)?.is_none())
+        Ok(saved::folder_for(Api::Cuda, &self.environment)?.is_none())
     }
 
     pub fn locate_cuda(&self, headers: Vec<&str>) -> Result<Toolkit> {
-        self.locate("CUDA", "cuda-driver", headers, &|needs| locate::cuda(&self.environment, needs))
+        self.locate(Api::Cuda, "cuda-driver", headers, &|needs| locate::cuda(&self.environment, needs))
     }
 
     pub fn locate_hip(&self, platform: HipPlatform, headers: Vec<&str>) -> Result<Toolkit> {
         let name = saved::name_for("hip", Some(platform));
-        self.locate("HIP", &name, headers, &|needs| locate::hip(&self.environment, platform, needs))
+        self.locate(Api::Hip, &name, headers, &|needs| locate::hip(&self.environment, platform, needs))
     }
 
     fn locate(
         &self,
-        product: &str,
-        api: &str,
+        api: Api,
+        name: &str,
         headers: Vec<&str>,
         search: &dyn Fn(&Needs) -> Result<Search>,
     ) -> Result<Toolkit> {
-        let choice = match saved::folder_for(product, &self.environment)? {
+        let choice = match saved::folder_for(api, &self.environment)? {
             None => match search(&Needs { headers, major: None })?.required() {
                 Err(_) if saved::is_on_docs_rs(&self.environment)? => bail!(
-                    "docs.rs has no {product}, and this package has no saved bindings for it. Publish it again from the \
+                    "docs.rs has no {api}, and this package has no saved bindings for it. Publish it again from the \
                      files that `scripts/package --docs` writes."
                 ),
                 outcome => outcome?,
             },
             Some(dir) => {
-                let version = Saved::read(&dir, api)?.purpose.toolkit;
+                let version = Saved::read(&dir, name)?.purpose.toolkit;
                 let Some(mut choice) = search(&Needs { headers: vec![], major: Some(version.major) })?.choice
                 else {
                     return Ok(Toolkit::absent(version));
@@ -101,7 +100,7 @@ impl Build {
         if let Some(program) = choice.source.strip_suffix(" on PATH") {
             self.environment.programs(program).iter().try_for_each(|program| watch_program(program))?;
         }
-        cargo::warn(&locate::mixed_releases(product, &choice.toolkit).unwrap_or_default());
+        cargo::warn(&locate::mixed_releases(api, &choice.toolkit).unwrap_or_default());
         Ok(choice.toolkit)
     }
 
@@ -164,9 +163,9 @@ fn named_by_version(toolkit: &Toolkit) -> Vec<PathBuf> {
 }
 
 /// Adds to a fault which toolkit has it.
-pub fn unusable(product: &str, toolkit: &Toolkit, fault: Error) -> Error {
-    let variable = format!("{product}_PATH");
-    error!("cannot use {product} {toolkit}: {fault}.\nMend that installation, or set {variable} to another.")
+pub fn unusable(api: Api, toolkit: &Toolkit, fault: Error) -> Error {
+    let variable = format!("{api}_PATH");
+    error!("cannot use {api} {toolkit}: {fault}.\nMend that installation, or set {variable} to another.")
 }
 
 pub fn refuse<T>(message: &str) -> Result<T> {

@@ -8,14 +8,14 @@ mod build;
 
 pub use crate::bindings::names::{NameKind, Names, Upstream};
 pub use crate::bindings::{cannot_compile_over, quirks, saved};
-pub use crate::cargo::{export, feature, out_dir, warn};
 #[cfg(feature = "check")]
 pub use crate::check::vendor_header::{Observed, ObservedFunction, VendorHeader};
-pub use crate::environment::Environment;
-pub use crate::files::{read, run, write};
-pub use crate::target::Target;
-pub use crate::toolkit::{libraries, link, locate};
 pub use build::{Build, Parts, refuse, unusable};
+pub use cuda_hip_toolkit::Environment;
+pub use cuda_hip_toolkit::Target;
+pub use cuda_hip_toolkit::cargo::{export, feature, out_dir, warn};
+pub use cuda_hip_toolkit::files::{read, write};
+pub use cuda_hip_toolkit::{libraries, link, locate};
 
 pub use crate::__names_of_bit_patterns as bit_patterns;
 
@@ -25,3 +25,6 @@ pub use crate::__names_of_bit_patterns as bit_patterns;
 macro_rules! __names_of_bit_patterns {
     ($($name:ident$(($alignment:literal))? { $($fields:tt)* })*) => { &[$(stringify!($name)),*] };
 }
+pub use cuda_hip_toolkit::Api;
+#[cfg(feature = "cc")]
+pub use cuda_hip_toolkit::driver_stub;

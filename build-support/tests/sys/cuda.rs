@@ -1,4 +1,5 @@
 use crate::machine::*;
+use cuda_hip_build::sys::Api;
 use cuda_hip_build::sys::locate::{self, Needs};
 
 #[test]
@@ -257,7 +258,7 @@ fn parts_of_different_releases_are_named() {
             "cuda/bin/nvcc",
             &format!("echo 'Cuda compilation tools, release {release}, V{release}.1'"),
         );
-        locate::mixed_releases("CUDA", &toolkit()).map_or(Ok(()), Err)
+        locate::mixed_releases(Api::Cuda, &toolkit()).map_or(Ok(()), Err)
     };
     assert_eq!(with_nvcc("13.0"), Ok(()));
     assert_refused(
@@ -269,10 +270,10 @@ fn parts_of_different_releases_are_named() {
     assert_refused(with_nvcc("13.0"), &["nvcc is 13.0", "nvvm is 13.5"]);
 
     let mut saved = toolkit();
-    assert_eq!(locate::older_than_bindings("CUDA", &saved), None);
+    assert_eq!(locate::older_than_bindings(Api::Cuda, &saved), None);
     saved.version.minor = 2;
     assert!(
-        locate::older_than_bindings("CUDA", &saved)
+        locate::older_than_bindings(Api::Cuda, &saved)
             .unwrap()
             .contains("for CUDA 13.2, but the library that is linked is 13.0's")
     );

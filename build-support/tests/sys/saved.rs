@@ -1,6 +1,6 @@
 use crate::machine::*;
-use cuda_hip_build::sys::NameKind;
 use cuda_hip_build::sys::saved::{self, Contents, Purpose, Saved};
+use cuda_hip_build::sys::{Api, NameKind};
 use cuda_hip_build::{Result, Version};
 
 /// Every later release must open this file as it is.
@@ -105,7 +105,7 @@ fn a_folder_of_one_products_files_serves_that_product_alone() {
     let machine = Machine::new(LINUX);
     let served = || {
         let environment = machine.environment(&[("CUDA_HIP_BINDINGS", "@/saved")]);
-        ["CUDA", "HIP"].map(|product| saved::folder_for(product, &environment).unwrap().is_some())
+        [Api::Cuda, Api::Hip].map(|product| saved::folder_for(product, &environment).unwrap().is_some())
     };
     // A wrong folder is then an error, and no reason to generate.
     assert_eq!(served(), [true, true]);

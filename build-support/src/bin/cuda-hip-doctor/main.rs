@@ -5,7 +5,7 @@ mod driver;
 use cuda_hip_build::sys::libraries;
 use cuda_hip_build::sys::locate::{self, Needs, Search};
 use cuda_hip_build::sys::saved::{self, Saved};
-use cuda_hip_build::sys::{Environment, Target};
+use cuda_hip_build::sys::{Api, Environment, Target};
 use cuda_hip_build::{HipPlatform, Result, Toolkit, Version};
 use std::env::consts;
 use std::io::Write;
@@ -29,7 +29,8 @@ fn main() -> ExitCode {
     for option in words.chunks(2) {
         match *option {
             ["--target", triple] => target = triple.into(),
-            ["--root", product @ ("cuda" | "hip")] => root_of = Some(product),
+            ["--root", "cuda"] => root_of = Some(Api::Cuda),
+            ["--root", "hip"] => root_of = Some(Api::Hip),
             ["--help" | "-h", ..] => {
                 say!("{USAGE}");
                 return ExitCode::SUCCESS;
@@ -42,30 +43,30 @@ fn main() -> ExitCode {
     }
     let environment = Environment::of_process(Target(target));
     let is_well = match root_of {
-        Some(product) => print_root(&environment, product),
+        Some(api) => print_root(&environment, api),
         None => report(&environment),
     };
     if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 /// Saved bindings narrow the search to their major version.
-fn needs(environment: &Environment, product: &str, api: &str) -> Result<Needs<'static>> {
-    let saved = saved::folder_for(product, environment)?.map(|dir| Saved::read(&dir, api)).transpose()?;
+fn needs(environment: &Environment, api: Api, name: &str) -> Result<Needs<'static>> {
+    let saved = saved::folder_for(api, environment)?.map(|dir| Saved::read(&dir, name)).transpose()?;
     Ok(Needs { major: saved.map(|saved| saved.purpose.toolkit.major), ..Needs::default() })
 }
 
 fn search_cuda(environment: &Environment) -> Result<Search> {
-    locate::cuda(environment, &needs(environment, "CUDA", "cuda-driver")?)
+    locate::cuda(environment, &needs(environment, Api::Cuda, "cuda-driver")?)
 }
 
 fn search_hip(environment: &Environment) -> Result<Search> {
     let platform = locate::hip_platform(environment)?;
-    locate::hip(environment, platform, &needs(environment, "HIP", &format!("hip-{}", platform.name()))?)
+    locate::hip(environment, platform, &needs(environment, Api::Hip, &format!("hip-{}", platform.name()))?)
 }
 
 /// Prints a toolkit's folder for a script, and only if the toolkit is complete.
-fn print_root(environment: &Environment, product: &str) -> bool {
-    let search = if product == "cuda" { search_cuda(environment) } else { search_hip(environment) };
+fn print_root(environment: &Environment, api: Api) -> bool {
+    let search = if api == Api::Cuda { search_cuda(environment) } else { search_hip(environment) };
     match search.and_then(Search::required).map(|choice| (choice.shortcoming, choice.toolkit.root)) {
         Ok((None, Some(root))) => {
             say!("{}", root.display());
@@ -84,11 +85,11 @@ fn report(environment: &Environment) -> bool {
         say!("Saved bindings: {}", dir.display());
     }
 
-    let cuda = describe("CUDA", "nvcc", search_cuda(environment));
+    let cuda = describe(Api::Cuda, "nvcc", search_cuda(environment));
     if let Some(Ok(cudart)) = cuda.as_ref().map(|cuda| libraries::cudart(cuda, target, false)) {
         say!("  runtime: {}", cudart.file.display());
     }
-    let hip = describe("HIP", "compiler", search_hip(environment));
+    let hip = describe(Api::Hip, "compiler", search_hip(environment));
     if let (Some(hip), Ok(platform)) = (&hip, locate::hip_platform(environment)) {
         say!("  platform: {}", platform.name());
         if platform == HipPlatform::Amd {
@@ -114,10 +115,10 @@ fn report(environment: &Environment) -> bool {
     can_run && (cuda.is_some() || hip.is_some())
 }
 
-fn describe(product: &str, compiler: &str, search: Result<Search>) -> Option<Toolkit> {
+fn describe(api: Api, compiler: &str, search: Result<Search>) -> Option<Toolkit> {
     let outcome = search.and_then(|search| Ok((search.rejected.clone(), search.required()?)));
-    let (rejected, choice) = outcome.inspect_err(|error| say!("\n{product}: {error}")).ok()?;
-    say!("\n{product} {}, from {}", choice.toolkit, choice.source);
+    let (rejected, choice) = outcome.inspect_err(|error| say!("\n{api}: {error}")).ok()?;
+    say!("\n{api} {}, from {}", choice.toolkit, choice.source);
     for dir in &choice.toolkit.include_dirs {
         say!("  headers: {}", dir.display());
     }
@@ -125,7 +126,7 @@ fn describe(product: &str, compiler: &str, search: Result<Search>) -> Option<Too
     if let Some(shortcoming) = &choice.shortcoming {
         say!("  incomplete: {shortcoming}");
     }
-    if let Some(warning) = locate::mixed_releases(product, &choice.toolkit) {
+    if let Some(warning) = locate::mixed_releases(api, &choice.toolkit) {
         say!("  warning: {warning}");
     }
     for line in rejected {

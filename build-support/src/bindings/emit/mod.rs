@@ -17,7 +17,7 @@ use super::names::{NameKind, Names};
 use super::parameters::Expectation;
 use super::request::Request;
 use super::saved::Contents;
-use crate::error::{Result, bail};
+use cuda_hip_toolkit::{Result, bail};
 use docs::docs;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 

@@ -3,7 +3,7 @@
 use super::Module;
 use crate::bindings::Status;
 use crate::bindings::model::Definition;
-use crate::error::{Result, bail};
+use cuda_hip_toolkit::{Result, bail};
 use std::collections::BTreeSet;
 
 /// The names of the enums behind them.

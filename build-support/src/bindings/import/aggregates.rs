@@ -7,7 +7,7 @@ use super::{probes, spelling};
 use crate::bindings::model::{
     Aggregate, DefaultValue, Definition, Docs, Model, Omission, Part, Primitive, Record, Role, Type, Value,
 };
-use crate::error::Result;
+use cuda_hip_toolkit::Result;
 use std::collections::HashMap;
 
 /// Parses the headers or the source with these probes after it.

@@ -3,7 +3,7 @@
 
 use super::clang::{Cursor, Place};
 use super::doxygen;
-use crate::files;
+use cuda_hip_toolkit::files;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 

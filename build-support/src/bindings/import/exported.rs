@@ -3,9 +3,8 @@
 use super::clang::Cursor;
 use super::parser::Parser;
 use crate::bindings::request::{Origin, Request};
-use crate::error::Result;
-use crate::files;
 use clang_sys::{CXCursor_FunctionDecl, CXCursor_LinkageSpec, CXCursor_Namespace, CXCursor_UnexposedDecl};
+use cuda_hip_toolkit::{Result, files};
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 

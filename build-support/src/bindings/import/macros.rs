@@ -4,8 +4,8 @@ use super::clang::{Cursor, Place};
 use super::origins::Origins;
 use super::parser::Parser;
 use crate::bindings::request::Origin;
-use crate::error::{Result, bail};
 use clang_sys::{CXCursor_MacroDefinition, CXTranslationUnit_DetailedPreprocessingRecord};
+use cuda_hip_toolkit::{Result, bail};
 use std::collections::BTreeMap;
 
 pub struct Macro {

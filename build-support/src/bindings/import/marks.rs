@@ -6,8 +6,8 @@
 
 use super::clang::{Cursor, Place};
 use super::parser::Parser;
-use crate::error::Result;
 use clang_sys::*;
+use cuda_hip_toolkit::Result;
 use std::collections::HashMap;
 
 pub const DEFINITIONS: &str = include_str!("../../../embed/marks.h");

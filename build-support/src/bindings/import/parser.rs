@@ -4,9 +4,9 @@ use super::clang::{self, Unit};
 use super::{marks, stand_ins};
 use crate::bindings::quirks::{INLINE_C_FLAGS, Language};
 use crate::bindings::request::Request;
-use crate::error::{Result, bail};
-use crate::{cargo, files, sources};
+use crate::sources;
 use clang_sys::CXTranslationUnit_Flags;
+use cuda_hip_toolkit::{Result, bail, cargo, files};
 use std::path::PathBuf;
 
 const HALF_STAND_INS: &str = include_str!("../../../embed/half_stand_ins.h");

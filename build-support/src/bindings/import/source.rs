@@ -18,9 +18,8 @@ use super::{aggregates, claims, identifiers, macros, probes};
 use crate::bindings::claims::Claim;
 use crate::bindings::model::{CppName, Model, Omission};
 use crate::bindings::request::{Origin, Request};
-use crate::error::Result;
-use crate::files;
 use clang_sys::*;
+use cuda_hip_toolkit::{Result, files};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 #[derive(nanoserde::SerBin, nanoserde::DeBin)]
@@ -54,7 +53,7 @@ pub fn read(request: &Request, source: Preprocessed, wanted: &Wanted) -> Result<
     files::write(&parser.file("text"), text)?;
     let (macros, macros_problem) = match macros::list(&parser, &origins) {
         Ok(macros) => (macros, None),
-        Err(cause) => (BTreeMap::new(), Some(cause.0)),
+        Err(cause) => (BTreeMap::new(), Some(cause.to_string())),
     };
 
     let mut after = String::new();
@@ -86,7 +85,7 @@ pub fn read(request: &Request, source: Preprocessed, wanted: &Wanted) -> Result<
     let is_users = |file: &&String| origins.of_file(file.as_ref(), false) == Origin::Users;
     let is_unreserved = |name: &&str| !name.starts_with('_');
     Ok(Reading {
-        claims: claims::of(&model, &declared, text),
+        claims: claims::of(&model, &declared, text, &request.target),
         macros: source.definitions().map(|(name, _)| name).filter(is_unreserved).map(String::from).collect(),
         users_files: source.files.iter().filter(is_users).cloned().collect(),
         model,

@@ -2,8 +2,7 @@
 //!
 //! With it, the bindings need no system, clang, OpenGL or EGL headers, for any target, and none can leak in.
 
-use crate::error::Result;
-use crate::files;
+use cuda_hip_toolkit::{Result, files};
 use std::path::{Path, PathBuf};
 
 const DEFINITIONS: &str = include_str!("../../../embed/stand_in.h");

@@ -7,8 +7,7 @@ mod ptx;
 pub mod symbols;
 
 use crate::bindings::parameters::Parameter;
-use crate::error::{Result, error};
-use crate::files;
+use cuda_hip_toolkit::{Result, error, files};
 use object::{Object, ObjectSection};
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -1,9 +1,9 @@
 //! Holds the passes over one source to one another.
 
-use super::super::passes::Pass;
 use crate::bindings::compare;
 use crate::bindings::model::{Definition, Item, Model, Omission};
-use crate::error::{Result, bail};
+use crate::kernels::passes::Pass;
+use cuda_hip_toolkit::{Result, Target, bail};
 use std::collections::BTreeMap;
 
 /// Something that the source offers to the host, as each pass that has it sees it.
@@ -45,7 +45,7 @@ pub fn offers<'a>(models: &[&'a Model]) -> Vec<Offer<'a>> {
 
 /// Whether an offer can be bound, or else the omission that says why not. A kernel or a variable that differs between
 /// passes is an error.
-pub fn judge(offer: &Offer, models: &[&Model], passes: &[Pass]) -> Result<Option<Omission>> {
+pub fn judge(offer: &Offer, models: &[&Model], passes: &[Pass], target: &Target) -> Result<Option<Omission>> {
     let (Offer { name, sightings }, (first_pass, first)) = (offer, offer.sightings[0]);
     let is_function = matches!(first.definition, Definition::Function(_));
     let omit =
@@ -54,15 +54,15 @@ pub fn judge(offer: &Offer, models: &[&Model], passes: &[Pass]) -> Result<Option
     for &(pass, item) in &sightings[1..] {
         let titles = [first_pass, pass].map(|index| passes[index].title());
         let symbols = [first, item].map(|item| item.definition.device_name().map(|name| &name.symbol));
-        let difference = match (compare::items([(models[first_pass], first), (models[pass], item)]), symbols)
-        {
-            (Err(difference), _) => difference.describe([&titles[0], &titles[1]]),
-            (Ok(()), [Some(a), Some(b)]) if a != b => {
-                let [a, b] = [a, b].map(|symbol| super::super::tables::symbols::signature(symbol));
-                format!("it is `{a}` for {}, and `{b}` for {}", titles[0], titles[1])
-            }
-            _ => continue,
-        };
+        let difference =
+            match (compare::items([(models[first_pass], first), (models[pass], item)], target), symbols) {
+                (Err(difference), _) => difference.describe([&titles[0], &titles[1]]),
+                (Ok(()), [Some(a), Some(b)]) if a != b => {
+                    let [a, b] = [a, b].map(|symbol| crate::kernels::tables::symbols::signature(symbol));
+                    format!("it is `{a}` for {}, and `{b}` for {}", titles[0], titles[1])
+                }
+                _ => continue,
+            };
         if !is_on_device {
             return omit("it differs between the compiler's passes");
         }

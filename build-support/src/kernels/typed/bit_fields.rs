@@ -1,15 +1,14 @@
 //! Confirms where bit fields lie. Only an optimiser can tell, so a source that has any is compiled once more, in the way that
 //! `embed/bit_field_claims.h` describes.
 
-use super::super::build::{Build, Product};
-use super::super::epilogue;
-use super::super::step::Step;
 use super::confirmation::{Doubt, without_macros};
 use super::proposal::{Proposal, Question};
 use super::reading;
 use crate::bindings::claims::ClaimKind;
-use crate::error::Result;
-use crate::files;
+use crate::kernels::build::{Build, Product};
+use crate::kernels::epilogue;
+use crate::kernels::step::Step;
+use cuda_hip_toolkit::{Result, files};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 

@@ -2,12 +2,12 @@
 //!
 //! The claims are assertions in the source's epilogue, so while they hold they cost no run of the compiler.
 
-use super::super::epilogue::{self, Refusal};
-use super::super::passes::Pass;
 use super::proposal::{Proposal, Question};
 use crate::bindings::claims::{Claim, ClaimKind};
 use crate::bindings::model::{DefaultValue, Definition, Model};
-use crate::error::{Result, bail};
+use crate::kernels::epilogue::{self, Refusal};
+use crate::kernels::passes::Pass;
+use cuda_hip_toolkit::{Result, bail};
 use std::collections::{BTreeMap, BTreeSet};
 
 const FORMS: &str = include_str!("../../../embed/claims.h");
@@ -136,7 +136,7 @@ pub fn refuse_unlike_sides(models: &[Model], doubts: &[Doubt]) -> Result<()> {
                 );
             }
         }
-        crate::cargo::warn(&format!("{difference}, so it is left out of the bindings"));
+        cuda_hip_toolkit::cargo::warn(&format!("{difference}, so it is left out of the bindings"));
     }
     Ok(())
 }

@@ -1,8 +1,5 @@
 //! From the readings of a product's sources to its bindings.
 
-use super::super::build::{Build, Product};
-use super::super::epilogue::Epilogue;
-use super::super::tables::symbols;
 use super::confirmation::{self, Doubt};
 use super::held::Code;
 use super::proposal::Proposal;
@@ -14,8 +11,10 @@ use crate::bindings::model::{Definition, Function, Item, Linkage, Model, Omissio
 use crate::bindings::request::Request;
 use crate::bindings::saved::Contents;
 use crate::bindings::write;
-use crate::error::{Result, bail, error};
-use crate::files;
+use crate::kernels::build::{Build, Product};
+use crate::kernels::epilogue::Epilogue;
+use crate::kernels::tables::symbols;
+use cuda_hip_toolkit::{Result, bail, error, files};
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
@@ -86,7 +85,7 @@ pub fn contents(
         let models = confirmed.map_err(|cause| error!("{}: {cause}", source.display()))?;
         parts.extend(models.into_iter().map(|model| Part { prefix: prefix_of(source), model }));
     }
-    let mut model = merge::merge(parts);
+    let mut model = merge::merge(parts, &build.compiler.target);
     let entries: BTreeSet<_> = code.iter().flat_map(Code::kernels).collect();
     list_unbound(&mut model, &entries);
     model.entries = Some(entries.into_iter().map(String::from).collect());

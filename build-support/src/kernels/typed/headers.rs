@@ -1,20 +1,19 @@
 //! Holds the kernels that `Bindings` takes from a header to those that `Kernels` compiles in the same build script,
 //! whichever of the two runs first.
 
-use super::super::build::{Build, Product};
-use super::super::tables::symbols;
 use super::held::{self, Code};
 use crate::bindings::parameters::Expectation;
 use crate::bindings::write::Declared;
-use crate::error::{Result, bail};
+use crate::kernels::build::{Build, Product};
+use crate::kernels::tables::symbols;
 use crate::sources::Sources;
-use crate::{cargo, files};
+use cuda_hip_toolkit::{Api, Result, bail, cargo, files};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 struct Header {
-    is_hip: bool,
+    api: Api,
     /// What its bindings were written as.
     name: String,
     kernels: Vec<Expectation>,
@@ -48,7 +47,7 @@ pub fn note_declared(
     if kernels.is_empty() {
         return Ok(());
     }
-    let header = Header { is_hip: sources.is_hip, name: name.into(), kernels: kernels.into(), declared };
+    let header = Header { api: sources.api, name: name.into(), kernels: kernels.into(), declared };
     let mut script = SCRIPT.lock().unwrap_or_else(PoisonError::into_inner);
     let pairs = script.products.iter().flat_map(|(build, product)| pairs(&header, build, product)).collect();
     script.add(pairs)?;
@@ -100,7 +99,7 @@ fn pairs(header: &Header, build: &Build, product: &Product) -> Vec<Pair> {
 }
 
 fn try_pairs(header: &Header, build: &Build, product: &Product) -> Result<Vec<Pair>> {
-    if header.is_hip != build.kernels.sources.is_hip {
+    if header.api != build.kernels.sources.api {
         return Ok(vec![]);
     }
     let by_name: HashMap<_, _> =
@@ -159,7 +158,8 @@ fn differences_in_types(
     {
         for (symbol, item) in on_device(&reading.model) {
             if let Some(declared) = declared.get(&symbols::name(symbol))
-                && let Err(difference) = compare::items([(model, declared), (&reading.model, item)])
+                && let Err(difference) =
+                    compare::items([(model, declared), (&reading.model, item)], &build.compiler.target)
             {
                 differences
                     .insert(symbols::signature(symbol), difference.describe(["the header", &pass.title()]));

@@ -1,10 +1,9 @@
 //! Finds kernels and variables in compiled code, and compares them with what bindings expect.
 
-use super::super::build::{Build, Product};
-use super::super::tables::{self, Table, symbols};
 use crate::bindings::parameters::Parameter;
-use crate::error::Result;
-use crate::files;
+use crate::kernels::build::{Build, Product};
+use crate::kernels::tables::{self, Table, symbols};
+use cuda_hip_toolkit::{Result, files};
 use std::collections::{BTreeSet, HashSet};
 
 /// The code that was made of one source.

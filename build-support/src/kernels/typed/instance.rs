@@ -1,6 +1,6 @@
 //! A kernel that the build script names with `instance`.
 
-use crate::error::{Result, bail};
+use cuda_hip_toolkit::{Result, bail};
 
 #[derive(Clone, Debug)]
 pub struct Instance {
@@ -47,6 +47,8 @@ mod tests {
             address("f", "f<int>(void (*)(), int)").unwrap(),
             "static_cast<void (*)(void (*)(), int)>(&f<int>)"
         );
-        assert!(address("sum<float>", "sum_f32").unwrap_err().0.contains("cannot name an instance"));
+        assert!(
+            address("sum<float>", "sum_f32").unwrap_err().to_string().contains("cannot name an instance")
+        );
     }
 }

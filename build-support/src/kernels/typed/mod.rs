@@ -30,7 +30,7 @@ use super::step::Step;
 use crate::bindings::Bindings;
 use crate::bindings::saved::{Contents, setting_for};
 use crate::bindings::write::Writing;
-use crate::error::Result;
+use cuda_hip_toolkit::Result;
 
 /// What guides the reading of a product's sources, and says what saved bindings of them are for.
 pub fn builder(kernels: &Kernels, product: &Product) -> Bindings {

@@ -1,15 +1,15 @@
 //! What libclang proposes for one source, once its passes agree: the items, and the claims that must hold for them.
 
-use super::super::Output;
-use super::super::build::{Build, Product};
-use super::super::passes::Pass;
-use super::super::snapshots::digest;
 use super::agreement::{self, Offer};
 use super::reading;
 use crate::bindings::claims::{Claim, ClaimKind};
 use crate::bindings::import::source::Reading;
 use crate::bindings::model::{DeviceName, Item, Model};
-use crate::error::Result;
+use crate::kernels::Output;
+use crate::kernels::build::{Build, Product};
+use crate::kernels::passes::Pass;
+use crate::kernels::snapshots::digest;
+use cuda_hip_toolkit::Result;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -39,7 +39,7 @@ impl Proposal {
         let (mut kept, mut getters) = (Vec::from_iter(passes.iter().map(|_| vec![])), vec![]);
         for offer in agreement::offers(&read) {
             let first = offer.sightings[0].0;
-            if let Some(omission) = agreement::judge(&offer, &read, passes)? {
+            if let Some(omission) = agreement::judge(&offer, &read, passes, &build.compiler.target)? {
                 models[first].omissions.push(omission);
                 continue;
             }

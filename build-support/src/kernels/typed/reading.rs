@@ -1,14 +1,13 @@
 //! The cached steps that preprocess a source for each pass and read the result with libclang.
 
-use super::super::Output;
-use super::super::build::{Build, Product};
-use super::super::passes::Pass;
-use super::super::snapshots::{digest, digest_of_program};
-use super::super::step::{Draft, Step, Work};
 use crate::bindings::import::source::{self, Preprocessed, Reading, Wanted};
 use crate::bindings::request::Request;
-use crate::error::{Result, error};
-use crate::files;
+use crate::kernels::Output;
+use crate::kernels::build::{Build, Product};
+use crate::kernels::passes::Pass;
+use crate::kernels::snapshots::{digest, digest_of_program};
+use crate::kernels::step::{Draft, Step, Work};
+use cuda_hip_toolkit::{Result, error, files, programs};
 use nanoserde::{DeBin, SerBin};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -30,7 +29,7 @@ pub fn steps(build: &Build, product: &Product, source: &Path) -> Result<Vec<Step
     // AMD's relocatable code does not link once the host takes a static variable's address, in HIP 5.2 and 7.2 alike.
     let static_variables = !(build.compiler.is_amd && build.kernels.relocatable_device_code);
     let libclang = source::libclang()?;
-    crate::cargo::watch(&libclang)?;
+    cuda_hip_toolkit::cargo::watch(&libclang)?;
     let libclang = digest_of_program(&libclang);
     let step = |pass: &Pass| {
         let draft = Draft::of(file(product, source, pass)?);
@@ -45,8 +44,10 @@ pub fn steps(build: &Build, product: &Product, source: &Path) -> Result<Vec<Step
             let request = Request::new(&builder, target.clone(), scratch.clone(), true)?;
             let wanted =
                 Wanted { instances: &instances, launchers, static_variables, layout_flags: &layout_flags };
-            let in_force =
-                list_macros.as_ref().map(|command| files::run(&mut files::copy_of(command))).transpose()?;
+            let in_force = list_macros
+                .as_ref()
+                .map(|command| programs::run(&mut programs::copy_of(command)))
+                .transpose()?;
             let preprocessed = Preprocessed::split(
                 &files::read_bytes(&file)?,
                 in_force.as_ref().map(|output| &output.stdout[..]),

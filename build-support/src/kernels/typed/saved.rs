@@ -1,13 +1,13 @@
 //! Saved bindings of sources. With a toolkit they are held to the compiled code, like any others.
 
-use super::super::build::{Build, Product};
-use super::super::epilogue::{Epilogue, Refusal};
-use super::super::passes::Pass;
-use super::super::tables::symbols;
 use super::held::Code;
 use crate::bindings::parameters::Expectation;
 use crate::bindings::saved::Contents;
-use crate::error::{Error, Result, error};
+use crate::kernels::build::{Build, Product};
+use crate::kernels::epilogue::{Epilogue, Refusal};
+use crate::kernels::passes::Pass;
+use crate::kernels::tables::symbols;
+use cuda_hip_toolkit::{Error, Result, error};
 use std::collections::{BTreeSet, HashMap};
 
 const ARCHITECTURES: &str = "// Architectures:";

@@ -8,9 +8,8 @@ mod syntax;
 use super::parser::Parser;
 use crate::bindings::model::{Definition, Function, Linkage, Model, Role};
 use crate::bindings::quirks::{Inline, WRAPPER_MARK};
-use crate::error::{Result, error};
-use crate::files;
 use bindgen::callbacks::{MacroParsingBehavior, ParseCallbacks};
+use cuda_hip_toolkit::{Result, error, files};
 use std::collections::{HashMap, HashSet};
 use syntax::Output;
 

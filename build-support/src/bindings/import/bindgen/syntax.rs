@@ -1,7 +1,7 @@
 //! Reads types and signatures from bindgen's Rust. No other file knows its shapes, and one that is new gives `None`.
 
 use crate::bindings::model::{Primitive, Signature, Type};
-use crate::error::{Result, error};
+use cuda_hip_toolkit::{Result, error};
 use std::collections::HashMap;
 use syn::{
     Attribute, Expr, ExprLit, ForeignItem, GenericArgument, Item, Lit, Meta, PathArguments, ReturnType,

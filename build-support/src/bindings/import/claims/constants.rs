@@ -1,9 +1,9 @@
 //! The claims about a macro, a constant variable or the member of an enum that has no name.
 
-use super::super::clang::Cursor;
-use super::super::select::Declared;
-use super::super::spelling;
 use super::{Claimant, Spelled, is_private};
+use crate::bindings::import::clang::Cursor;
+use crate::bindings::import::select::Declared;
+use crate::bindings::import::spelling;
 use crate::bindings::model::{Aggregate, CppName, Definition, Item, Primitive, Type, Value};
 use clang_sys::{CXCursor_VarDecl, CXType_Pointer};
 
@@ -67,7 +67,7 @@ impl Claimant<'_> {
             (Value::Text(_), _) => None,
             // A macro of plain numbers is unsigned in Rust if its value allows, and an enumerator's sign is not its own.
             (_, Type::Primitive(primitive)) if primitive.is_integer() && !is_variable => {
-                let Primitive::Integer { bytes, .. } = primitive.sized(&self.model.target) else { return };
+                let Primitive::Integer { bytes, .. } = primitive.sized(self.target) else { return };
                 Some(
                     declared
                         .within(format!("cuda_hip_fit<{}, cuda_hip_integer<{bytes}, 2>>()", declared.code)),

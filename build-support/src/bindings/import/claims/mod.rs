@@ -14,12 +14,25 @@ use super::select::Declared;
 use super::spelling;
 use crate::bindings::claims::{Claim, ClaimKind};
 use crate::bindings::model::{CppName, Definition, Enum, Function, Item, Linkage, Model, Type, Value};
+use cuda_hip_toolkit::Target;
 use std::collections::{BTreeMap, HashMap};
 
 /// The claims about each item, by its name. `text` is what libclang has read.
-pub fn of(model: &Model, declared: &HashMap<String, Declared>, text: &[u8]) -> BTreeMap<String, Vec<Claim>> {
-    let mut claimant =
-        Claimant { model, declared, text, types: HashMap::new(), pending: vec![], claims: BTreeMap::new() };
+pub fn of(
+    model: &Model,
+    declared: &HashMap<String, Declared>,
+    text: &[u8],
+    target: &Target,
+) -> BTreeMap<String, Vec<Claim>> {
+    let mut claimant = Claimant {
+        model,
+        declared,
+        text,
+        target,
+        types: HashMap::new(),
+        pending: vec![],
+        claims: BTreeMap::new(),
+    };
     for item in model.items.values() {
         match claimant.cursor(&item.name).filter(|_| item.definition.is_type()) {
             Some(cursor) => {
@@ -48,6 +61,7 @@ struct Claimant<'a> {
     model: &'a Model,
     declared: &'a HashMap<String, Declared<'a>>,
     text: &'a [u8],
+    target: &'a Target,
     /// What C++ calls each type. One with no name is added when something is found to be of it.
     types: HashMap<&'a str, Spelled>,
     /// The items that can be named, and whose claims are still to be made.
@@ -156,7 +170,7 @@ impl<'a> Claimant<'a> {
     fn enumeration(&mut self, item: &Item, enumeration: &Enum, own: &Spelled) {
         let Enum { size, is_signed, members, .. } = enumeration;
         // For MSVC, Rust has a plain enum without its sign. Each value is still compared with its own.
-        let sign = if self.model.target.is_msvc() && *size == 4 { 2 } else { u8::from(*is_signed) };
+        let sign = if self.target.is_msvc() && *size == 4 { 2 } else { u8::from(*is_signed) };
         let integer = format!(
             "cuda_hip_fit<{0}, cuda_hip_integer<{size}, {sign}>>() && alignof({0}) == {size}",
             own.code

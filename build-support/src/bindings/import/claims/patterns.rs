@@ -28,7 +28,7 @@ impl Claimant<'_> {
                     signature.parameters.iter().map(|(_, part)| format!(", {}", of(part))).collect();
                 format!("cuda_hip_function<{}, {}{parameters}>", signature.is_variadic, of(&signature.result))
             }
-            Type::Primitive(primitive) => match primitive.sized(&self.model.target) {
+            Type::Primitive(primitive) => match primitive.sized(self.target) {
                 Primitive::Integer { is_signed, bytes } => {
                     format!("cuda_hip_integer<{bytes}, {}>", u8::from(is_signed))
                 }

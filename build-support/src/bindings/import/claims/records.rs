@@ -1,8 +1,8 @@
 //! The claims about a struct or a union.
 
-use super::super::lower::fields_of;
 use super::{Claimant, Spelled, assertion, constants};
 use crate::bindings::claims::{Claim, ClaimKind};
+use crate::bindings::import::lower::fields_of;
 use crate::bindings::model::{BitField, DefaultValue, Definition, Item, Record, Role, Type};
 
 impl<'a> Claimant<'a> {

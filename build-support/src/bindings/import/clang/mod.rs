@@ -21,9 +21,8 @@ pub use cursor::Cursor;
 pub use cursor::unescaped;
 pub use types::Type;
 
-use crate::error::{Result, bail, error};
-use crate::{cargo, files};
 use clang_sys::*;
+use cuda_hip_toolkit::{Result, bail, cargo, error, files};
 use std::ffi::{CStr, CString};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};

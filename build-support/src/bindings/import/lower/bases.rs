@@ -3,9 +3,9 @@
 //! libclang gives no base's offset. But where nothing is virtual, every compiler puts a sole base at the start, so its
 //! fields keep their offsets.
 
-use super::super::clang::Cursor;
 use super::records::is_anonymous;
 use super::{Lowered, Lowering, principal};
+use crate::bindings::import::clang::Cursor;
 use clang_sys::CXCursor_CXXBaseSpecifier;
 use std::collections::HashSet;
 

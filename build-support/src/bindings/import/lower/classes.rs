@@ -2,9 +2,9 @@
 
 #![allow(non_upper_case_globals)]
 
-use super::super::clang::{Cursor, Type};
 use super::bases::{is_base, problem_with_bases};
 use super::{Lowering, principal};
+use crate::bindings::import::clang::{Cursor, Type};
 use clang_sys::*;
 
 #[derive(Clone, Copy, Default)]

@@ -2,11 +2,11 @@
 
 #![allow(non_upper_case_globals)]
 
-use super::super::clang::{self, Cursor};
-use super::super::macros::names_in;
-use super::super::probes::Probe;
 use super::types::sized_integer;
 use super::{Lowered, Lowering};
+use crate::bindings::import::clang::{self, Cursor};
+use crate::bindings::import::macros::names_in;
+use crate::bindings::import::probes::Probe;
 use crate::bindings::model::{Aggregate, Definition, Primitive, Type, Value};
 use crate::bindings::quirks::Language;
 use clang_sys::*;

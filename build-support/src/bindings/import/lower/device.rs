@@ -1,12 +1,12 @@
 //! Kernels, and variables in device memory.
 
-use super::super::clang::Cursor;
-use super::super::spelling;
 use super::functions::is_inline;
 use super::{Lowered, Lowering};
-use crate::HipPlatform;
+use crate::bindings::import::clang::Cursor;
+use crate::bindings::import::spelling;
 use crate::bindings::model::{Definition, DeviceName, Function, Kernel, Linkage, Omission, Signature, Type};
 use crate::bindings::parameters::Parameter;
+use cuda_hip_toolkit::HipPlatform;
 
 /// NVIDIA places a parameter that is aligned to more by its address in the constant bank, which differs between GPUs.
 const LARGEST_PORTABLE_ALIGNMENT: usize = 16;

@@ -1,9 +1,9 @@
 //! Enums, and the members of those that only serve as constants.
 
-use super::super::clang::Cursor;
-use super::super::identifiers::{Scope, identifier};
-use super::super::paths::{CppPath, enclosing};
 use super::{Lowered, Lowering, docs_of};
+use crate::bindings::import::clang::Cursor;
+use crate::bindings::import::identifiers::{Scope, identifier};
+use crate::bindings::import::paths::{CppPath, enclosing};
 use crate::bindings::model::{Definition, Docs, Enum, Enumerator, Type, Value};
 use crate::bindings::quirks::Language;
 use clang_sys::CXCursor_EnumConstantDecl;

@@ -2,12 +2,12 @@
 
 #![allow(non_upper_case_globals)]
 
-use super::super::clang::{self, Cursor};
-use super::super::identifiers::Scope;
-use super::super::paths::CppPath;
 use super::records::element_of;
 use super::types::lacks;
 use super::{Lowered, Lowering};
+use crate::bindings::import::clang::{self, Cursor};
+use crate::bindings::import::identifiers::Scope;
+use crate::bindings::import::paths::CppPath;
 use crate::bindings::model::{Definition, Function, Linkage, Omission, Role, Signature, Type};
 use crate::bindings::quirks::{Inline, WRAPPER_MARK};
 use clang_sys::*;

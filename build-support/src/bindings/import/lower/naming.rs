@@ -1,8 +1,8 @@
 //! Gives each item a name of its own. All stand in one module, whatever their namespaces and records in C++.
 
-use super::super::clang::Cursor;
-use super::super::identifiers::{Scope, identifier};
-use super::super::paths::{CppPath, enclosing, label_of_instance};
+use crate::bindings::import::clang::Cursor;
+use crate::bindings::import::identifiers::{Scope, identifier};
+use crate::bindings::import::paths::{CppPath, enclosing, label_of_instance};
 use crate::bindings::request::Request;
 use std::collections::{HashMap, HashSet};
 

@@ -5,11 +5,11 @@
 
 #![allow(non_upper_case_globals)]
 
-use super::super::clang::{Cursor, Type};
 use super::bases::base_of;
 use super::layout::{Piece, Plan, Slot};
 use super::shapes::Member;
 use super::{Lowered, Lowering};
+use crate::bindings::import::clang::{Cursor, Type};
 use clang_sys::*;
 use std::collections::BTreeSet;
 

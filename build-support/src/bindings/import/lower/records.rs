@@ -2,13 +2,13 @@
 
 #![allow(non_upper_case_globals)]
 
-use super::super::clang::{self, Cursor};
-use super::super::identifiers::{Scope, identifier};
-use super::super::spelling;
 use super::bases::fields_of;
 use super::layout::{Piece, Slot};
 use super::shapes::{Member, Traits, is_flexible};
 use super::{Lowered, Lowering, docs_of};
+use crate::bindings::import::clang::{self, Cursor};
+use crate::bindings::import::identifiers::{Scope, identifier};
+use crate::bindings::import::spelling;
 use crate::bindings::model::{Aggregate, BitField, DefaultValue, Docs, Field, Record, Role, Type};
 use clang_sys::*;
 use std::collections::HashMap;

@@ -2,12 +2,12 @@
 
 #![allow(non_upper_case_globals)]
 
-use super::super::clang::{Cursor, Type};
 use super::bases::{base_of, fields_of};
 use super::layout::{Measured, Piece, Plan, Slot};
 use super::passing::{Content, Contents};
 use super::types::lacks;
 use super::{Lowered, Lowering, principal, refuse_own_alignment};
+use crate::bindings::import::clang::{Cursor, Type};
 use clang_sys::*;
 use std::rc::Rc;
 

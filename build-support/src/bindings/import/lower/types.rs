@@ -2,8 +2,8 @@
 
 #![allow(non_upper_case_globals)]
 
-use super::super::clang::{self, Cursor};
 use super::{Lowered, Lowering, principal};
+use crate::bindings::import::clang::{self, Cursor};
 use crate::bindings::model::{Primitive, Type};
 use crate::bindings::request::Origin;
 use clang_sys::*;

@@ -1,12 +1,12 @@
 //! Macros, as other names of items or as constants.
 
-use super::super::clang::Cursor;
-use super::super::lower::{self, Lowered};
-use super::super::macros::{Macro, names_in};
-use super::super::paths::CppPath;
-use super::super::probes::Probe;
-use super::super::survey::{Declaration, Subject};
 use super::{Declared, RESERVED, Selection, is_reserved, upstream};
+use crate::bindings::import::clang::Cursor;
+use crate::bindings::import::lower::{self, Lowered};
+use crate::bindings::import::macros::{Macro, names_in};
+use crate::bindings::import::paths::CppPath;
+use crate::bindings::import::probes::Probe;
+use crate::bindings::import::survey::{Declaration, Subject};
 use crate::bindings::model::{Definition, Docs, Item};
 use crate::bindings::request::Origin;
 use std::collections::HashMap;

@@ -120,14 +120,7 @@ impl<'a> Selection<'a> {
         self.name_modules();
         // An overload, or a typedef of the same name, may have come through.
         self.omissions.retain(|qualified, _| !self.kept.contains_key(qualified));
-        (
-            Model {
-                target: self.request.target.clone(),
-                omissions: self.omissions.into_values().collect(),
-                ..self.model
-            },
-            self.declared,
-        )
+        (Model { omissions: self.omissions.into_values().collect(), ..self.model }, self.declared)
     }
 
     fn omit(&mut self, path: &CppPath, reason: String, warns: bool) {

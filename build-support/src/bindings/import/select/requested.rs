@@ -1,11 +1,11 @@
 //! The constants that the build script asks for with `constant`.
 
-use super::super::identifiers::identifier;
-use super::super::paths::CppPath;
-use super::super::probes::{Probe, requested_key};
 use super::Selection;
+use crate::bindings::import::identifiers::identifier;
+use crate::bindings::import::paths::CppPath;
+use crate::bindings::import::probes::{Probe, requested_key};
 use crate::bindings::model::{Docs, Item};
-use crate::error::{Result, bail};
+use cuda_hip_toolkit::{Result, bail};
 use std::collections::HashMap;
 
 impl<'a> Selection<'a> {

@@ -1,10 +1,10 @@
 //! Functions, kernels, variables and constants. Rust has no overloads, so several may want one name.
 
-use super::super::doxygen;
-use super::super::identifiers::in_ascii;
-use super::super::lower::{self, Lowered};
-use super::super::survey::{Declaration, Subject};
 use super::{Declared, RESERVED, Selection, is_reserved, upstream};
+use crate::bindings::import::doxygen;
+use crate::bindings::import::identifiers::in_ascii;
+use crate::bindings::import::lower::{self, Lowered};
+use crate::bindings::import::survey::{Declaration, Subject};
 use crate::bindings::model::{Definition, DeviceName, Docs, Function, Item, Kernel, Linkage, Omission};
 use crate::bindings::request::Origin;
 use std::collections::HashMap;

@@ -1,21 +1,16 @@
 //! The chosen toolkit, and its journey to dependents as `DEP_*` metadata.
 
-#[allow(missing_docs)] // public only through `sys`, as are the next two
-pub mod libraries;
-#[allow(missing_docs)]
-pub mod link;
-#[allow(missing_docs)]
-pub mod locate;
-
-use crate::error::{Result, bail, error};
-use crate::{Version, cargo, files};
+use crate::error::Result;
+use crate::version::Version;
+use crate::{cargo, files};
 use std::path::{Path, PathBuf};
 use std::{env, fmt};
 
-pub(crate) const DRIVER: &str = "DEP_CUDA_DRIVER_SYS_";
-pub(crate) const RUNTIME: &str = "DEP_CUDA_RUNTIME_SYS_";
-pub(crate) const HIP: &str = "DEP_HIP_RUNTIME_SYS_";
-pub(crate) const CUDA_UNDER_HIP: &str = "DEP_HIP_RUNTIME_SYS_CUDA_";
+// What starts the `DEP_*` variables of each -sys crate.
+pub const DRIVER: &str = "DEP_CUDA_DRIVER_SYS_";
+pub const RUNTIME: &str = "DEP_CUDA_RUNTIME_SYS_";
+pub const HIP: &str = "DEP_HIP_RUNTIME_SYS_";
+pub const CUDA_UNDER_HIP: &str = "DEP_HIP_RUNTIME_SYS_CUDA_";
 
 /// The CUDA or HIP installation that the bindings are built with.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,7 +31,7 @@ pub struct Toolkit {
 /// Whether the path of `file` starts with `start`, which is a toolkit's include folder or the start of a name in one.
 ///
 /// A toolkit in the `usr/include` of a system or a sysroot stands among the C library's headers, and there only their names tell them apart.
-pub(crate) fn is_vendors_file(start: &Path, file: &Path) -> bool {
+pub fn is_vendors_file(start: &Path, file: &Path) -> bool {
     const STARTS: [&str; 7] = ["cu", "nv", "hip", "roc", "channel_", "device_", "vector_"];
     const ENDS: [&str; 2] = ["_types.h", "_defines.h"];
     if !start.ends_with("usr/include") {
@@ -76,11 +71,13 @@ impl Toolkit {
     }
 
     /// The files in its library folders whose names start so; in each folder, the highest version first.
-    pub(crate) fn libraries_starting_with(&self, start: &str) -> Vec<PathBuf> {
+    #[doc(hidden)]
+    pub fn libraries_starting_with(&self, start: &str) -> Vec<PathBuf> {
         self.library_dirs.iter().flat_map(|dir| files::starting_with(dir, start)).collect()
     }
 
-    pub(crate) fn absent(version: Version) -> Self {
+    #[doc(hidden)]
+    pub fn absent(version: Version) -> Self {
         Self { version, root: None, include_dirs: vec![], library_dirs: vec![], compiler: None }
     }
 
@@ -125,7 +122,7 @@ impl fmt::Display for Toolkit {
     }
 }
 
-pub(crate) fn is_exported(prefix: &str) -> bool {
+pub fn is_exported(prefix: &str) -> bool {
     env::var_os(format!("{prefix}VERSION")).is_some()
 }
 

@@ -1,19 +1,11 @@
-//! Chooses a toolkit. It reads an [`Environment`] and the file system, and prints nothing.
+//! The search that CUDA and HIP share: first the variables, and then each usual place until a toolkit is complete.
 
-mod cuda;
-mod hip;
-mod layout;
-mod releases;
-
-pub use cuda::{check_runtime, cuda};
-pub use hip::{hip, hip_platform};
-pub use layout::{library_folder, library_folders};
-pub use releases::{mixed_releases, older_than_bindings};
-
+use super::layout::Layout;
 use crate::environment::Environment;
-use crate::error::{Result, bail, error};
-use crate::{Toolkit, Version, files};
-use layout::Layout;
+use crate::error::Result;
+use crate::files;
+use crate::toolkit::Toolkit;
+use crate::version::Version;
 use std::path::{Path, PathBuf};
 
 /// What a build asks of a toolkit.
@@ -39,50 +31,51 @@ pub struct Search {
     pub choice: Option<Choice>,
     /// One line for each place that was tried and not taken.
     pub rejected: Vec<String>,
-    product: &'static Product,
+    plan: &'static SearchPlan,
 }
 
 impl Search {
     pub fn required(self) -> Result<Choice> {
-        let Product { name, floor, help, .. } = self.product;
+        let SearchPlan { name, floor, help, .. } = self.plan;
         let tried = self.rejected.join("\n  ");
         self.choice
             .ok_or_else(|| error!("found no usable {name} {floor} or later. Tried:\n  {tried}\n{help}"))
     }
 }
 
-type Source = (&'static str, fn(&Environment) -> Result<Vec<PathBuf>>);
+pub type Source = (&'static str, fn(&Environment) -> Result<Vec<PathBuf>>);
 /// Fails if the toolkit is of no use; otherwise says what keeps it from being complete.
-type Inspect<'a> = &'a dyn Fn(&Toolkit) -> Result<Option<String>>;
+pub type Inspect<'a> = &'a dyn Fn(&Toolkit) -> Result<Option<String>>;
 
-struct Product {
-    name: &'static str,
-    floor: Version,
-    variables: &'static [&'static str],
-    sources: &'static [Source],
-    layouts: fn(&Path, &Environment) -> Vec<Layout>,
+/// Where the toolkits of one API are sought, and how one is recognised.
+pub struct SearchPlan {
+    pub name: &'static str,
+    pub floor: Version,
+    pub variables: &'static [&'static str],
+    pub sources: &'static [Source],
+    pub layouts: fn(&Path, &Environment) -> Vec<Layout>,
     /// Paths below a folder, one of which appears when a toolkit is installed there or completed.
-    landmarks: fn(&Path) -> Vec<PathBuf>,
-    version_header: &'static str,
-    version: fn(&str) -> Option<Version>,
-    help: &'static str,
+    pub landmarks: fn(&Path) -> Vec<PathBuf>,
+    pub version_header: &'static str,
+    pub version: fn(&str) -> Option<Version>,
+    pub help: &'static str,
 }
 
-fn search(
-    product: &'static Product,
+pub fn search(
+    plan: &'static SearchPlan,
     environment: &Environment,
     needs: &Needs,
     inspect: Inspect,
 ) -> Result<Search> {
-    let mut search = Search { choice: None, rejected: vec![], product };
+    let mut search = Search { choice: None, rejected: vec![], plan };
     let visit = |search: &mut Search, source, folder: &Path| {
         search.visit(source, folder, environment, needs, inspect)
     };
-    for variable in product.variables {
+    for variable in plan.variables {
         if let Some(folder) = environment.path(variable)? {
             visit(&mut search, variable, &folder);
             if search.choice.is_none() {
-                let Product { name, help, .. } = product;
+                let SearchPlan { name, help, .. } = plan;
                 let reasons = search.rejected.join("\n  ");
                 bail!(
                     "{variable} names no usable {name}, and while it is set no other is tried:\n  {reasons}\n{help}"
@@ -91,11 +84,11 @@ fn search(
             return Ok(search);
         }
     }
-    search.rejected.push(format!("{}: not set", product.variables.join(", ")));
+    search.rejected.push(format!("{}: not set", plan.variables.join(", ")));
     let mut visited = vec![];
-    for (source, folders) in product.sources {
+    for (source, folders) in plan.sources {
         match folders(environment) {
-            Err(cause) => search.rejected.push(format!("{source}: {}", cause.0.replace('\n', " "))),
+            Err(cause) => search.rejected.push(format!("{source}: {}", cause.to_string().replace('\n', " "))),
             Ok(folders) if folders.is_empty() => search.rejected.push(format!("{source}: none")),
             Ok(folders) => {
                 for folder in folders {
@@ -120,7 +113,7 @@ impl Search {
         needs: &Needs,
         inspect: Inspect,
     ) -> bool {
-        let Product { version_header: header, layouts, .. } = *self.product;
+        let SearchPlan { version_header: header, layouts, .. } = *self.plan;
         let toolkits_in = |folder: &Path| -> Vec<_> {
             layouts(folder, environment)
                 .into_iter()
@@ -128,8 +121,8 @@ impl Search {
                 .collect()
         };
         let toolkits = toolkits_in(folder);
-        if !self.product.variables.contains(&source) {
-            (self.product.landmarks)(folder).into_iter().for_each(|path| environment.note_missed(path));
+        if !self.plan.variables.contains(&source) {
+            (self.plan.landmarks)(folder).into_iter().for_each(|path| environment.note_missed(path));
         }
         if toolkits.is_empty() {
             // People name `bin`, `include`, `lib/x64` or the compiler itself.
@@ -137,7 +130,7 @@ impl Search {
                 (!toolkits_in(above).is_empty()).then(|| format!("; did you mean {}?", above.display()))
             };
             let hint = match folder.parent() {
-                Some(parent) if folder.exists() && self.product.variables.contains(&source) => {
+                Some(parent) if folder.exists() && self.plan.variables.contains(&source) => {
                     hint_at(parent).or_else(|| hint_at(parent.parent()?))
                 }
                 _ => None,
@@ -177,11 +170,9 @@ impl Search {
     }
 
     fn examine(&self, layout: Layout, needs: &Needs) -> Result<Toolkit> {
-        let Product { floor, version_header, .. } = *self.product;
+        let SearchPlan { floor, version_header, .. } = *self.plan;
         let text = files::read(&layout.header(version_header).unwrap_or_default())?;
-        let Some(version) = (self.product.version)(&text) else {
-            bail!("{version_header} states no version")
-        };
+        let Some(version) = (self.plan.version)(&text) else { bail!("{version_header} states no version") };
         if version < floor {
             bail!("version {version} is too old; {floor} is the oldest supported");
         }
@@ -213,7 +204,7 @@ pub fn require_headers(toolkit: &Toolkit, headers: &[&str]) -> Result<()> {
 }
 
 /// The value of `#define NAME <integer>`.
-fn defined_number(header: &str, name: &str) -> Option<u32> {
+pub fn defined_number(header: &str, name: &str) -> Option<u32> {
     for line in header.lines() {
         let mut words = line.trim_start().strip_prefix('#').unwrap_or("").split_ascii_whitespace();
         if let (Some("define"), Some(defined), Some(value)) = (words.next(), words.next(), words.next())
@@ -228,7 +219,7 @@ fn defined_number(header: &str, name: &str) -> Option<u32> {
 
 /// `/x` for each `/x/bin/program` on `PATH`. For a link, the real file's comes first. The links' own follow, because a
 /// toolkit may be merged from several packages by links, as on Nix. Before them all comes what the program says itself.
-fn prefixes_of(
+pub fn prefixes_of(
     environment: &Environment,
     program: &str,
     ask: fn(&Environment, &Path) -> Option<PathBuf>,
@@ -250,6 +241,6 @@ fn prefixes_of(
 }
 
 /// The versioned folders under `%ProgramFiles%`, newest first.
-fn program_files(environment: &Environment, vendor: &str) -> Result<Vec<PathBuf>> {
+pub fn program_files(environment: &Environment, vendor: &str) -> Result<Vec<PathBuf>> {
     Ok(environment.path("ProgramFiles")?.map_or(vec![], |dir| files::starting_with(&dir.join(vendor), "")))
 }

@@ -2,7 +2,6 @@
 
 /// A Rust target triple.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "kernels", derive(nanoserde::SerBin, nanoserde::DeBin))]
 pub struct Target(pub String);
 
 impl Target {

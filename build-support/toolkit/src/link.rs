@@ -1,26 +1,29 @@
 //! Tells Cargo what to link.
 
-use super::libraries::{self, Linked};
+use crate::api::Api;
 use crate::error::Result;
+use crate::libraries::{self, Linked};
 use crate::target::Target;
 use crate::{cargo, files};
 use std::path::{Path, PathBuf};
 
-/// Links a library that this crate owns, and exports the run-time path that it needs under `key`.
+/// Links a library into this crate. If programs need a run-time path to find it, that folder is returned, and is exported to
+/// dependents under `key`.
 pub fn library(library: &Linked, target: &Target, key: &str) -> Result<Option<PathBuf>> {
     emit(library, "static")?;
     let Some(dir) = run_time_path(library, target) else { return Ok(None) };
     cargo::export_path(key, &dir)?;
-    // `cargo run` adds search folders inside the build folder to the loader's path. One of the kind `crate` does only
-    // that, and never reaches the linker.
+    // `cargo run` and `cargo test` give the loader every search folder that is inside the target folder, so programs find the
+    // library with no rpath. rustc keeps a search folder of the kind `dependency` from the linker, which must not see the
+    // toolkit's other libraries.
     if cfg!(unix) {
         println!("cargo::rustc-link-search=dependency={}", cargo::text(&link_to_folder(library)?)?);
     }
     Ok(Some(dir))
 }
 
-/// Links a vendor's archives, with the system's libraries that such C++ needs. They are not copied into the crate, because
-/// one may be most of a gigabyte.
+/// Links a vendor's archives, and after them the system libraries that their C++ needs. An archive may be most of a
+/// gigabyte, so none is copied into the crate.
 pub fn archives(files: &[PathBuf]) -> Result<()> {
     for (index, file) in files.iter().enumerate() {
         let name = files::name(file).trim_start_matches("lib").trim_end_matches(".a").into();
@@ -30,7 +33,8 @@ pub fn archives(files: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-/// Links to the library's whole folder. Opened through a link to its file alone, it would not find its neighbours.
+/// Makes a symbolic link in `OUT_DIR` to the library's folder. A link to the file alone would not do: a library seeks the
+/// libraries that it needs beside the path that it was opened by.
 fn link_to_folder(library: &Linked) -> Result<PathBuf> {
     let link = cargo::out_dir()?.join(format!("lib/folder-of-{}", library.name));
     place(library.file.parent().unwrap_or(&library.file), &link).map(|()| link)
@@ -42,16 +46,16 @@ fn run_time_path(library: &Linked, target: &Target) -> Option<PathBuf> {
     library.file.parent().filter(|_| is_needed).map(Path::to_path_buf)
 }
 
-/// Names a library that another crate already links, so that it follows this crate's code on the link line.
-/// An archive is not copied into this crate: the linker then takes each member once.
-#[cfg(feature = "kernels")]
+/// Links a library that a -sys crate links already, so that on the linker's command line it also follows this crate's objects,
+/// which use it. An archive is not copied into this crate, so the program still gets one copy of it.
 pub fn again(library: &Linked) -> Result<()> {
-    // The archive is named as a `dylib`, under which the linker finds it too, because rustc refuses `static:-bundle`
-    // twice for one name.
+    // rustc refuses `static:-bundle` twice for one name. Told of a `dylib`, the linker finds the archive all the same.
     emit(library, "dylib")
 }
 
-fn emit(library: &Linked, static_kind: &str) -> Result<()> {
+/// Puts the library in the search folder under the name that the linker seeks, and links it. `static_kind` is how rustc is to
+/// take an archive.
+pub(crate) fn emit(library: &Linked, static_kind: &str) -> Result<()> {
     let dir = search_dir()?;
     cargo::watch(&library.file)?;
     let file_name = files::name(&library.file);
@@ -59,7 +63,8 @@ fn emit(library: &Linked, static_kind: &str) -> Result<()> {
     let for_linker =
         dir.join(if is_versioned { format!("lib{}.so", library.name) } else { file_name.into() });
     if is_versioned && cfg!(unix) {
-        // A linker script, because GNU's linker seeks those imports as the loader does.
+        // GNU ld also seeks the library's own dependencies beside the path that it is given. So it gets a linker script that
+        // leads into the library's folder, and not a link to the file.
         files::remove(&for_linker)?;
         files::write(
             &for_linker,
@@ -74,8 +79,9 @@ fn emit(library: &Linked, static_kind: &str) -> Result<()> {
     Ok(())
 }
 
-/// A folder of our own on the search path. The toolkit's may hold a libc or a libstdc++, as conda's does.
-fn search_dir() -> Result<PathBuf> {
+/// Adds a folder in `OUT_DIR` to the linker's search path. The toolkit's own folder is never added, because it may hold a libc or
+/// a libstdc++ that would replace the system's, as conda's does.
+pub(crate) fn search_dir() -> Result<PathBuf> {
     let dir = cargo::out_dir()?.join("lib");
     files::create_dir(&dir)?;
     println!("cargo::rustc-link-search=native={}", cargo::text(&dir)?);
@@ -91,37 +97,14 @@ fn place(file: &Path, at: &Path) -> Result<()> {
     placed.map_err(|cause| files::cannot("create", at, cause))
 }
 
-/// Links the driver. Wheels have no stub of it, so one is made from the bindings' own symbols.
-#[cfg(feature = "cc")]
-pub fn driver(toolkit: &crate::Toolkit, target: &Target, names: &crate::sys::Names) -> Result<()> {
-    if target.is_windows() {
-        return match toolkit.root {
-            Some(_) => emit(&libraries::driver_import_library(toolkit, target)?, "static"),
-            None => impossible("CUDA", toolkit),
-        };
-    }
-    let dir = search_dir()?;
-    let source = cargo::out_dir()?.join("driver_stub.c");
-    files::write(
-        &source,
-        &names.symbols().map(|symbol| format!("void {symbol}(void) {{}}\n")).collect::<String>(),
-    )?;
-    // `cargo run` puts this folder on the loader's path, so the file must not be called libcuda.
-    let mut compiler = cc::Build::new().debug(false).opt_level(0).try_get_compiler()?.to_command();
-    compiler.args(["-shared", "-nostdlib", "-Wl,-soname,libcuda.so.1", "-o"]);
-    files::run(compiler.arg(dir.join("libcuda_driver_stub.so")).arg(source))?;
-    println!("cargo::rustc-link-lib=dylib=cuda_driver_stub");
-    Ok(())
-}
-
 /// For saved bindings with no toolkit: `cargo check` and `cargo doc` work, and linking fails with the cause.
 /// A build script cannot tell which of these it is running for.
-pub fn impossible(product: &str, toolkit: &crate::Toolkit) -> Result<()> {
+pub fn impossible(api: Api, toolkit: &crate::toolkit::Toolkit) -> Result<()> {
     let major = toolkit.version.major;
     cargo::warn(&format!(
-        "found no {product} {major} toolkit for the saved bindings, so this can be checked and documented \
-         but not linked; cuda-hip-doctor shows where it looked. After installing one, set {product}_PATH or run `cargo clean`."
+        "found no {api} {major} toolkit for the saved bindings, so this can be checked and documented \
+         but not linked; cuda-hip-doctor shows where it looked. After installing one, set {api}_PATH or run `cargo clean`."
     ));
-    println!("cargo::rustc-link-lib=dylib=saved_bindings_need_a_{product}_{major}_toolkit_to_link");
+    println!("cargo::rustc-link-lib=dylib=saved_bindings_need_a_{api}_{major}_toolkit_to_link");
     Ok(())
 }

@@ -1,7 +1,8 @@
 //! Toolkit versions.
 
-use crate::error::{Error, error};
-use std::{fmt, str::FromStr};
+use crate::error::Error;
+use std::fmt;
+use std::str::FromStr;
 
 /// A toolkit's release, such as 12.4. There is no patch number: HIP's does not rise with time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

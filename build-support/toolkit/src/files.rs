@@ -1,9 +1,8 @@
-//! File and process operations whose errors name the path.
+//! File operations whose errors name the path.
 
-use crate::error::{Error, Result, bail, error};
+use crate::error::{Error, Result};
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
 use std::{fs, io};
 
 pub fn cannot(verb: &str, path: &Path, cause: io::Error) -> Error {
@@ -31,7 +30,6 @@ pub fn write(path: &Path, contents: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> 
     fs::write(path, contents).map_err(|cause| cannot("write", path, cause))
 }
 
-#[cfg(feature = "kernels")]
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
     write(to, &read_bytes(from)?)
 }
@@ -73,35 +71,6 @@ pub fn starting_with(dir: &Path, prefix: &str) -> Vec<PathBuf> {
 /// Puts the highest version first.
 pub fn sort_by_version(paths: &mut [PathBuf]) {
     paths.sort_by_key(|path| Reverse((numbers_in(name(path)), path.clone())));
-}
-
-/// Runs a program to its end. A failure carries everything that it printed.
-pub fn run(command: &mut Command) -> Result<Output> {
-    let program = PathBuf::from(command.get_program());
-    let output = command.output().map_err(|cause| cannot("run", &program, cause))?;
-    if !output.status.success() {
-        let printed =
-            format!("{}{}", String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-        bail!("{} failed ({}):\n{}", program.display(), output.status, printed.trim_end());
-    }
-    Ok(output)
-}
-
-pub fn stdout_of(command: &mut Command) -> Result<String> {
-    Ok(String::from_utf8_lossy(&run(command)?.stdout).trim().to_owned())
-}
-
-/// `Command` is not `Clone`.
-#[cfg(feature = "kernels")]
-pub fn copy_of(command: &Command) -> Command {
-    with_arguments_of(Command::new(command.get_program()), command)
-}
-
-/// `start`, followed by the arguments of `command` and with its variables.
-#[cfg(feature = "kernels")]
-pub fn with_arguments_of(mut start: Command, command: &Command) -> Command {
-    start.args(command.get_args()).envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    start
 }
 
 /// `path`, and then what each link leads to, as far as the first that is no link.

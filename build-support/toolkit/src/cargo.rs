@@ -1,6 +1,6 @@
 //! Talking to Cargo from a build script.
 
-use crate::error::{Result, bail, error};
+use crate::error::Result;
 use std::collections::HashSet;
 use std::env;
 use std::path::{Path, PathBuf};
@@ -135,7 +135,6 @@ pub fn rerun_every_time() -> Result<()> {
 
 /// Ends a build script whose Cargo has been killed, because a newer run may be using its `OUT_DIR`. Only Cargo reads the
 /// script's output, so writing then fails.
-#[cfg(feature = "kernels")]
 pub fn exit_if_orphaned() {
     if std::io::Write::write_all(&mut std::io::stdout(), b"\n").is_err() {
         std::process::exit(1);
@@ -163,7 +162,7 @@ pub fn warn(message: &str) {
 /// Ends the build with the error as its only message.
 pub fn or_exit<T>(result: Result<T>) -> T {
     result.unwrap_or_else(|error| {
-        error.0.lines().for_each(|line| println!("cargo::error={line}"));
+        error.to_string().lines().for_each(|line| println!("cargo::error={line}"));
         // Cargo would repeat the error until something watched changes, and its remedy may be a file anywhere.
         rerun_every_time().ok();
         // `cargo::error` fails the build. Another exit status would bury it under every directive so far.

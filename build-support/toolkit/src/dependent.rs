@@ -1,8 +1,9 @@
 //! Version gates and run-time paths for a dependent's build script.
 
-use crate::error::{Result, bail};
-use crate::toolkit::{HIP, RUNTIME};
-use crate::{HipPlatform, Toolkit, Version, cargo};
+use crate::cargo;
+use crate::error::Result;
+use crate::toolkit::{HIP, HipPlatform, RUNTIME, Toolkit};
+use crate::version::Version;
 
 /// Sets `cfg(cuda_at_least = "12.4")`, `cfg(hip_at_least = "6.0")` and `cfg(hip_platform = "amd")` or
 /// `"nvidia"`, and declares them so that rustc does not warn.
@@ -53,7 +54,7 @@ fn try_emit_rpath() -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn add_rpath(dir: &str) -> Result<()> {
+pub fn add_rpath(dir: &str) -> Result<()> {
     if dir.contains('$') {
         bail!("{dir} cannot be a run-time path: the loader gives `$` a meaning");
     }

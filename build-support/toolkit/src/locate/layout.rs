@@ -1,9 +1,11 @@
 //! Where a toolkit's parts are, below the folder that a person would name.
 
-use crate::environment::program_in;
+use crate::files;
+use crate::libraries::is_for_arch;
+use crate::programs::program_in;
 use crate::target::Target;
-use crate::toolkit::libraries::is_for_arch;
-use crate::{Toolkit, Version, files};
+use crate::toolkit::Toolkit;
+use crate::version::Version;
 use std::path::{Path, PathBuf};
 
 pub struct Layout {

@@ -1,15 +1,17 @@
 //! Where HIP installations are, and what makes one complete.
 
-use super::{
-    Needs, Product, Search, defined_number, layout, prefixes_of, program_files, require_headers, search,
+use super::layout;
+use super::search::{
+    Needs, Search, SearchPlan, defined_number, prefixes_of, program_files, require_headers, search,
 };
 use crate::environment::Environment;
 use crate::error::Result;
-use crate::toolkit::libraries;
-use crate::{HipPlatform, Toolkit, Version, files};
+use crate::toolkit::{HipPlatform, Toolkit};
+use crate::version::Version;
+use crate::{files, libraries, programs};
 use std::path::{Path, PathBuf};
 
-const HIP: Product = Product {
+const HIP: SearchPlan = SearchPlan {
     name: "HIP installation",
     floor: Version::new(5, 2),
     variables: &["HIP_PATH", "ROCM_PATH"],
@@ -44,14 +46,14 @@ pub fn hip(environment: &Environment, platform: HipPlatform, needs: &Needs) -> R
             return require_headers(toolkit, &["hip/nvidia_detail/nvidia_hip_runtime_api.h"]).map(|()| None);
         }
         libraries::check_major(toolkit, "amdhip64")?;
-        Ok(libraries::amdhip64(toolkit, &environment.target).err().map(|error| error.0))
+        Ok(libraries::amdhip64(toolkit, &environment.target).err().map(|error| error.to_string()))
     };
     search(&HIP, environment, needs, &inspect)
 }
 
 fn hipconfig_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
     let ask = |hipconfig: &PathBuf| {
-        let answer = PathBuf::from(files::stdout_of(environment.command(hipconfig).arg("--path"))?);
+        let answer = PathBuf::from(programs::stdout_of(environment.command(hipconfig).arg("--path"))?);
         // hipconfig resolves links, so its folder would not show that a link is later pointed at another release.
         let is_same = |prefix: &&Path| prefix.canonicalize().is_ok_and(|real| real == answer);
         Ok(hipconfig.ancestors().nth(2).filter(is_same).unwrap_or(&answer).to_path_buf())

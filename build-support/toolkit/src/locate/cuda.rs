@@ -1,16 +1,18 @@
 //! Where CUDA toolkits are, and what makes one complete.
 
-use super::{
-    Needs, Product, Search, defined_number, layout, prefixes_of, program_files, require_headers, search,
+use super::layout;
+use super::search::{
+    Needs, Search, SearchPlan, defined_number, prefixes_of, program_files, require_headers, search,
 };
 use crate::environment::Environment;
 use crate::error::Result;
 use crate::target::Target;
-use crate::toolkit::libraries;
-use crate::{Toolkit, Version, files};
+use crate::toolkit::Toolkit;
+use crate::version::Version;
+use crate::{files, libraries, programs};
 use std::path::{Path, PathBuf};
 
-static CUDA: Product = Product {
+static CUDA: SearchPlan = SearchPlan {
     name: "CUDA toolkit",
     floor: Version::new(11, 8),
     variables: &["CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDAToolkit_ROOT"],
@@ -37,8 +39,9 @@ pub fn version_in(header: &str, name: &str) -> Option<Version> {
 
 pub fn cuda(environment: &Environment, needs: &Needs) -> Result<Search> {
     // The driver crate chooses for the runtime crate too, without knowing whether it is in the build.
-    let inspect =
-        |toolkit: &Toolkit| Ok(check_runtime(toolkit, &environment.target).err().map(|error| error.0));
+    let inspect = |toolkit: &Toolkit| {
+        Ok(check_runtime(toolkit, &environment.target).err().map(|error| error.to_string()))
+    };
     search(&CUDA, environment, needs, &inspect)
 }
 
@@ -65,7 +68,7 @@ fn pkg_config_folders(environment: &Environment) -> Result<Vec<PathBuf>> {
     for read_by_pkg_config in ["PKG_CONFIG_PATH", "PKG_CONFIG_LIBDIR"] {
         environment.setting(read_by_pkg_config)?;
     }
-    let ask = |arguments: &[&str]| files::stdout_of(environment.command(&program).args(arguments));
+    let ask = |arguments: &[&str]| programs::stdout_of(environment.command(&program).args(arguments));
     let listing = ask(&["--list-all"])?;
     let names = listing.lines().filter_map(|line| line.split(' ').next());
     let mut modules: Vec<_> =

@@ -1,8 +1,10 @@
 //! Which library file serves each API on each target. Nothing here prints or writes.
 
-use crate::error::{Result, bail, error};
+use crate::error::Result;
+use crate::files;
 use crate::target::Target;
-use crate::{Toolkit, Version, files};
+use crate::toolkit::Toolkit;
+use crate::version::Version;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -59,7 +61,7 @@ pub fn driver_import_library(toolkit: &Toolkit, target: &Target) -> Result<Linke
         .ok_or_else(|| missing(target, "cuda", "the wheel nvidia-cuda-runtime"))
 }
 
-fn missing(target: &Target, name: &str, package: &str) -> crate::Error {
+fn missing(target: &Target, name: &str, package: &str) -> crate::error::Error {
     error!("no {name} library for {}; it comes with {package}", target.0)
 }
 

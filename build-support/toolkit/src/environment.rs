@@ -1,7 +1,9 @@
 //! The settings of a build, as a value, read the way people type them.
 
-use crate::error::{Result, bail};
-use crate::{cargo, target::Target};
+use crate::cargo;
+use crate::error::Result;
+use crate::programs::program_in;
+use crate::target::Target;
 use std::cell::RefCell;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -99,9 +101,4 @@ impl Environment {
         command.env_clear().envs(self.variables.iter().cloned());
         command
     }
-}
-
-pub fn program_in(dir: &Path, name: &str) -> Option<PathBuf> {
-    let suffixes: &[&str] = if cfg!(windows) { &[".exe", ".bat"] } else { &[""] };
-    suffixes.iter().map(|suffix| dir.join(format!("{name}{suffix}"))).find(|path| path.is_file())
 }
