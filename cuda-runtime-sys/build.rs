@@ -1,13 +1,18 @@
 //! Binds and links the CUDA runtime of the toolkit that cuda-driver-sys chose.
 
-use cuda_hip_build::sys::quirks::{Foundation, Inline, Language, PerThread, Quirks};
-use cuda_hip_build::sys::{
-    Api, Build, Parts, Upstream, bit_patterns, export, feature, libraries, link, locate, unusable, warn,
-};
-use cuda_hip_build::{Bindings, Result, Toolkit};
+use cuda_hip_generator::bit_patterns;
+use cuda_hip_generator::input::{Inline, PerThread, Quirks, Status, ToolkitHeader, Toolkits};
+use cuda_hip_generator::output::Loading;
+use cuda_hip_generator::sys::{Build, OptionalHeaders, SysBindings, unusable};
+use cuda_hip_generator::upstream::UpstreamModule;
+use cuda_hip_toolkit::cargo::{export, feature, warn};
+use cuda_hip_toolkit::{Api, Result, Toolkit, libraries, link, locate};
 
-const PARTS: Parts =
-    Parts(&[("gl", "cuda_gl_interop.h"), ("egl", "cuda_egl_interop.h"), ("profiler", "cuda_profiler_api.h")]);
+const OPTIONAL: OptionalHeaders = OptionalHeaders(&[
+    ("gl", "cuda_gl_interop.h"),
+    ("egl", "cuda_egl_interop.h"),
+    ("profiler", "cuda_profiler_api.h"),
+]);
 
 fn main() {
     Build::run(policy);
@@ -15,11 +20,7 @@ fn main() {
 
 fn quirks() -> Quirks {
     Quirks {
-        language: Language::C,
-        bound_folder: Some(""),
-        features: PARTS.features(),
         per_thread: Some(PerThread { define: "CUDA_API_PER_THREAD_DEFAULT_STREAM", inline: &[] }),
-        inline: Inline::Constructors,
         // These lists are kept by hand: a header does not say which records can be compared or have a default, nor
         // which fields another release has in a union.
         comparable: &["dim3", "cudaChannelFormatDesc"],
@@ -36,23 +37,27 @@ fn policy(build: &Build) -> Result<()> {
 
     if build.generates_cuda()? {
         locate::check_runtime(&cuda, build.target()).map_err(in_toolkit)?;
-        locate::require_headers(&cuda, &PARTS.headers()).map_err(in_toolkit)?;
+        locate::require_headers(&cuda, &OPTIONAL.headers()).map_err(in_toolkit)?;
     }
-    let driver = Upstream::written_as("cuda_driver_sys", "cuda-driver")?;
-    let runtime = Bindings::cuda()
-        .for_sys_crate(
-            Foundation { upstream: vec![driver.clone()], ..Foundation::on(cuda.clone()) },
-            quirks(),
-        )
-        .header(build.wrapper("cuda-runtime.h")?)
+    let driver = UpstreamModule::written_as("cuda_driver_sys", "cuda-driver")?;
+    let header = ToolkitHeader {
+        features: OPTIONAL.features(),
+        upstream: vec![driver.clone()],
         // cudart is always linked, so nothing ever stands in for it.
-        .status("cudaError_t", "cudaErrorInsufficientDriver", "cudaErrorInsufficientDriver")
-        .skip("RESOURCE_ABI_*", "it only builds the names of a struct's versions")
-        .try_write("cuda-runtime")?;
-    let runtime = Upstream { path: "::cuda_runtime_sys".into(), names: runtime.contents.names };
-    Upstream::offer(&[
-        runtime.with_types(include!("src/halves.rs")),
-        Upstream { path: "::cuda_runtime_sys::__driver".into(), ..driver },
+        statuses: vec![Status::new(
+            "cudaError_t",
+            "cudaErrorInsufficientDriver",
+            "cudaErrorInsufficientDriver",
+        )],
+        skips: vec![("RESOURCE_ABI_*", "it only builds the names of a struct's versions")],
+        inline: Inline::Constructors,
+        quirks: quirks(),
+        ..ToolkitHeader::new(build.wrapper("cuda-runtime.h")?, Toolkits::cuda(cuda.clone()))
+    };
+    let names = SysBindings::of("cuda-runtime", &header)?.write(Loading::Plain, vec![])?;
+    UpstreamModule::export(&[
+        UpstreamModule::at(&["cuda_runtime_sys"], names).with_types(include!("src/halves.rs")),
+        UpstreamModule::at(&["cuda_runtime_sys", "__driver"], driver.names),
     ])?;
 
     if cuda.root.is_none() {

@@ -14,22 +14,34 @@
 
 #![warn(missing_docs)]
 
+#[cfg(feature = "siblings")]
 mod bindings;
-#[cfg(feature = "check")]
-#[allow(missing_docs)]
-mod check;
+#[cfg(feature = "siblings")]
+mod cpp_settings;
+#[cfg(feature = "siblings")]
+mod headers;
+#[cfg(feature = "siblings")]
+mod sys_crate;
+#[cfg(feature = "siblings")]
+pub use {bindings::Bindings, headers::Generated};
+
 #[cfg(feature = "kernels")]
-mod jobs;
+mod compile;
 #[cfg(feature = "kernels")]
 mod kernels;
-mod sources;
-#[doc(hidden)]
-pub mod sys;
+#[cfg(feature = "kernels")]
+mod typed;
+#[cfg(feature = "kernels")]
+pub use {compile::settings::Output, kernels::Kernels};
 
-pub use bindings::{Bindings, Generated};
+#[cfg(feature = "check")]
+mod check;
 #[cfg(feature = "check")]
 pub use check::Check;
+/// For the tests of the three -sys crates.
+#[cfg(feature = "check")]
+#[doc(hidden)]
+pub use check::vendor_header::{Observed, ObservedFunction, VendorHeader};
+
 pub use cuda_hip_toolkit::dependent::{emit_cfgs, emit_rpath};
 pub use cuda_hip_toolkit::{Error, HipPlatform, Result, Toolkit, Version};
-#[cfg(feature = "kernels")]
-pub use kernels::{Kernels, Output};

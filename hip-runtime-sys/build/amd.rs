@@ -1,34 +1,33 @@
 //! HIP on AMD: a library, lazily bound or linked.
 
-use cuda_hip_build::Result;
-use cuda_hip_build::sys::quirks::{Foundation, Inline, Loading, PerThread, Quirks};
-use cuda_hip_build::sys::{
-    Api, Build, Upstream, bit_patterns, export, feature, libraries, link, locate, unusable, warn,
-};
+use crate::common;
+use cuda_hip_generator::bit_patterns;
+use cuda_hip_generator::input::{Inline, PerThread, ToolkitHeader, Toolkits};
+use cuda_hip_generator::output::Loading;
+use cuda_hip_generator::sys::{Build, SysBindings, unusable};
+use cuda_hip_generator::upstream::UpstreamModule;
+use cuda_hip_toolkit::cargo::{export, feature, warn};
+use cuda_hip_toolkit::{Api, Result, libraries, link, locate};
 
 /// AMD's C declarations of `float4` and its kind lack the alignment that C++ and kernels give them.
 fn is_aligned_to_size(name: &str, fields: &[&str]) -> bool {
     (fields == ["x", "y"] && name.ends_with('2')) || (fields == ["x", "y", "z", "w"] && name.ends_with('4'))
 }
 
-pub fn bind(build: &Build, foundation: Foundation) -> Result<()> {
-    let (hip, target) = (&foundation.toolkit, build.target());
-    let on_amd = Quirks {
-        inline: Inline::Constructors,
-        is_aligned_to_size: Some(is_aligned_to_size),
-        ..crate::quirks()
-    };
-    let quirks = Quirks {
-        loading: if feature("link") {
-            Loading::Linked
-        } else {
-            Loading::Lazy(vec![libraries::lazy_hip(hip, target)])
-        },
-        per_thread: Some(PerThread { define: "HIP_API_PER_THREAD_DEFAULT_STREAM", inline: &[] }),
-        ..on_amd.clone()
-    };
-    let names = crate::runtime(build, foundation.clone(), quirks)?.try_write("hip")?.contents.names;
-    Upstream::offer(&[crate::offered(names.clone()).with_types(include!("../src/halves.rs"))])?;
+fn on_amd(mut header: ToolkitHeader) -> ToolkitHeader {
+    header.inline = Inline::Constructors;
+    header.quirks.is_aligned_to_size = Some(is_aligned_to_size);
+    header
+}
+
+pub fn bind(build: &Build, toolkits: Toolkits) -> Result<()> {
+    let (hip, target) = (&toolkits.main, build.target());
+    let mut header = on_amd(common::runtime(build, &toolkits)?);
+    header.quirks.per_thread = Some(PerThread { define: "HIP_API_PER_THREAD_DEFAULT_STREAM", inline: &[] });
+    let loading =
+        if feature("link") { Loading::Linked } else { Loading::Lazy(vec![libraries::lazy_hip(hip, target)]) };
+    let names = SysBindings::of("hip", &header)?.write(loading, vec![])?;
+    UpstreamModule::export(&[common::exported(names.clone()).with_types(include!("../src/halves.rs"))])?;
 
     if feature("link") && hip.root.is_none() {
         link::impossible(Api::Hip, hip)?;
@@ -42,9 +41,10 @@ pub fn bind(build: &Build, foundation: Foundation) -> Result<()> {
         )?;
     }
     if feature("hiprtc") {
-        let quirks = Quirks { loading: Loading::Lazy(vec![libraries::lazy_hiprtc(hip, target)]), ..on_amd };
-        let upstream = vec![Upstream { path: "crate".into(), names }];
-        crate::hiprtc(build, Foundation { upstream, ..foundation }, quirks)?.try_write("hiprtc")?;
+        let mut header = on_amd(common::hiprtc(build, &toolkits)?);
+        header.upstream = vec![UpstreamModule::at(&["crate"], names)];
+        SysBindings::of("hiprtc", &header)?
+            .write(Loading::Lazy(vec![libraries::lazy_hiprtc(hip, target)]), vec![])?;
     }
     Ok(())
 }

@@ -1,18 +1,16 @@
 //! Binds HIP and hiprtc for the platform that `HIP_PLATFORM` names.
 
 mod amd;
+mod common;
 #[cfg(feature = "nvidia")]
 mod nvidia;
 
-use cuda_hip_build::sys::quirks::{Foundation, Language, Quirks};
-use cuda_hip_build::sys::{Build, Names, Parts, Upstream, export, locate};
-use cuda_hip_build::{Bindings, HipPlatform, Result};
+use cuda_hip_generator::input::Toolkits;
+use cuda_hip_generator::sys::{Build, OptionalHeaders};
+use cuda_hip_toolkit::cargo::export;
+use cuda_hip_toolkit::{HipPlatform, Result, locate};
 
-const HIPRTC: Parts = Parts(&[("hiprtc", "hip/hiprtc.h")]);
-
-/// Macros that serve the headers themselves, and look like constants. Nothing else marks them.
-const INTERNAL: [&str; 4] =
-    ["DEPRECATED_MSG", "HIP_DEPRECATED_MSG", "GENERIC_GRID_LAUNCH", "USE_PEER_NON_UNIFIED"];
+const HIPRTC: OptionalHeaders = OptionalHeaders(&[("hiprtc", "hip/hiprtc.h")]);
 
 fn main() {
     Build::run(policy);
@@ -26,63 +24,14 @@ fn policy(build: &Build) -> Result<()> {
 
     let hip = build.locate_hip(platform, HIPRTC.headers())?;
     hip.export("")?;
-    let foundation = Foundation { platform: Some(platform), ..Foundation::on(hip) };
+    let toolkits = Toolkits { main: hip, platform: Some(platform), cuda_under_hip: None };
     match platform {
-        HipPlatform::Amd => amd::bind(build, foundation),
+        HipPlatform::Amd => amd::bind(build, toolkits),
         #[cfg(feature = "nvidia")]
-        HipPlatform::Nvidia => nvidia::bind(build, foundation),
+        HipPlatform::Nvidia => nvidia::bind(build, toolkits),
         #[cfg(not(feature = "nvidia"))]
-        HipPlatform::Nvidia => cuda_hip_build::sys::refuse(
-            "HIP_PLATFORM=nvidia needs the feature `nvidia` of hip-runtime-sys. Turn it on, or unset the variable.",
+        HipPlatform::Nvidia => cuda_hip_toolkit::bail!(
+            "HIP_PLATFORM=nvidia needs the feature `nvidia` of hip-runtime-sys. Turn it on, or unset the variable."
         ),
     }
-}
-
-/// What both platforms have.
-fn quirks() -> Quirks {
-    Quirks {
-        language: Language::C,
-        bound_folder: Some("hip/"),
-        // These lists are kept by hand: a header does not say which records can be compared or have a default, nor
-        // which fields another release has in a union.
-        comparable: &["dim3", "hipUUID_t", "hipChannelFormatDesc"],
-        own_default: &["dim3"],
-        in_a_union_elsewhere: &[
-            ("hipMemLocation", "id"),
-            ("hipPointerAttribute_t", "memoryType"),
-            ("hipPointerAttribute_t", "type_"),
-        ],
-        ..Quirks::default()
-    }
-}
-
-/// This crate's own names, as siblings build on them.
-fn offered(names: Names) -> Upstream {
-    // src/complex.rs defines these, and siblings would otherwise define their own.
-    Upstream { path: "::hip_runtime_sys".into(), names }.with_types(&[
-        "hipComplex",
-        "hipFloatComplex",
-        "hipDoubleComplex",
-    ])
-}
-
-fn api(build: &Build, header: &str, foundation: Foundation, quirks: Quirks) -> Result<Bindings> {
-    let mut bindings = Bindings::hip();
-    bindings.for_sys_crate(foundation, quirks).header(build.wrapper(header)?);
-    for name in INTERNAL {
-        bindings.skip(name, "it serves the header itself");
-    }
-    Ok(bindings)
-}
-
-fn runtime(build: &Build, foundation: Foundation, quirks: Quirks) -> Result<Bindings> {
-    let mut bindings = api(build, "hip.h", foundation, quirks)?;
-    bindings.status("hipError_t", "hipErrorNotInitialized", "hipErrorNotFound");
-    Ok(bindings)
-}
-
-fn hiprtc(build: &Build, foundation: Foundation, quirks: Quirks) -> Result<Bindings> {
-    let mut bindings = api(build, "hiprtc.h", foundation, quirks)?;
-    bindings.status("hiprtcResult", "HIPRTC_ERROR_INTERNAL_ERROR", "HIPRTC_ERROR_INTERNAL_ERROR");
-    Ok(bindings)
 }

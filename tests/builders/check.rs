@@ -135,7 +135,7 @@ pub fn nothing_is_built_without_the_feature() {
 
 /// The list in cuda-runtime-sys is kept by hand.
 pub fn halves_are_the_vendors() {
-    use cuda_hip_build::sys::bit_patterns;
+    use cuda_hip_generator::bit_patterns;
     let project = project("cuda", &dependency("cuda-runtime-sys", &[]), "");
     let list: &[&str] = include!("../../cuda-runtime-sys/src/halves.rs");
     let is_in_toolkit = |name: &&str| {

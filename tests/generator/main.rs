@@ -6,6 +6,9 @@
 #![cfg(not(is_cross_build))]
 
 use cuda_hip_build::Bindings;
+use cuda_hip_generator::import::toolkit_header;
+use cuda_hip_generator::input::{Inline, ToolkitHeader, Toolkits};
+use cuda_hip_toolkit::{HipPlatform, Target, Toolkit, Version};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -101,12 +104,21 @@ fn libclang_alone_gives_the_model_that_bindgen_does() {
     let hip = option_env!("TESTED_HIP_INCLUDES").filter(|_| cfg!(hip_platform = "amd"));
     let cuda = ["cuda-driver.h", "cuda-runtime.h"].map(|header| (header, env!("TESTED_CUDA_INCLUDES")));
     for (header, folders) in cuda.into_iter().chain(hip.map(|folders| ("hip.h", folders))) {
-        let mut bindings = Bindings::cuda();
-        bindings.header(here("../../wrapper").join(header)).define("__HIP_PLATFORM_AMD__", None);
-        let folders: Vec<_> = std::env::split_paths(folders).collect();
+        let mut main = Toolkit::absent(Version::new(0, 0));
+        main.include_dirs.extend(std::env::split_paths(folders));
+        let toolkits = Toolkits { main, platform: Some(HipPlatform::Amd), cuda_under_hip: None };
+        let input = ToolkitHeader {
+            inline: Inline::Constructors,
+            ..ToolkitHeader::new(here("../../wrapper").join(header), toolkits)
+        };
         let scratch = tempfile::tempdir().unwrap();
+        let context = input.context(&Target(env!("TARGET").into()), scratch.path().into());
         let [lowered, translated] =
-            bindings.both_models_for(env!("TARGET"), &folders, scratch.path()).unwrap();
+            [toolkit_header::import_without_bindgen, toolkit_header::import].map(|import| {
+                Vec::from_iter(
+                    import(&input, &context).unwrap().items.values().map(|item| format!("{item:?}")),
+                )
+            });
         assert!(lowered.len() > 500 && lowered.len() == translated.len(), "{header}");
         lowered.iter().zip(&translated).for_each(|(lowered, translated)| assert_eq!(lowered, translated));
     }

@@ -20,6 +20,9 @@ fn main() {
 
 const CRATES: [&str; 3] = ["cuda-driver-sys", "cuda-runtime-sys", "hip-runtime-sys"];
 
+const BUILD_SUPPORT: [&str; 4] =
+    ["cuda-hip-support", "cuda-hip-toolkit", "cuda-hip-generator", "cuda-hip-build"];
+
 /// `source` says where a crate comes from, given its name and folder.
 fn scenario(source: impl Fn(&str, &str) -> String) -> Project {
     let build = r#"cuda_hip_build::emit_rpath();
@@ -67,16 +70,13 @@ fn from_packages() {
     let patch = |name| format!("{name}.path = \"{name}-{}\"\n", env!("CARGO_PKG_VERSION"));
     project.write(
         "patch",
-        &format!(
-            "[patch.crates-io]\n{}{}",
-            CRATES.map(patch).concat(),
-            patch("cuda-hip-build") + &patch("cuda-hip-support")
-        ),
+        &format!("[patch.crates-io]\n{}{}", CRATES.map(patch).concat(), BUILD_SUPPORT.map(patch).concat()),
     );
     project.succeeds(&format!(
-        "cargo package --manifest-path \"$CHECKOUT/Cargo.toml\" --no-verify --allow-dirty --target-dir packaged -p cuda-hip-support -p cuda-hip-build -p {}
+        "cargo package --manifest-path \"$CHECKOUT/Cargo.toml\" --no-verify --allow-dirty --target-dir packaged -p {} -p {}
         for crate in packaged/package/*.crate; do tar xf \"$crate\"; done
         cat patch >> Cargo.toml; ls cuda-driver-sys-*/LICENSE-MIT",
+        BUILD_SUPPORT.join(" -p "),
         CRATES.join(" -p ")
     ));
     project.succeeds("cargo run").with(GREW);

@@ -109,7 +109,7 @@ fn what_a_registry_would_refuse_is_refused() {
     for prefix in ["9lives", "'my crates'", "é", "a/b", "''"] {
         package(&format!("{prefix} out")).with("would refuse the prefix");
     }
-    package(&format!("{} out", "a".repeat(48))).with("more than 64");
+    package(&format!("{} out", "a".repeat(46))).with("more than 64");
     package("acme").with("usage");
     project.write("out/.notes", "mine");
     package("acme out").with("holds other files, such as .notes");

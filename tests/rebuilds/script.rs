@@ -1,7 +1,7 @@
 //! The build script of every case. The file `calls` has a method of `Kernels` on each line, with its argument.
 
-use cuda_hip_build::sys::Build;
 use cuda_hip_build::{Kernels, Output};
+use cuda_hip_generator::sys::Build;
 
 pub fn run() {
     println!("cargo::rerun-if-changed=calls");

@@ -15,17 +15,14 @@ pub trait Status: Copy + Eq + core::hash::Hash + core::error::Error + Send + Syn
     fn name(self) -> Option<&'static str>;
 }
 
-/// The word of `names` that stands where `value` first does in `values`. A `match` for each enum would slow every build.
-pub const fn name_of(value: i128, mut values: &[i128], mut names: &'static str) -> Option<&'static str> {
-    while let [first, others @ ..] = values {
-        let mut length = 0;
-        while length < names.len() && !names.as_bytes()[length].is_ascii_whitespace() {
-            length += 1;
+/// The first name that `value` has among an enum's members.
+pub const fn name_of(value: i128, members: &[(i128, &'static str)]) -> Option<&'static str> {
+    let mut index = 0;
+    while index < members.len() {
+        if members[index].0 == value {
+            return Some(members[index].1);
         }
-        if *first == value {
-            return Some(names.split_at(length).0);
-        }
-        (values, names) = (others, names.split_at(length).1.trim_ascii_start());
+        index += 1;
     }
     None
 }
@@ -75,7 +72,7 @@ macro_rules! newtype {
             /// The header's first name for this value. A newer library may return values that have none.
             #[inline]
             pub const fn name(self) -> ::core::option::Option<&'static str> {
-                $crate::name_of(self.0 as _, &[$($value),*], stringify!($($member)*))
+                $crate::name_of(self.0 as _, &[$(($value, stringify!($member))),*])
             }
         }
 

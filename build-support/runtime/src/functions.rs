@@ -143,7 +143,7 @@ macro_rules! linked_library {
 /// `extern "ABI" fn name(parameters) -> Type = fallback, "symbol"`, bound at its first call.
 #[macro_export]
 macro_rules! lazy_function {
-    ($(#$attribute:tt)* extern $abi:literal fn $name:ident($($argument:ident: $of_type:ty),*) -> $returns:ty = $fallback:ident, $symbol:expr) => {
+    ($(#$attribute:tt)* extern $abi:literal fn $name:ident($($argument:ident: $of_type:ty),*) -> $returns:ty = $fallback:ident, $symbol:literal) => {
         $(#$attribute)*
         #[inline]
         pub unsafe extern $abi fn $name($($argument: $of_type),*) -> $returns {
@@ -164,7 +164,7 @@ macro_rules! lazy_function {
             ::core::mem::transmute::<_, unsafe extern $abi fn($($of_type),*) -> $returns>($crate::load(&__SLOT))($($argument),*)
         }
     };
-    ($(#$attribute:tt)* extern $abi:literal fn $name:ident($($argument:ident: $of_type:ty,)* ...) -> $returns:ty = $fallback:ident, $symbol:expr) => {
+    ($(#$attribute:tt)* extern $abi:literal fn $name:ident($($argument:ident: $of_type:ty,)* ...) -> $returns:ty = $fallback:ident, $symbol:literal) => {
         $(#$attribute)*
         pub static $name: $crate::Variadic<unsafe extern $abi fn($($of_type,)* ...) -> $returns> = {
             extern $abi fn __without() -> $returns {
@@ -175,26 +175,15 @@ macro_rules! lazy_function {
             unsafe { $crate::Variadic::new(&__LIBRARY, concat!($symbol, "\0"), __without as *mut _) }
         };
     };
-    // Format 1's short form.
-    ($(#$attribute:tt)* fn $name:ident $parameters:tt -> $returns:ty = $fallback:ident) => {
-        $crate::lazy_function! { $(#$attribute)* extern "C" fn $name $parameters -> $returns = $fallback, stringify!($name) }
-    };
 }
 
-/// The same forms, linked.
+/// The same, linked.
 #[macro_export]
 macro_rules! linked_function {
-    ($(#$attribute:tt)* extern $abi:literal fn $name:ident $parameters:tt -> $returns:ty = $fallback:ident, $symbol:expr) => {
+    ($(#$attribute:tt)* extern $abi:literal fn $name:ident $parameters:tt -> $returns:ty = $fallback:ident, $symbol:literal) => {
         unsafe extern $abi {
             $(#$attribute)*
             #[link_name = $symbol]
-            pub fn $name $parameters -> $returns;
-        }
-    };
-    // Format 1's short form.
-    ($(#$attribute:tt)* fn $name:ident $parameters:tt -> $returns:ty = $fallback:ident) => {
-        unsafe extern "C" {
-            $(#$attribute)*
             pub fn $name $parameters -> $returns;
         }
     };

@@ -34,10 +34,10 @@ pub trait Kernel: Copy + From<Self::Parameters> {
 )]
 pub trait HasOneLayout<'a> {}
 
-/// `name(parameters) = c"name in a module", ADDRESS [, HasOneLayout]`, where `ADDRESS` is `"host symbol"` or `from "getter"`.
+/// `name(parameters) = NAME, LOCATION "symbol" [, HasOneLayout]`, where `LOCATION` is as for `address!`.
 #[macro_export]
 macro_rules! kernel {
-    ($(#[$attribute:meta])* $name:ident($($argument:ident: $of_type:ty),*) = $in_module:literal, $($from:ident)? $symbol:literal $(, $bound:ident)?) => {
+    ($(#[$attribute:meta])* $name:ident($($argument:ident: $of_type:ty),*) = $in_module:expr, $location:ident $symbol:literal $(, $bound:ident)?) => {
         $(#[$attribute])*
         pub mod $name {
             /// The kernel's parameters. It is laid out as a launch's `extra` buffer, of [`SIZE`](Self::SIZE) bytes.
@@ -97,16 +97,16 @@ macro_rules! kernel {
 
             $crate::address! {
                 /// What the runtime's launch and graph calls know the kernel by. The kernel must be in a linked library.
-                $($from)? $symbol
+                $location $symbol
             }
         }
     };
 }
 
-/// `name: Type = c"name in a module" [, from "getter"]`
+/// `name: Type = NAME [, from "getter"]`
 #[macro_export]
 macro_rules! device_variable {
-    ($(#[$attribute:meta])* $name:ident: $of_type:ty = $in_module:literal $(, from $getter:literal)?) => {
+    ($(#[$attribute:meta])* $name:ident: $of_type:ty = $in_module:expr $(, from $getter:literal)?) => {
         $(#[$attribute])*
         pub mod $name {
             /// What the variable holds.
@@ -123,7 +123,8 @@ macro_rules! device_variable {
     };
 }
 
-/// The function `address`: of a symbol, or as a function in the kernels' library returns it.
+/// The function `address`, by where the kernel or variable is: `from` a function of its library that returns the address, or at
+/// a symbol, which for one that was compiled into a `module` only some other library can have.
 #[macro_export]
 macro_rules! address {
     ($(#[$attribute:meta])* from $getter:literal) => {
@@ -137,7 +138,7 @@ macro_rules! address {
             __address()
         }
     };
-    ($(#[$attribute:meta])* $symbol:literal) => {
+    ($(#[$attribute:meta])* $location:ident $symbol:literal) => {
         $(#[$attribute])*
         #[inline]
         pub fn address() -> *const ::core::ffi::c_void {

@@ -1,7 +1,8 @@
 //! What generated bindings use at run time: the lazy loader, and the macros that they are written in.
 //!
 //! The -sys crates re-export it, hidden, for generated code. It is released in step with them and, apart from
-//! `Status` and `Kernel`, is no part of the stable interface. But saved bindings use the macros, so each keeps every syntax that it has had.
+//! `Status` and `Kernel`, is no part of the stable interface. Saved bindings use the macros, so a change of syntax
+//! needs a new saved format and a step in the generator's `saved/migrate.rs`.
 
 #![no_std]
 

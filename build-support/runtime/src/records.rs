@@ -19,14 +19,6 @@ macro_rules! layout {
     };
 }
 
-/// The same for saved bindings, without the offsets. They take long, and the build that saved them has asserted them.
-#[macro_export]
-macro_rules! saved_layout {
-    ($name:ident: size = $size:literal $(, alignment = $alignment:literal)?; $($offsets:tt)*) => {
-        const _: () = $crate::assert_layout::<$name>($size, 0 $(| $alignment)?, true);
-    };
-}
-
 #[macro_export]
 macro_rules! zeroed_default {
     ($name:ident) => {

@@ -1,10 +1,11 @@
 //! One compilation of the user's source with the questions after it.
 
 use super::answers::{Answers, PREFIX};
+use super::devices::Device;
 use super::inventory::{Inventory, Origin};
 use super::questions::Question;
 use super::tokens::words_in;
-use crate::kernels::{Device, refusals};
+use crate::compile::refusals;
 use cuda_hip_toolkit::{Result, files, host_compiler, programs};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};

@@ -67,7 +67,7 @@ fn function(module: &mut Module, input: ParseStream) -> Result<()> {
     Ok(())
 }
 
-/// `name(parameter: super::Type) = c"name in a module", "symbol"`
+/// `name(parameter: super::Type) = c"name in a module", symbol "symbol"`
 fn kernel(module: &mut Module, input: ParseStream) -> Result<()> {
     let attributes = Attribute::parse_outer(input)?;
     let (name, parameters): (Ident, proc_macro2::Group) = (input.parse()?, input.parse()?);
@@ -76,6 +76,7 @@ fn kernel(module: &mut Module, input: ParseStream) -> Result<()> {
     input.parse::<Token![=]>()?;
     let in_module = input.parse::<syn::LitCStr>()?.value();
     input.parse::<Token![,]>()?;
+    input.parse::<Ident>()?;
     let symbol = input.parse::<LitStr>()?.value();
     // The bound that takes `SIZE` away.
     input.parse::<proc_macro2::TokenStream>()?;

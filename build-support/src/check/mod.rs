@@ -11,6 +11,7 @@ mod conditions;
 mod copies;
 mod declarations;
 mod device_layouts;
+mod devices;
 mod forms;
 mod inventory;
 mod items;
@@ -27,8 +28,9 @@ mod syntax;
 mod tokens;
 pub mod vendor_header;
 
-use crate::sources::Sources;
-use crate::{Generated, jobs};
+use crate::compile::jobs;
+use crate::cpp_settings::CppSettings;
+use crate::headers::Generated;
 use cuda_hip_toolkit::{Result, bail, cargo, files};
 use declarations::Construct;
 use questions::Questions;
@@ -67,7 +69,7 @@ const PRELUDE: &str = "extern crate std;\nuse std::{format, prelude::rust_2021::
 /// nothing of the C++ is linked or run.
 #[derive(Clone, Debug, Default)]
 pub struct Check {
-    sources: Sources,
+    sources: CppSettings,
     headers: Vec<PathBuf>,
     flags: Vec<OsString>,
     /// Each file, with its module's path.
@@ -88,7 +90,7 @@ impl Check {
 
     /// Against HIP C++. It needs `hip-runtime-sys` as a direct dependency.
     pub fn hip() -> Self {
-        Self { sources: Sources::hip(), ..Self::default() }
+        Self { sources: CppSettings::hip(), ..Self::default() }
     }
 
     /// Against the header of bindings that [`Bindings`](crate::Bindings) wrote, which are included in `module`.
@@ -100,7 +102,8 @@ impl Check {
     /// cuda_hip_build::Check::generated(&cublas, "crate").write("cublas_check");
     /// ```
     pub fn generated(bindings: &Generated, module: &str) -> Self {
-        let Generated { items, sources, headers, bound, skips, flags, constants, .. } = bindings.clone();
+        let Generated { items, settings, bound } = bindings.clone();
+        let crate::headers::Settings { cpp: sources, headers, skips, flags, constants, .. } = settings;
         let vendor_header = (!bound.is_empty()).then(|| VendorHeader {
             own: bound,
             exclusions: skips,
@@ -200,7 +203,7 @@ impl Check {
         if self.headers.is_empty() || self.rust.is_empty() {
             bail!("the check `{name}` needs a `header` and a `rust` file");
         }
-        if self.sources.toolkit()?.root.is_none() {
+        if self.sources.toolkits()?.main.root.is_none() {
             let failure = "panic!(\"this build has saved bindings and no toolkit, so nothing is checked\")";
             return files::write(file, &format!("#[test] fn {test}() {{ {failure} }}"))
                 .map(|()| Observed::default());

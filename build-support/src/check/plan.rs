@@ -1,11 +1,11 @@
 //! Decides which compiler reads which of a check's files.
 
-use super::Check;
 use super::compilation::{Compilation, Compiler, Role};
 use super::inventory::{Inventory, Origin};
 use super::tokens::SPACES;
-use crate::{jobs, kernels};
-use cuda_hip_toolkit::{Language, Result, host_compiler};
+use super::{Check, devices};
+use crate::compile::jobs;
+use cuda_hip_toolkit::{Language, Result, cargo, host_compiler};
 use std::path::{Path, PathBuf};
 
 fn has_extension(file: &Path, extensions: &[&str]) -> bool {
@@ -16,16 +16,16 @@ fn has_extension(file: &Path, extensions: &[&str]) -> bool {
 impl Check {
     /// The compilations, each with its inventory; and for bindings of C, the inventory as C sees it.
     pub(super) fn units(&self, scratch: &Path) -> Result<(Vec<Compilation>, Option<Inventory>)> {
-        let include_dirs = self.sources.all_include_dirs()?;
+        let include_dirs = self.all_include_dirs()?;
         let files = self
             .headers
             .iter()
-            .map(|header| crate::sources::find(header, &include_dirs))
+            .map(|header| crate::cpp_settings::find(header, &include_dirs))
             .collect::<Result<Vec<_>>>()?;
         let (sources, headers): (Vec<_>, Vec<_>) =
             files.iter().partition(|file| has_extension(file, &["cu", "hip", "c", "cc", "cpp", "cxx"]));
         let includes = |files: &[&PathBuf]| {
-            files.iter().map(|file| crate::sources::include_line(file)).collect::<Result<String>>()
+            files.iter().map(|file| cuda_hip_generator::input::include_line(file)).collect::<Result<String>>()
         };
         let mut units = vec![];
         let mut add = |compiler, source: String, role| {
@@ -53,7 +53,8 @@ impl Check {
                 in_c = Some(Inventory::scan(&text, &origin_of));
             }
         } else {
-            let has_compiler = self.sources.compiling_toolkit()?.compiler.is_some();
+            let has_compiler =
+                self.sources.toolkits()?.all().next().is_some_and(|toolkit| toolkit.compiler.is_some());
             let groups = (!headers.is_empty()).then_some(&headers[..]).into_iter().chain(sources.chunks(1));
             for group in groups {
                 if has_compiler || group.iter().any(|file| has_extension(file, &["cu", "cuh", "hip"])) {
@@ -74,19 +75,30 @@ impl Check {
                 }
             }
         }
-        self.sources.watch(&files)?;
+        self.sources.watch_include_dirs()?;
+        cargo::watch_read(&files)?;
         let scan = |unit: &mut Compilation| {
             unit.scan(&origin_of, self.vendor_header.is_some() && unit.compiler.extension == "cpp")
         };
         jobs::for_each(units.iter_mut().collect(), usize::MAX, &scan)?;
         for unit in &units {
-            self.sources.watch(unit.inventory.files.iter().filter(|file| file.is_file()))?;
+            cargo::watch_read(unit.inventory.files.iter().filter(|file| file.is_file()))?;
         }
         Ok((units, in_c))
     }
 
+    /// The user's, and then the toolkits'.
+    fn all_include_dirs(&self) -> Result<Vec<PathBuf>> {
+        let mut dirs = self.sources.own_include_dirs()?;
+        dirs.extend(self.sources.toolkits()?.all().flat_map(|toolkit| toolkit.include_dirs.clone()));
+        Ok(dirs)
+    }
+
     fn host_compiler(&self, language: Language) -> Result<Compiler> {
-        let (include_dirs, defines) = (self.sources.all_include_dirs()?, self.sources.all_defines()?);
+        let (include_dirs, defines) = (
+            self.all_include_dirs()?,
+            [&self.sources.toolkits()?.defines(), self.sources.defines()?].concat(),
+        );
         let tool = host_compiler::for_headers(language, 0, &include_dirs, &defines)?;
         let mut command = tool.to_command();
         command.args(&self.flags).args(host_compiler::readable_object_flags(&tool));
@@ -103,7 +115,7 @@ impl Check {
     }
 
     fn device_compiler(&self) -> Result<Compiler> {
-        let (command, device) = kernels::for_checks(&self.sources, &self.flags)?;
+        let (command, device) = devices::compiler_for(&self.sources, &self.flags)?;
         Ok(Compiler { command, side: "C++", extension: "cu", is_msvc: false, device: Some(device) })
     }
 }

@@ -14,6 +14,7 @@ pub struct VendorHeader {
     pub own: Vec<PathBuf>,
     /// The bindings are of the header as C sees it, inline functions included.
     pub is_c: bool,
+    /// The macro that selects the per-thread default stream.
     pub per_thread_define: Option<&'static str>,
     /// What ends the symbol of a compiled inline function, in the usual stream mode and in the per-thread one.
     pub wrapper_suffixes: Option<[&'static str; 2]>,
@@ -160,8 +161,11 @@ impl<'a> Header<'a> {
     }
 
     fn exclusion(&self, name: &str) -> Option<&str> {
-        let listed =
-            self.vendor_header.exclusions.iter().find(|(pattern, _)| crate::bindings::matches(pattern, name));
+        let listed = self
+            .vendor_header
+            .exclusions
+            .iter()
+            .find(|(pattern, _)| cuda_hip_generator::patterns::matches(pattern, name));
         match self.declaration(name) {
             _ if name.starts_with('_') => Some("reserved for the implementation"),
             Some(Declaration::Function(function)) if function.is_inline && !self.vendor_header.is_c => {
@@ -189,11 +193,13 @@ pub struct AskedFunction {
 /// What the test of a -sys crate needs in order to go on at run time: real calls, and values through real registers.
 #[derive(Default)]
 pub struct Observed {
+    /// Those that C++ has.
     pub functions: Vec<ObservedFunction>,
     /// The structs and unions that a function takes or returns.
     pub by_value: BTreeSet<String>,
 }
 
+/// What C++ said of one function.
 pub struct ObservedFunction {
     /// Below the crate, as in `per_thread::cuMemcpy`.
     pub path: String,
@@ -201,6 +207,7 @@ pub struct ObservedFunction {
     pub expansion: String,
     /// `None` if it is inline.
     pub symbol: Option<String>,
+    /// How many it takes.
     pub parameters: usize,
     /// It is a `const fn` that builds a record from its fields.
     pub is_constructor: bool,

@@ -1,6 +1,6 @@
 use crate::machine::*;
-use cuda_hip_build::sys::Api;
-use cuda_hip_build::sys::locate::{self, Needs};
+use cuda_hip_toolkit::Api;
+use cuda_hip_toolkit::locate::{self, Needs};
 
 #[test]
 fn sources_are_tried_in_the_documented_order() {

@@ -1,6 +1,6 @@
 use crate::machine::*;
-use cuda_hip_build::HipPlatform::{self, Amd, Nvidia};
-use cuda_hip_build::sys::locate::{self, Needs};
+use cuda_hip_toolkit::HipPlatform::{self, Amd, Nvidia};
+use cuda_hip_toolkit::locate::{self, Needs};
 
 fn find(machine: &Machine, platform: HipPlatform, variables: &[(&str, &str)]) -> Result<String, String> {
     let search = locate::hip(&machine.environment(variables), platform, &Needs::default());

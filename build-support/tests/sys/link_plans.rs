@@ -1,10 +1,10 @@
 use crate::machine::*;
-use cuda_hip_build::sys::libraries::{self, Linked};
-use cuda_hip_build::sys::locate::{self, Needs};
-use cuda_hip_build::{HipPlatform, sys::Target};
+use cuda_hip_toolkit::libraries::{self, Linked};
+use cuda_hip_toolkit::locate::{self, Needs};
+use cuda_hip_toolkit::{HipPlatform, Target};
 use std::path::PathBuf;
 
-fn plan(linked: cuda_hip_build::Result<Linked>) -> (&'static str, PathBuf, bool, &'static [&'static str]) {
+fn plan(linked: cuda_hip_toolkit::Result<Linked>) -> (&'static str, PathBuf, bool, &'static [&'static str]) {
     let Linked { name, file, is_static, needs } = linked.unwrap();
     (name.leak(), file, is_static, needs)
 }

@@ -1,7 +1,7 @@
 //! A pretend machine in a temporary folder.
 
-use cuda_hip_build::sys::locate::{self, Choice, Needs};
-use cuda_hip_build::sys::{Environment, Target};
+use cuda_hip_toolkit::locate::{self, Choice, Needs};
+use cuda_hip_toolkit::{Environment, Target};
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
@@ -84,7 +84,7 @@ impl Machine {
     }
 
     /// The choice, or the error with `@` for this machine's root.
-    pub fn report(&self, search: cuda_hip_build::Result<locate::Search>) -> Result<Choice, String> {
+    pub fn report(&self, search: cuda_hip_toolkit::Result<locate::Search>) -> Result<Choice, String> {
         let root = self.dir.path().to_str().unwrap();
         search.and_then(locate::Search::required).map_err(|error| error.to_string().replace(root, "@"))
     }

@@ -1,21 +1,23 @@
 use crate::machine::*;
-use cuda_hip_build::sys::saved::{self, Contents, Purpose, Saved};
-use cuda_hip_build::sys::{Api, NameKind};
-use cuda_hip_build::{Result, Version};
+use cuda_hip_generator::contents::Contents;
+use cuda_hip_generator::names::NameKind;
+use cuda_hip_generator::saved::{self, Configuration, Saved};
+use cuda_hip_toolkit::Api;
+use cuda_hip_toolkit::{Result, Version};
 
 /// Every later release must open this file as it is.
 const FORMAT_1: &str = include_str!("format-1/cuda-driver.bindings");
 
-fn purpose(target: &str, version: u32, features: &[&str]) -> Purpose {
+fn configuration(target: &str, version: u32, features: &[&str]) -> Configuration {
     let (toolkit, features) =
         (Version::new(version / 1000, 0), features.iter().map(|name| name.to_string()).collect());
-    Purpose { target: target.into(), toolkit, cuda: String::new(), features, settings: String::new() }
+    Configuration { target: target.into(), toolkit, cuda: String::new(), features, settings: String::new() }
 }
 
 fn open(text: &str, target: &str, version: u32, features: &[&str]) -> Result<Contents> {
     let machine = Machine::new(LINUX);
     machine.write("saved/cuda-driver.bindings", text);
-    Saved::read(&machine.at("saved"), "cuda-driver")?.contents_for(&purpose(target, version, features))
+    Saved::read(&machine.at("saved"), "cuda-driver")?.contents_for(&configuration(target, version, features))
 }
 
 #[test]
@@ -25,12 +27,25 @@ fn format_1_opens_and_loses_nothing_when_it_is_saved_again() {
         (contents.names.kind("cuInit"), contents.names.kind("cuuint64_t")),
         (Some(NameKind::Symbol), Some(NameKind::Type))
     );
-    assert_eq!(contents.rust, FORMAT_1.split_once("--- rust\n").unwrap().1.trim_end());
+    let old = FORMAT_1.split_once("--- rust\n").unwrap().1.trim_end();
+    let changed: Vec<_> = contents.rust.lines().zip(old.lines()).filter(|(new, old)| new != old).collect();
+    assert_eq!(
+        (contents.rust.lines().count(), changed.len()),
+        (old.lines().count(), old.matches("function! {").count())
+    );
+    assert_eq!(
+        changed[0].0,
+        r#"function! { #[deprecated] extern "C" fn cuInvented(flags: u32, record: *mut Record) -> CUresult = status, "cuInvented" }"#
+    );
 
     let machine = Machine::new(LINUX);
-    let file =
-        saved::write(&machine.at("new folder"), "cuda-driver", &purpose(LINUX, 99000, &["gl"]), &contents)
-            .unwrap();
+    let file = saved::write(
+        &machine.at("new folder"),
+        "cuda-driver",
+        &configuration(LINUX, 99000, &["gl"]),
+        &contents,
+    )
+    .unwrap();
     let text = std::fs::read_to_string(file).unwrap();
     assert!(text.starts_with("cuda-hip-bindings 4\n"));
     assert_eq!(open(&text, LINUX, 99000, &["gl"]).unwrap(), contents);
@@ -81,7 +96,8 @@ fn a_licence_on_top_is_no_damage_and_outlasts_saving() {
     assert_eq!(contents, open(&format!("\n{FORMAT_1}"), LINUX, 99000, &[]).unwrap());
     machine.write("saved/cuda-driver.bindings", format!("{licence}{FORMAT_1}"));
     let file =
-        saved::write(&machine.at("saved"), "cuda-driver", &purpose(LINUX, 99000, &[]), &contents).unwrap();
+        saved::write(&machine.at("saved"), "cuda-driver", &configuration(LINUX, 99000, &[]), &contents)
+            .unwrap();
     assert!(std::fs::read_to_string(file).unwrap().starts_with(&format!("{licence}cuda-hip-bindings 4\n")));
 }
 
@@ -89,8 +105,8 @@ fn a_licence_on_top_is_no_damage_and_outlasts_saving() {
 fn a_file_under_another_name_is_refused() {
     let machine = Machine::new(LINUX);
     let contents = open(FORMAT_1, LINUX, 99000, &[]).unwrap();
-    let file =
-        saved::write(&machine.at("new"), "cuda-driver", &purpose(LINUX, 99000, &[]), &contents).unwrap();
+    let file = saved::write(&machine.at("new"), "cuda-driver", &configuration(LINUX, 99000, &[]), &contents)
+        .unwrap();
     for text in [FORMAT_1.into(), std::fs::read_to_string(file).unwrap()] {
         machine.write("saved/cuda-runtime.bindings", text);
         assert_refused(

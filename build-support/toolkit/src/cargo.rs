@@ -74,6 +74,14 @@ pub fn watch_source(file: &Path) -> Result<()> {
     places.iter().filter_map(|place| place.parent()).try_for_each(watch_folder)
 }
 
+/// Watches the files that a compiler has read, and the folders of those that are in this package.
+pub fn watch_read<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    let package = crate::files::absolute(".".as_ref())?;
+    files
+        .into_iter()
+        .try_for_each(|file| if file.starts_with(&package) { watch_source(file) } else { watch(file) })
+}
+
 /// Watches all that is in a folder, unless Cargo's own output is among that and would change it in every build.
 pub fn watch_folder(folder: &Path) -> Result<()> {
     let is_known =

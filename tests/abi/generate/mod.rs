@@ -7,7 +7,7 @@ mod subjects;
 
 use crate::{Result, out_dir};
 use cuda_hip_build::Toolkit;
-use cuda_hip_build::sys::{Observed, ObservedFunction};
+use cuda_hip_build::{Observed, ObservedFunction};
 use std::collections::BTreeSet;
 use std::fs;
 use subjects::{Binding, Subject};

@@ -1,7 +1,7 @@
 //! The APIs under check, and the few names that are deliberately not in Rust.
 
 use crate::Result;
-use cuda_hip_build::sys::VendorHeader;
+use cuda_hip_build::VendorHeader;
 use cuda_hip_build::{Check, HipPlatform, Toolkit};
 use std::path::PathBuf;
 

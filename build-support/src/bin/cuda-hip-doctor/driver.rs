@@ -1,8 +1,8 @@
 //! Asks the installed libraries, through the loader that the -sys crates use.
 
-use cuda_hip_build::Version;
-use cuda_hip_build::sys::libraries::Lazy;
 use cuda_hip_support::loader;
+use cuda_hip_toolkit::Version;
+use cuda_hip_toolkit::libraries::Lazy;
 use std::ffi::{CString, c_int, c_void};
 
 /// The handle of the first candidate that opens, or the loader's reason for the last.

@@ -2,11 +2,9 @@
 
 mod driver;
 
-use cuda_hip_build::sys::libraries;
-use cuda_hip_build::sys::locate::{self, Needs, Search};
-use cuda_hip_build::sys::saved::{self, Saved};
-use cuda_hip_build::sys::{Api, Environment, Target};
-use cuda_hip_build::{HipPlatform, Result, Toolkit, Version};
+use cuda_hip_generator::saved::{self, Saved};
+use cuda_hip_toolkit::locate::{self, Needs, Search};
+use cuda_hip_toolkit::{Api, Environment, HipPlatform, Result, Target, Toolkit, Version, libraries};
 use std::env::consts;
 use std::io::Write;
 use std::process::ExitCode;
@@ -52,7 +50,7 @@ fn main() -> ExitCode {
 /// Saved bindings narrow the search to their major version.
 fn needs(environment: &Environment, api: Api, name: &str) -> Result<Needs<'static>> {
     let saved = saved::folder_for(api, environment)?.map(|dir| Saved::read(&dir, name)).transpose()?;
-    Ok(Needs { major: saved.map(|saved| saved.purpose.toolkit.major), ..Needs::default() })
+    Ok(Needs { major: saved.map(|saved| saved.configuration.toolkit.major), ..Needs::default() })
 }
 
 fn search_cuda(environment: &Environment) -> Result<Search> {

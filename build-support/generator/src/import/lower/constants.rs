@@ -1,0 +1,117 @@
+//! The values and types of macros and of constant variables.
+
+#![allow(non_upper_case_globals)]
+
+use super::declarations::sized_integer;
+use super::lowering::{Lowered, Lowering};
+use crate::import::clang::{self, Cursor};
+use crate::import::macros::names_in;
+use crate::import::probes::Probe;
+use crate::model::{Aggregate, Definition, Primitive, Type, Value};
+use clang_sys::*;
+
+/// `None` if a zero inside it would cut a `CStr` short.
+fn text(bytes: Vec<u8>) -> Option<Definition> {
+    (!bytes.contains(&0)).then_some(Definition::Constant { of_type: Type::Void, value: Value::Text(bytes) })
+}
+
+impl<'a> Lowering<'a> {
+    pub fn constant_of_macro(
+        &mut self,
+        probe: Probe<'a>,
+        expression: &str,
+        expansion: &str,
+    ) -> Option<Definition> {
+        if let Some(bytes) = probe.typed.string() {
+            return text(bytes);
+        }
+        // `__typeof__` hides a typedef's name, which the expression inside it still has.
+        let own_type = probe.typed.children().first()?.of_type();
+        if let Some(aggregate) = self.aggregate(own_type, probe.typed, expression.into()) {
+            return Some(aggregate);
+        }
+        let (of_type, value) = (self.type_of_constant(own_type)?, probe.value()?);
+        let words = names_in(expansion);
+        let is_size =
+            |word: &&str| ["sizeof", "alignof", "_Alignof", "size_t", "__builtin_offsetof"].contains(word);
+        let of_type = match (&value, of_type) {
+            // C gives a character the type `int`, and C++ the one that is meant.
+            (Value::Integer(-128..=255), _)
+                if probe.typed.literal().is_some()
+                    && expansion.trim_start_matches(['(', ' ']).starts_with('\'') =>
+            {
+                Type::Primitive(Primitive::Char)
+            }
+            // Most plain numbers are flags, which the functions take as `unsigned`.
+            (Value::Integer(0..), Type::Primitive(Primitive::Integer { is_signed: true, bytes }))
+                if !expansion.contains('\'') && words.is_empty() =>
+            {
+                Type::integer(false, bytes)
+            }
+            (_, unsigned) if unsigned == Type::integer(false, 8) && words.iter().any(is_size) => {
+                Type::Primitive(Primitive::Usize)
+            }
+            (_, of_type) => of_type,
+        };
+        Some(Definition::Constant { of_type, value })
+    }
+
+    /// A struct or an array, whose parts `aggregates` finds later.
+    pub fn aggregate(
+        &mut self,
+        of_type: clang::Type<'a>,
+        variable: Cursor<'a>,
+        expression: String,
+    ) -> Option<Definition> {
+        let canonical = of_type.canonical();
+        let is_aggregate = canonical.kind() == CXType_ConstantArray || canonical.kind() == CXType_Record;
+        if !is_aggregate || !self.context.rules.binds_aggregates {
+            return None;
+        }
+        let of_type = self.value(of_type, variable).ok()?;
+        Some(Definition::Constant { of_type, value: Value::Aggregate(Aggregate::of(expression)) })
+    }
+
+    pub fn constant(&mut self, variable: Cursor<'a>) -> Lowered<Definition> {
+        let constant = variable.of_type().is_read_only().then(|| self.constant_of_variable(variable));
+        constant.flatten().ok_or("it is not a constant number or string".into())
+    }
+
+    fn constant_of_variable(&mut self, variable: Cursor<'a>) -> Option<Definition> {
+        let variable = variable.definition()?;
+        match variable.string() {
+            Some(bytes) if variable.of_type().canonical().kind() != CXType_Bool => text(bytes),
+            _ => Some(Definition::Constant {
+                of_type: self.type_of_constant(variable.of_type())?,
+                value: variable.evaluate()?,
+            }),
+        }
+    }
+
+    /// `None` for a type that no constant can have. Numbers get Rust's sized types, which need no cast to be used.
+    fn type_of_constant(&mut self, of_type: clang::Type<'a>) -> Option<Type> {
+        let (written, canonical) = (of_type.as_written(), of_type.canonical());
+        let (declaration, size) = (written.declaration(), canonical.size().unwrap_or(0));
+        // libclang evaluates only 64 bits.
+        if size > 8 || canonical.is_array() || (canonical.kind() == CXType_Record && size > 0) {
+            return None;
+        }
+        if let Some(integer) = declaration.is_typedef().then(|| sized_integer(declaration)).flatten() {
+            return Some(integer);
+        }
+        match (self.spell(written, declaration), canonical.kind()) {
+            (Ok(named @ Type::Named(_)), _) => Some(named),
+            (
+                Ok(own),
+                CXType_Bool | CXType_Char_S | CXType_Char_U | CXType_Float | CXType_Double | CXType_Void,
+            ) => Some(own),
+            (_, CXType_NullPtr) => Some(Type::pointer(false, Type::Void)),
+            (_, CXType_Pointer) => Some(Type::pointer(
+                canonical.pointee().is_const(),
+                self.type_of_constant(canonical.pointee())?,
+            )),
+            (Ok(Type::Primitive(_)), _) => Some(Type::integer(self.is_signed(canonical), size)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! The input of `Kernels`: a device source, as one pass of its compiler has preprocessed it.
+
+use super::context::Context;
+
+#[derive(Clone)]
+pub struct Source {
+    pub context: Context,
+    /// The instances of templates that the build script names, each with C++ for its address.
+    pub instances: Vec<(String, String)>,
+    /// Whether to bind the functions that the host can call.
+    pub binds_launchers: bool,
+    /// Whether the compiler can give the host the address of a static variable.
+    pub has_static_addresses: bool,
+    /// The flags of clang's front end that change how types lie.
+    pub layout_flags: Vec<String>,
+}

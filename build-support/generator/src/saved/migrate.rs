@@ -1,0 +1,132 @@
+//! Brings saved bindings of an earlier format up to today's, one format at a time. Nothing else knows of those formats.
+
+use super::document::Document;
+use crate::input::WRAPPER_MARK;
+
+pub fn to_current_format(mut document: Document) -> Document {
+    let steps = [from_1_to_2, from_2_to_3, from_3_to_4];
+    for step in &steps[document.format as usize - 1..] {
+        step(&mut document);
+        document.format += 1;
+    }
+    document
+}
+
+fn map_lines(text: &str, change: impl FnMut(&str) -> String) -> String {
+    Vec::from_iter(text.split('\n').map(change)).join("\n")
+}
+
+fn from_1_to_2(document: &mut Document) {
+    // The file did not state its name. Only the -sys crates could save, so its status type tells.
+    let has =
+        |status: &str| document.section("names").lines().any(|line| line.split(' ').nth(1) == Some(status));
+    let platform = if document.field("cuda").is_empty() { "amd" } else { "nvidia" };
+    let name = match () {
+        _ if has("hiprtcResult") => format!("hiprtc-{platform}"),
+        _ if has("hipError_t") => format!("hip-{platform}"),
+        _ if has("nvrtcResult") => "nvrtc".into(),
+        _ if has("cudaError_t") => "cuda-runtime".into(),
+        _ => "cuda-driver".into(),
+    };
+    document.fields.push(("name".into(), name));
+
+    let as_type =
+        |line: &str| line.strip_prefix("scalar ").map_or(line.into(), |name| format!("type {name}"));
+    document.set_section("names", map_lines(document.section("names"), as_type));
+    document.rust =
+        map_lines(&document.rust, |line| with_abi_and_symbol(line).unwrap_or_else(|| line.into()));
+}
+
+/// A function was one line, `function! { attributes fn name(parameters) -> Type = fallback }`.
+fn with_abi_and_symbol(line: &str) -> Option<String> {
+    let inside = line.strip_prefix("function! {")?.strip_suffix(" }")?;
+    // The documentation before it may have any words, and a callback's `fn` after it has no name.
+    let is_named =
+        |at: &usize| inside[at + " fn ".len()..].starts_with(|c: char| c.is_alphabetic() || c == '_');
+    let (attributes, function) =
+        inside.split_at(inside.rmatch_indices(" fn ").map(|(at, _)| at).find(is_named)?);
+    let name = function[" fn ".len()..].split('(').next()?.trim();
+    Some(format!("function! {{{attributes} extern \"C\"{function}, {name:?} }}"))
+}
+
+/// A constructor was listed as a function. Under HIP on NVIDIA, a `make_` that has a wrapper is one.
+fn from_2_to_3(document: &mut Document) {
+    let is_wrapped = |name: &str| document.section("wrappers").contains(&format!("{name}{WRAPPER_MARK}"));
+    let names = map_lines(document.section("names"), |line| match line.strip_prefix("function ") {
+        Some(name) if name.starts_with("make_") && !is_wrapped(name) => format!("constructor {name}"),
+        _ => line.into(),
+    });
+    document.set_section("names", names);
+}
+
+fn from_3_to_4(document: &mut Document) {
+    // Only a dependent's bindings have settings, and only they have changed.
+    if document.field("settings").is_empty() {
+        return;
+    }
+    // The file that `Kernels` writes its macros to was among the sources, though no other build has it.
+    let sources = document.section("sources").lines().filter(|line| !line.contains("/out/kernels/"));
+    document.set_section("sources", Vec::from_iter(sources).join("\n"));
+    for sys_crate in ["cuda_driver_sys", "cuda_runtime_sys", "hip_runtime_sys"] {
+        for before in ["pub use ", "]("] {
+            document.rust =
+                document.rust.replace(&format!("{before}::{sys_crate}::"), &format!("{before}{sys_crate}::"));
+        }
+    }
+    split_wrappers(document);
+    rewrite_kernels(document);
+}
+
+/// The section `wrappers` also had, in comments, the architectures and epilogues of sources, or a header's renamed symbols.
+fn split_wrappers(document: &mut Document) {
+    let text = document.section("wrappers").to_owned();
+    if let Some(rest) = text.strip_prefix("// Architectures:") {
+        let mut parts = rest.split("\n// The next source").map(|part| part.trim_start().to_owned());
+        document.fields.push(("architectures".into(), parts.next().unwrap_or_default()));
+        document.sections.extend(parts.map(|epilogue| ("epilogue".into(), epilogue)));
+        document.set_section("wrappers", String::new());
+    } else {
+        let pairs = text.lines().filter_map(|line| line.strip_prefix("// ")?.split_once(" is "));
+        document.set_section("renamed", pairs.map(|(symbol, name)| format!("{symbol} {name}\n")).collect());
+    }
+}
+
+/// A kernel did not say how its address is found, and a source's symbols stood in its Rust, those of variables only there.
+fn rewrite_kernels(document: &mut Document) {
+    let is_of_sources = !document.field("architectures").is_empty();
+    let mut expectations = Vec::from_iter(document.section("kernels").lines().map(String::from));
+    let index_of = |expectations: &[String], symbol: &str| {
+        expectations.iter().position(|line| line.split(' ').next() == Some(symbol)).filter(|_| is_of_sources)
+    };
+    let mut lines = Vec::from_iter(document.rust.split('\n').map(String::from));
+    let mut opening = String::new();
+    for at in 0..lines.len() {
+        let line = &lines[at];
+        if ["kernel! {", "device_variable! {"].contains(&line.as_str())
+            || line.starts_with("pub const KERNELS")
+        {
+            opening = line.clone();
+        } else if opening.starts_with("pub const KERNELS") {
+            let symbol = line.strip_prefix("    c\"").and_then(|rest| rest.strip_suffix("\","));
+            match symbol.map(|symbol| index_of(&expectations, symbol)) {
+                Some(Some(index)) => lines[at] = format!("    __SYMBOLS[{index}],"),
+                Some(None) => {}
+                None => opening.clear(),
+            }
+        } else if !opening.is_empty()
+            && lines.get(at + 1).is_some_and(|next| next == "}")
+            && let Some((start, rest)) = line.rsplit_once(" = c\"")
+            && let Some((symbol, end)) = rest.split_once('"')
+        {
+            expectations.extend((opening == "device_variable! {").then(|| symbol.into()));
+            let name = index_of(&expectations, symbol)
+                .map_or(format!("c{symbol:?}"), |index| format!("super::__SYMBOLS[{index}]"));
+            let location = if is_of_sources { "module" } else { "symbol" };
+            let end = end.strip_prefix(", \"").map_or(end.into(), |rest| format!(", {location} \"{rest}"));
+            lines[at] = format!("{start} = {name}{end}");
+            opening.clear();
+        }
+    }
+    document.rust = lines.join("\n");
+    document.set_section("kernels", expectations.join("\n"));
+}

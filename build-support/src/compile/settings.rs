@@ -1,0 +1,55 @@
+//! What a `Kernels` has been told about compiling.
+
+use crate::cpp_settings::CppSettings;
+use std::ffi::OsString;
+
+/// What [`Kernels`](crate::Kernels) makes.
+///
+/// A module, which is any of these but the library, comes with a Rust expression for its bytes: a
+/// `&'static [u8]` that is aligned and ends with a zero, as `cuModuleLoadData` and `hipModuleLoadData` need.
+///
+/// ```text
+/// static SUM: &[u8] = include!(concat!(env!("OUT_DIR"), "/sum.fatbin.rs"));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Output {
+    /// A static library, linked into the crate, with the host code that launches its kernels.
+    #[default]
+    Library,
+    /// `OUT_DIR/NAME.ptx`, for the oldest of the architectures. NVIDIA only.
+    Ptx,
+    /// `OUT_DIR/NAME.cubin`, machine code for exactly one architecture. NVIDIA only.
+    Cubin,
+    /// `OUT_DIR/NAME.fatbin`, a module for all the architectures. On AMD, a bundle of code objects.
+    Fatbin,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub cpp: CppSettings,
+    pub flags: Vec<OsString>,
+    pub architectures: Option<String>,
+    pub output: Output,
+    pub per_thread_default_stream: bool,
+    pub relocatable_device_code: bool,
+    pub device_debug: bool,
+    pub jobs: Option<usize>,
+}
+
+impl Settings {
+    pub fn has_flag(&self, starts: &[&str]) -> bool {
+        self.flags.iter().any(|flag| starts.iter().any(|start| flag.to_string_lossy().starts_with(start)))
+    }
+
+    /// Whether to keep line numbers, which follows Cargo's profile.
+    pub fn has_line_information(&self) -> bool {
+        !self.device_debug && std::env::var("DEBUG").is_ok_and(|level| level != "false")
+    }
+
+    /// The macros as `#define` lines. Both compilers start their stages through a shell, which would change a value on the
+    /// command line.
+    pub fn definitions(&self) -> cuda_hip_toolkit::Result<String> {
+        Ok(self.cpp.defines()?.iter().map(|(name, value)| format!("#define {name} {value}\n")).collect())
+    }
+}

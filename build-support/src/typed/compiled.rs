@@ -1,0 +1,82 @@
+//! Finds kernels and variables in compiled code, and compares them with what bindings expect.
+
+use crate::compile::artifact::Artifact;
+use crate::compile::build::Build;
+use crate::compile::tables::symbols;
+use crate::compile::tables::{self, Table};
+use cuda_hip_generator::parameters::Parameter;
+use cuda_hip_toolkit::{Result, files};
+use std::collections::{BTreeSet, HashSet};
+
+/// The code that was made of one source.
+pub struct CompiledCode {
+    pub tables: Vec<Table>,
+}
+
+/// For each of an artifact's sources.
+pub fn tables(build: &Build, artifact: &Artifact) -> Result<Vec<CompiledCode>> {
+    let code_of = |source| {
+        let mut tables = tables::read(&build.compiled(artifact, source)?)?;
+        // Under link-time optimisation, and in AMD's relocatable code, only the link makes a GPU's code.
+        if let Some(linked) = build.linked(artifact)?.filter(|_| tables.is_empty()) {
+            tables = tables::read(&linked)?;
+            // That has every source's static kernels and variables. A source's object names its own, to register them.
+            let object = files::read(&build.compiled(artifact, source)?)?;
+            let own: HashSet<_> = object.split('\0').collect();
+            for table in &mut tables {
+                table.kernels.retain(|symbol, _| own.contains(symbol.as_str()));
+                table.variable_sizes.retain(|symbol, _| own.contains(symbol.as_str()));
+            }
+        }
+        Ok(CompiledCode { tables })
+    };
+    artifact.sources.iter().map(|source| code_of(source)).collect()
+}
+
+impl CompiledCode {
+    pub fn kernels(&self) -> BTreeSet<&str> {
+        self.tables.iter().flat_map(|table| table.kernels.keys()).map(String::as_str).collect()
+    }
+
+    /// The compiler's own symbol for the kernel or variable that libclang calls `symbol`.
+    pub fn find(&self, symbol: &str) -> Option<&str> {
+        let exact = self.tables.iter().find_map(|table| {
+            let kernel = table.kernels.get_key_value(symbol).map(|(own, _)| own);
+            kernel.or(table.variable_sizes.get_key_value(symbol).map(|(own, _)| own))
+        });
+        let alike = |key: fn(&str) -> String| {
+            let wanted = key(symbol);
+            let all =
+                self.tables.iter().flat_map(|table| table.kernels.keys().chain(table.variable_sizes.keys()));
+            BTreeSet::from_iter(all.filter(|own| key(own) == wanted))
+        };
+        // In an instance's parameters, the two compilers may mangle an expression differently.
+        let as_instance = || {
+            let found = Some(alike(symbols::name)).filter(|found| found.len() == 1);
+            found?.pop_first().filter(|own| symbols::name(own).ends_with('>'))
+        };
+        exact.or_else(|| alike(symbols::signature).pop_first()).or_else(as_instance).map(String::as_str)
+    }
+
+    /// How the code's kernel `symbol` differs from `expected`, which is `title`'s.
+    pub fn difference(&self, symbol: &str, expected: &[Parameter], title: &str) -> Option<String> {
+        self.tables.iter().find_map(|table| {
+            let (compiled, code) = (table.kernels.get(symbol)?, &table.title);
+            if compiled.len() != expected.len() {
+                return Some(format!("it has {} parameters for {title}, and {} in {code}", expected.len(), compiled.len()));
+            }
+            expected.iter().zip(compiled).zip(1..).find_map(|((expected, compiled), position)| {
+                match (expected.offset, compiled.offset) {
+                    _ if expected.size != compiled.size => Some(format!(
+                        "parameter {position} has {} bytes for {title}, and {} in {code}",
+                        expected.size, compiled.size
+                    )),
+                    (Some(expected), Some(compiled)) if expected != compiled => Some(format!(
+                        "parameter {position} starts at byte {expected} for {title}, and at {compiled} in {code}"
+                    )),
+                    _ => None,
+                }
+            })
+        })
+    }
+}
