@@ -216,7 +216,7 @@ mod tests {
     use super::*;
 
     fn page(comment: &str) -> String {
-        markdown(comment).replace(crate::bindings::model::NAME_MARK, "^")
+        markdown(comment).replace(crate::model::NAME_MARK, "^")
     }
 
     #[test]
