@@ -41,7 +41,7 @@ pub use check::Check;
 /// For the tests of the three -sys crates.
 #[cfg(feature = "check")]
 #[doc(hidden)]
-pub use check::vendor_header::{Observed, ObservedFunction, VendorHeader};
+pub use check::cpp::vendor_header::{Observed, ObservedFunction, VendorHeader};
 
 pub use cuda_hip_toolkit::dependent::{emit_cfgs, emit_rpath};
 pub use cuda_hip_toolkit::{Error, HipPlatform, Result, Toolkit, Version};

@@ -124,6 +124,23 @@ pub fn hip_source() {
         .with("Params.scale, offset: 4 in Rust, 16 in C++");
 }
 
+pub fn a_crate_whose_name_ends_with_crate() {
+    let dependencies = dependency("cuda-runtime-sys", &[]) + "my_crate.path = \"other\"\n";
+    let project =
+        project("cuda", &dependencies, r#".header("src/own.h").rust("src/right.rs", "crate::right")"#);
+    project.write("other/Cargo.toml", "[package]\nname = \"my_crate\"\nedition = \"2024\"");
+    project.write("other/src/lib.rs", "#[repr(C)] pub struct Params { pub scale: f32 }");
+    project.write(
+        "src/own.h",
+        "struct Params { float scale; }; extern \"C\" void run(const Params *params, int count);",
+    );
+    let declaration = "#![allow(dead_code)]\nunsafe extern \"C\" { pub fn run(params: *const my_crate::Params, count: crate::Count); }";
+    project.write("src/right.rs", declaration);
+    project.succeeds("cargo test -- --nocapture").with("0 mismatches").with("1 functions");
+    project.write("other/src/lib.rs", "#[repr(C)] pub struct Params { pub scale: f64 }");
+    faults(&project).with("run, parameter 1");
+}
+
 pub fn nothing_is_built_without_the_feature() {
     let project = Project::new(&dependency("cuda-runtime-sys", &[]), "", "");
     project

@@ -2,8 +2,7 @@
 
 use crate::compile::artifact::Artifact;
 use crate::compile::build::Build;
-use crate::compile::tables::symbols;
-use crate::compile::tables::{self, Table};
+use crate::compile::tables::{self, Table, symbols};
 use cuda_hip_generator::parameters::Parameter;
 use cuda_hip_toolkit::{Result, files};
 use std::collections::{BTreeSet, HashSet};

@@ -1,48 +1,15 @@
 //! The questions for C++, and the table in which the test finds each beside its Rust declaration.
 
-use super::declarations::{Construct, Declaration, Module};
-use super::vendor_header::{AskedFunction, Header};
+use crate::check::cpp::question::Question;
+use crate::check::cpp::vendor_header::{AskedFunction, Header};
+use crate::check::rust::declarations::{Construct, Declaration, Module};
 use std::collections::{BTreeSet, HashMap};
-
-/// Something to ask of one name.
-#[derive(Clone, Default)]
-pub struct Question {
-    /// The name, which may turn out to be in a namespace.
-    pub root: String,
-    /// The Rust module below the file's own, as in `outer::`. A namespace of that name is tried first.
-    pub module: String,
-    /// Lines of C++, of which the first that compiles is used. `$` stands for the name and `@` for the answer.
-    pub forms: Vec<String>,
-    pub is_function: bool,
-    pub is_per_thread: bool,
-    /// Asked only if the name is declared, which saves a compilation.
-    pub is_optional: bool,
-    pub subject: Subject,
-}
-
-/// What a question is about, where the way in which C++ spells that matters too.
-#[derive(Clone, Default)]
-pub enum Subject {
-    #[default]
-    Other,
-    /// A constant, which may be a macro.
-    Value,
-    /// One whose C++ the build script has given.
-    Expression,
-    Field(String),
-    /// A hand-written declaration of a function or a variable.
-    Linked {
-        symbol: String,
-        parameter_names: Vec<String>,
-    },
-}
 
 #[derive(Default)]
 pub struct Questions<'a> {
     pub list: Vec<Question>,
     /// For generated bindings, what their header declares.
     pub header: Option<&'a Header<'a>>,
-    pub is_generated: bool,
     pub constants: &'a [(String, String)],
     /// The name of every item, as a fault would give it.
     pub names: BTreeSet<String>,
@@ -51,12 +18,10 @@ pub struct Questions<'a> {
     pub tables: String,
 }
 
-impl Questions<'_> {
-    /// Whether generated bindings reach the function `name` through a wrapper that `Bindings::inline` has compiled.
-    pub fn is_wrapper(&self, symbol: &str, name: &str) -> bool {
-        let own =
-            format!("{name}_{}_", std::env::var("CARGO_PKG_NAME").unwrap_or_default().replace('-', "_"));
-        self.is_generated && symbol.starts_with(&own)
+impl<'a> Questions<'a> {
+    pub fn new(header: Option<&'a Header<'a>>, constants: &'a [(String, String)]) -> Self {
+        // Question 0 is empty. Items that ask C++ nothing point at it.
+        Self { list: vec![Question::default()], header, constants, ..Self::default() }
     }
 }
 
@@ -108,14 +73,14 @@ impl<'b> Table<'_, 'b> {
     /// Splits `Outer_Inner`, which in generated bindings may be a type that is declared inside a record.
     pub fn outer_of<'n>(&self, name: &'n str) -> Option<(&'n str, &'n str)> {
         let may_be_nested =
-            self.questions.is_generated && self.questions.header.is_none_or(|header| !header.has(name));
+            self.module.flattens_nested_types && self.questions.header.is_none_or(|header| !header.has(name));
         let mut splits = name.match_indices('_').map(|(at, _)| (&name[..at], &name[at + 1..]));
         splits.find(|(outer, _)| may_be_nested && self.is_record(outer))
     }
 
-    /// What generated bindings say that C++ calls an item. In other Rust, an alias only helps a search.
+    /// What generated bindings say that C++ calls an item.
     pub fn cpp_name(&self, name: &str) -> Option<&'b str> {
-        self.named(name).first()?.cpp_name.as_deref().filter(|_| self.questions.is_generated)
+        self.named(name).first()?.cpp_name.as_deref()
     }
 
     fn ask_of_path(&mut self, name: &str, cpp_name: &str, form: &str) -> usize {

@@ -1,7 +1,7 @@
 //! Lists a header's names, because generated bindings must have all of them and no others.
 
 use super::compilation::Compilation;
-use super::inventory::{Declaration, Inventory, Origin};
+use super::inventory::{Declaration, Inventory, Owner};
 use super::tokens::{Token, tokenize, words};
 use cuda_hip_toolkit::toolkit::is_vendors_file;
 use std::collections::{BTreeMap, BTreeSet};
@@ -25,15 +25,15 @@ pub struct VendorHeader {
 }
 
 impl VendorHeader {
-    pub(super) fn origin(&self, include_dirs: &[PathBuf], file: &Path) -> Origin {
+    pub(super) fn owner(&self, include_dirs: &[PathBuf], file: &Path) -> Owner {
         let is_below = |start: &PathBuf| is_vendors_file(start, file);
         match () {
             _ if ["GL/gl.h", "EGL/egl.h", "EGL/eglext.h"].iter().any(|header| file.ends_with(header)) => {
-                Origin::System
+                Owner::System
             }
-            _ if self.own.iter().any(is_below) => Origin::Own,
-            _ if include_dirs.iter().any(is_below) => Origin::Other,
-            _ => Origin::System,
+            _ if self.own.iter().any(is_below) => Owner::Api,
+            _ if include_dirs.iter().any(is_below) => Owner::Other,
+            _ => Owner::System,
         }
     }
 }
@@ -52,12 +52,14 @@ const C_TYPE_WORDS: [&str; 17] = [
 ];
 
 impl<'a> Header<'a> {
+    /// The first of the `units` is for the usual stream mode, and the second for the per-thread one if the header has that.
     pub fn new(
         vendor_header: &'a VendorHeader,
         in_c: Option<&'a Inventory>,
-        usual: &'a Compilation,
-        per_thread: Option<&'a Compilation>,
+        units: &'a [Compilation],
     ) -> Self {
+        let (usual, per_thread) =
+            (&units[0], units.get(1).filter(|_| vendor_header.per_thread_define.is_some()));
         Self { vendor_header, inventory: in_c.unwrap_or(&usual.inventory), usual, per_thread }
     }
 
@@ -214,7 +216,7 @@ pub struct ObservedFunction {
 }
 
 impl Observed {
-    pub(super) fn of(functions: &[AskedFunction], units: &[Compilation]) -> Self {
+    pub(crate) fn of(functions: &[AskedFunction], units: &[Compilation]) -> Self {
         let mut observed = Self::default();
         for AskedFunction { path, question, is_constructor } in functions {
             let answer = units.iter().find_map(|unit| {

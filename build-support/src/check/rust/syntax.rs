@@ -1,6 +1,5 @@
 //! Small questions about Rust syntax: attributes, visibility, signatures, and the types that something uses.
 
-use super::conditions::cfg;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit::Visit;
@@ -8,6 +7,12 @@ use syn::{Attribute, Expr, ExprLit, Item, Lit, Meta, Signature};
 
 pub fn text(syntax: &dyn ToTokens) -> String {
     syntax.to_token_stream().to_string()
+}
+
+/// The `#[cfg]` attributes as source, with inner ones as outer.
+pub fn cfg(attributes: &[Attribute]) -> String {
+    let conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+    conditions.map(|attribute| format!("#[{}] ", text(&attribute.meta))).collect()
 }
 
 pub fn attributes_of(item: &Item) -> &[Attribute] {

@@ -1,89 +1,15 @@
 //! Decides what to ask C++ of each Rust declaration.
 
-use super::declarations::{Construct, Declaration, Module};
-use super::inventory;
-use super::questions::{Questions, Subject, Table, c_names};
-use super::vendor_header::{AskedFunction, Header};
+use super::table::{Table, c_names};
+use crate::check::cpp::inventory;
+use crate::check::cpp::question::Subject;
+use crate::check::cpp::vendor_header::{AskedFunction, Header};
+use crate::check::rust::declarations::{Construct, Declaration, Module};
 use std::collections::{BTreeMap, BTreeSet};
-
-/// rustc's time and memory grow faster than the length of a constant, so a table is made of short ones.
-const ROWS_IN_A_PART: usize = 100;
-
-impl Questions<'_> {
-    /// The source of a module that has the same names in scope as `module`, and its table. `mirror` is its path, and `cfg`
-    /// has the conditions of the modules around it.
-    pub fn mirror(&mut self, module: &Module, real: &str, mirror: &str, prefix: &str, cfg: &str) -> String {
-        let cfg = format!("{cfg}{}", module.cfg);
-        let mut source = format!(
-            "use super::{{__check, __root}};\nuse ::core::mem::offset_of as __offset;\n{}",
-            self.table(module, real, prefix, "__ITEMS")
-        );
-        self.tables += &format!("{cfg}{mirror}::__ITEMS,\n");
-        for (index, child) in module.children.iter().enumerate() {
-            let name = &child.name;
-            if child.is_block {
-                let table = self.table(child, real, prefix, "__LOCAL");
-                source += &format!(
-                    "{}pub const __BLOCK_{index}: __check::Table = {{\n{table}__LOCAL }};\n",
-                    child.cfg
-                );
-                self.tables += &format!("{cfg}{}{mirror}::__BLOCK_{index},\n", child.cfg);
-            } else if !self.is_generated {
-                let [real, mirror] = [real, mirror].map(|outer| format!("{outer}::{name}"));
-                let inner = self.mirror(child, &real, &mirror, &format!("{prefix}{name}::"), &cfg);
-                source += &format!("{}pub mod {name} {{\n{inner}}}\n", child.cfg);
-            }
-        }
-        source
-    }
-
-    /// The source of the constant `name`, with the imports and the copies that it needs.
-    fn table(&mut self, module: &Module, real: &str, prefix: &str, name: &str) -> String {
-        let (by_name, methods, rows, assertions) = Default::default();
-        let real = module.is_reachable.then_some(real);
-        let mut table = Table {
-            questions: self,
-            module,
-            by_name,
-            methods,
-            prefix: prefix.into(),
-            real,
-            rows,
-            assertions,
-        };
-        for declaration in &module.declarations {
-            match &declaration.kind {
-                Construct::BitField { record, .. } | Construct::Accessor { record, .. } => {
-                    table.methods.entry(record)
-                }
-                _ => table.by_name.entry(&declaration.name),
-            }
-            .or_default()
-            .push(declaration);
-        }
-        for declaration in &module.declarations {
-            table.add(&declaration.name, &declaration.cfg, declaration);
-        }
-        table.add_mentions();
-        if table.questions.is_generated {
-            table.add_per_thread();
-        }
-        let copies: String = module.copies.iter().map(|copy| format!("{}\n", copy.source)).collect();
-        let (mut parts, mut list) = (String::new(), String::new());
-        for (index, rows) in table.rows.chunks(ROWS_IN_A_PART).enumerate() {
-            parts += &format!("const {name}_{index}: &[__check::Item] = &[\n{}];\n", rows.join(",\n"));
-            list += &format!("{name}_{index}, ");
-        }
-        // A path from the crate's root may lead through a private module, which only its mirror opens.
-        let own = format!("{copies}{}{parts}", table.assertions).replace("crate ::", "__root ::");
-        let imports = real.map_or(String::new(), |real| format!("pub(crate) use {real}::*;\n"));
-        format!("{imports}{own}pub const {name}: __check::Table = &[{list}];\n")
-    }
-}
 
 impl<'b> Table<'_, 'b> {
     /// Adds `declaration` under `name`, which is another if that is an alias of it.
-    fn add(&mut self, name: &str, cfg: &str, declaration: &'b Declaration) {
+    pub fn add(&mut self, name: &str, cfg: &str, declaration: &'b Declaration) {
         let is_type = !matches!(
             declaration.kind,
             Construct::Function { .. }
@@ -109,7 +35,7 @@ impl<'b> Table<'_, 'b> {
             }
             Construct::Variable { of_type, symbol, is_mutable } => {
                 let question = self.ask_of_item(name, "CUDA_HIP_ADDRESS(@, &$)");
-                self.note_linked(question, symbol, &[]);
+                self.note_linked(question, declaration, symbol, &[]);
                 let fact = format!("Variable {{ symbol: {symbol:?}, is_mutable: {is_mutable} }}");
                 self.row(name, cfg, question, &format!("of::<{of_type}>()"), &fact);
             }
@@ -150,8 +76,14 @@ impl<'b> Table<'_, 'b> {
         }
     }
 
-    fn note_linked(&mut self, question: usize, symbol: &str, parameter_names: &[String]) {
-        if !self.questions.is_generated {
+    fn note_linked(
+        &mut self,
+        question: usize,
+        declaration: &Declaration,
+        symbol: &str,
+        parameter_names: &[String],
+    ) {
+        if declaration.may_be_mistyped {
             self.questions.list[question].subject =
                 Subject::Linked { symbol: symbol.into(), parameter_names: parameter_names.into() };
         }
@@ -194,9 +126,6 @@ impl<'b> Table<'_, 'b> {
                 Vec::from_iter(
                     variants.flat_map(|module| &module.declarations).find(|item| item.name == name),
                 )
-            }
-            None if self.questions.is_generated => {
-                self.named(path.trim_start_matches("self::").trim_start_matches("super::")).into()
             }
             None => self.named(path.trim_start_matches("self::")).into(),
         };
@@ -272,23 +201,19 @@ impl<'b> Table<'_, 'b> {
             None => header.is_some_and(|header| header.is_inline(name)),
         };
         self.questions.functions.push(AskedFunction { path: path.clone(), question, is_constructor });
-        let (of_type, symbol) = match declaration.map(|declaration| &declaration.kind) {
-            Some(Construct::Function {
-                signature,
-                parameter_names,
-                symbol,
-                is_variadic,
-                is_exported,
-                ..
-            }) => {
-                self.note_linked(question, symbol.as_deref().unwrap_or(name), parameter_names);
-                // The syntax is a macro's input, so rustc must confirm that the macro made this of it.
-                if self.questions.is_generated && symbol.is_some() && !is_variadic {
+        let (of_type, symbol) = match declaration {
+            Some(
+                own @ Declaration {
+                    kind: Construct::Function { signature, parameter_names, symbol, is_exported, .. },
+                    ..
+                },
+            ) => {
+                self.note_linked(question, own, symbol.as_deref().unwrap_or(name), parameter_names);
+                if own.is_macro_input {
                     self.assertions += &format!("const _: {signature} = {path};\n");
                 }
                 let symbol = symbol.as_ref().filter(|symbol| {
-                    !self.questions.is_wrapper(symbol, declaration.map_or(name, |own| &own.name))
-                        && !header.is_some_and(|header| header.is_wrapper(symbol, name, is_per_thread))
+                    !header.is_some_and(|header| header.is_wrapper(symbol, name, is_per_thread))
                 });
                 (
                     format!("of::<{signature}>()"),
@@ -310,7 +235,7 @@ impl<'b> Table<'_, 'b> {
     }
 
     /// Every function once more, as the module `per_thread` has it.
-    fn add_per_thread(&mut self) {
+    pub fn add_per_thread(&mut self) {
         let Some(header) = self.questions.header else { return };
         let overrides: BTreeMap<_, _> = (self.child(&["per_thread"]).into_iter())
             .flat_map(|module| &module.declarations)
@@ -329,13 +254,11 @@ impl<'b> Table<'_, 'b> {
     }
 
     /// Types from elsewhere are compared by their names in C++, their size and their alignment.
-    fn add_mentions(&mut self) {
+    pub fn add_mentions(&mut self) {
         let mut mentions = BTreeSet::new();
         for declaration in &self.module.declarations {
             mentions.extend(declaration.mentions.iter().map(|path| (path, &declaration.cfg)));
-            if self.questions.is_generated
-                && matches!(declaration.kind, Construct::Import(_))
-                && self.resolve(&declaration.name).is_empty()
+            if matches!(declaration.kind, Construct::Import(_)) && self.resolve(&declaration.name).is_empty()
             {
                 let is_type = |header: &Header| {
                     matches!(header.declaration(&declaration.name), Some(inventory::Declaration::Type(_)))

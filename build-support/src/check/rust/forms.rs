@@ -5,6 +5,7 @@ use super::syntax::{pointer_to, text, uses};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::visit::Visit;
+use syn::visit_mut::VisitMut;
 use syn::{Attribute, Ident, LitStr, Result, Token, Type};
 
 /// Fails for a macro that is none of them.
@@ -50,29 +51,36 @@ fn enumeration(module: &mut Module, input: ParseStream) -> Result<()> {
     Ok(())
 }
 
-/// `[extern "ABI"] fn name(parameter: Type) -> Type = fallback [, "symbol"]`
+/// `extern "ABI" fn name(parameter: Type) -> Type = fallback, "symbol"`
 fn function(module: &mut Module, input: ParseStream) -> Result<()> {
     let mut attributes = Attribute::parse_outer(input)?;
     let signature: syn::Signature = input.parse()?;
     input.parse::<Token![=]>()?;
     input.parse::<Ident>()?;
-    let symbol = input.parse::<Option<Token![,]>>()?.map(|_| input.parse::<LitStr>()).transpose()?;
-    attributes.extend(symbol.map(|symbol| syn::parse_quote!(#[link_name = #symbol])));
-    module.add_signature(
-        &attributes,
-        &signature,
-        &signature.abi.clone().unwrap_or(syn::parse_quote!(extern "C")),
-        "link_name",
-    );
+    input.parse::<Token![,]>()?;
+    let symbol: LitStr = input.parse()?;
+    attributes.push(syn::parse_quote!(#[link_name = #symbol]));
+    module.add_signature(&attributes, &signature, &signature.abi, "link_name");
     Ok(())
+}
+
+/// A kernel's types are written as its own module sees them.
+struct WithoutSuper;
+
+impl VisitMut for WithoutSuper {
+    fn visit_path_mut(&mut self, path: &mut syn::Path) {
+        path.segments =
+            path.segments.iter().skip_while(|segment| segment.ident == "super").cloned().collect();
+        syn::visit_mut::visit_path_mut(self, path);
+    }
 }
 
 /// `name(parameter: super::Type) = c"name in a module", symbol "symbol"`
 fn kernel(module: &mut Module, input: ParseStream) -> Result<()> {
     let attributes = Attribute::parse_outer(input)?;
     let (name, parameters): (Ident, proc_macro2::Group) = (input.parse()?, input.parse()?);
-    let signature: syn::Signature =
-        syn::parse_str(&format!("fn {name}{parameters}").replace("super ::", "").replace("super::", ""))?;
+    let mut signature: syn::Signature = syn::parse2(quote::quote!(fn #name #parameters))?;
+    WithoutSuper.visit_signature_mut(&mut signature);
     input.parse::<Token![=]>()?;
     let in_module = input.parse::<syn::LitCStr>()?.value();
     input.parse::<Token![,]>()?;

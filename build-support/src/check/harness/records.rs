@@ -1,7 +1,8 @@
 //! The questions about a struct or union: its fields, its bit fields, and the records nested in it.
 
-use super::declarations::{Construct, Declaration, Field};
-use super::questions::{Subject, Table, c_names};
+use super::table::{Table, c_names};
+use crate::check::cpp::question::Subject;
+use crate::check::rust::declarations::{Construct, Declaration, Field};
 
 /// A record as C++ spells it.
 #[derive(Clone)]
@@ -58,7 +59,7 @@ impl<'b> Table<'_, 'b> {
         let Place { label, cfg, question, .. } = place;
         let (function, arguments) = match &record.kind {
             Construct::Record { fields, is_union } => {
-                let is_counted = !self.questions.is_generated
+                let is_counted = record.may_be_mistyped
                     && !is_union
                     && !fields.iter().any(|field| is_bindgens(&field.name));
                 let count =
@@ -104,10 +105,7 @@ impl<'b> Table<'_, 'b> {
                 );
                 self.row("", &place.cfg, 0, &format!("of::<{of_type}>()"), &fact);
             } else {
-                let mut names = cpp_name
-                    .as_deref()
-                    .filter(|_| self.questions.is_generated)
-                    .map_or(c_names(name), |own| vec![own]);
+                let mut names = cpp_name.as_deref().map_or(c_names(name), |own| vec![own]);
                 if cpp_name.is_none() {
                     names.retain(|name| !is_displaced(name));
                 }

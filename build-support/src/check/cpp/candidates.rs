@@ -2,7 +2,7 @@
 
 use super::compilation::{Compilation, Role};
 use super::inventory::{Declaration, Inventory};
-use super::questions::{Question, Subject};
+use super::question::{Question, Subject};
 use super::tokens::words_in;
 
 impl Compilation {

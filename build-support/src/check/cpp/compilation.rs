@@ -1,12 +1,11 @@
 //! One compilation of the user's source with the questions after it.
 
-use super::answers::{Answers, PREFIX};
+use super::answers::Answers;
 use super::devices::Device;
-use super::inventory::{Inventory, Origin};
-use super::questions::Question;
+use super::inventory::{Inventory, Owner};
 use super::tokens::words_in;
 use crate::compile::refusals;
-use cuda_hip_toolkit::{Result, files, host_compiler, programs};
+use cuda_hip_toolkit::{Result, files, programs};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -14,10 +13,7 @@ use std::process::Command;
 /// The file that the compiler's messages place the questions in, one on each line.
 const QUESTIONS_FILE: &str = "cuda-hip-questions";
 
-/// A compiler's memory grows with the number of questions in one file.
-const QUESTIONS_AT_ONCE: usize = 6000;
-
-const DESCRIBE: &str = include_str!("../../embed/check/describe.h");
+pub const DESCRIBE: &str = include_str!("../../../embed/check/describe.h");
 
 pub struct Compiler {
     /// The compiler with its options, and no input file yet.
@@ -80,9 +76,9 @@ impl Compilation {
     }
 
     /// `expands` also finds what each of the header's own macros stands for.
-    pub fn scan(&mut self, origin_of: &dyn Fn(&Path) -> Origin, expands: bool) -> Result<()> {
+    pub fn scan(&mut self, owner_of: &dyn Fn(&Path) -> Owner, expands: bool) -> Result<()> {
         let text = self.compiler.preprocess(&self.stem, &self.source, true)?;
-        self.inventory = Inventory::scan(&text, origin_of);
+        self.inventory = Inventory::scan(&text, owner_of);
         self.words = words_in(&text).chain(words_in(DESCRIBE)).map(String::from).collect();
         if expands && !self.inventory.macros.is_empty() {
             let probes: String =
@@ -98,48 +94,6 @@ impl Compilation {
 
     pub fn expansion<'a>(&'a self, name: &'a str) -> &'a str {
         self.expansions.get(name).map_or(name, String::as_str)
-    }
-
-    /// Has every question answered or refused.
-    pub fn ask(&mut self, questions: &[Question], is_exact: bool) -> Result<()> {
-        let written: Vec<_> = questions.iter().map(|question| self.candidates(question)).collect();
-        let unanswered = |lines: &Option<_>| {
-            Err(if lines.is_some() { "the headers do not declare it" } else { "" }.into())
-        };
-        self.answers.by_question = written.iter().map(unanswered).collect();
-        let written: Vec<_> = written.into_iter().map(Option::unwrap_or_default).collect();
-        let numbered = |(number, lines): (usize, &Vec<String>)| {
-            lines.iter().map(|line| line.replace('@', &format!("{PREFIX}{number}"))).collect()
-        };
-        let mut candidates: Vec<Vec<_>> = written.iter().enumerate().map(numbered).collect();
-        let describe = format!("#define CUDA_HIP_IS_EXACT {is_exact}\n{DESCRIBE}");
-        let (start, command, extension) = match &self.compiler.device {
-            Some(Device { host_stage: Some(command), .. }) => {
-                (self.translate(&describe, &mut candidates)?, command, "ii")
-            }
-            _ => (describe + &self.source, &self.compiler.command, self.compiler.extension),
-        };
-        for (part, lines) in candidates.chunks_mut(QUESTIONS_AT_ONCE).enumerate() {
-            if part > 0 && lines.iter().all(Vec::is_empty) {
-                continue;
-            }
-            let object = self.stem.with_extension("o");
-            let mut command = programs::copy_of(command);
-            command.args(host_compiler::output_flags(self.compiler.is_msvc, &object));
-            for (number, reason) in compile(command, &self.stem.with_extension(extension), &start, lines)? {
-                self.answers.by_question[part * QUESTIONS_AT_ONCE + number] = Err(reason);
-            }
-            self.answers.read(&files::read_bytes(&object)?)?;
-        }
-        for (number, question) in questions.iter().enumerate() {
-            self.note_spelling(number, question);
-        }
-        let accepted = written.iter().zip(&candidates).map(|(all, left)| all[..left.len()].last());
-        match self.role {
-            // The -sys crates bind the host's API. `Kernels` confirms a vendor's type on the device wherever a kernel has one.
-            Role::Data => Ok(()),
-            _ => self.compare_with_devices(&Vec::from_iter(accepted)),
-        }
     }
 }
 

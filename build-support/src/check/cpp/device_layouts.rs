@@ -4,7 +4,7 @@ use super::answers::Native;
 use super::compilation::{Compilation, compile};
 use cuda_hip_toolkit::{Result, programs};
 
-const ASSERTIONS: &str = include_str!("../../embed/check/same_on_the_device.h");
+const ASSERTIONS: &str = include_str!("../../../embed/check/same_on_the_device.h");
 
 impl Compilation {
     /// Asserts the host's answers in each pass for a GPU. `lines` has the line that each question was answered by.

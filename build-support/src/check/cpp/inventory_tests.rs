@@ -1,11 +1,11 @@
 use super::*;
-use crate::check::questions::Subject;
+use crate::check::cpp::question::Subject;
 
 fn scan(code: &str) -> Inventory {
     Inventory::scan(&format!("# 1 \"own.h\"\n{code}"), &|file| match file.to_str() {
-        Some("own.h") => Origin::Own,
-        Some("other.h") => Origin::Other,
-        _ => Origin::System,
+        Some("own.h") => Owner::Api,
+        Some("other.h") => Owner::Other,
+        _ => Owner::System,
     })
 }
 

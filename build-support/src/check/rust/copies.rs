@@ -1,21 +1,13 @@
 //! What the test declares again, because it cannot reach the original or a test build has another.
 
-use super::conditions::{cfg, differs_in_tests};
-use super::declarations::{Construct, Module};
-use super::rust_types::is_bit_field_method;
-use super::syntax::{attributes_of, has, is_private, text, uses};
+use super::conditions::differs_in_tests;
+use super::declarations::{Construct, Copied, Module};
+use super::syntax::{attributes_of, cfg, has, is_private, text, uses};
+use super::types::is_bit_field_method;
 use std::collections::{HashMap, HashSet};
 use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
 use syn::{Attribute, ImplItem, Item, UseTree};
-
-pub struct Copied {
-    /// The name that makes the test need it. A glob import has none, and is always needed.
-    name: Option<String>,
-    pub source: String,
-    /// The names that it uses.
-    needs: Vec<String>,
-}
 
 /// Leaves only the attributes that shape an item. Others could need what the copies lack.
 struct Bare;

@@ -1,8 +1,6 @@
 //! What a Rust file declares for C. Types stay text, for rustc to resolve.
 
-use super::conditions::cfg;
-use super::copies::Copied;
-use super::syntax::{cpp_name, parameter_names, pointer_to, symbol, text, uses};
+use super::syntax::{cfg, cpp_name, parameter_names, pointer_to, symbol, text, uses};
 use quote::ToTokens;
 use std::collections::BTreeMap;
 use syn::visit::Visit;
@@ -16,11 +14,24 @@ pub struct Module {
     pub is_reachable: bool,
     /// It is a block in some body, and no module.
     pub is_block: bool,
+    /// It only gives other names to its parent's items, so the test has no table of it.
+    pub has_only_aliases: bool,
+    /// Whether `Outer_Inner` may be a type that C++ declares inside the record `Outer`.
+    pub flattens_nested_types: bool,
     pub copies: Vec<Copied>,
     /// The structs and unions among the copies, each with whether the test can name the original too.
     pub copied_records: BTreeMap<String, bool>,
     pub declarations: Vec<Declaration>,
     pub children: Vec<Module>,
+}
+
+/// An item that the test declares again.
+pub struct Copied {
+    /// The name that makes the test need it. A glob import has none, and is always needed.
+    pub name: Option<String>,
+    pub source: String,
+    /// The names that it uses.
+    pub needs: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -35,6 +46,10 @@ pub struct Declaration {
     pub mentions: Vec<String>,
     /// It is no declaration for C, unless one of those uses it.
     pub is_incidental: bool,
+    /// A person typed it, so its symbol, its parameters' names and the number of its members are compared too.
+    pub may_be_mistyped: bool,
+    /// Its syntax is a macro's input, so rustc must confirm that the macro made this of it.
+    pub is_macro_input: bool,
 }
 
 #[derive(Clone)]
@@ -119,6 +134,8 @@ impl Module {
             cpp_name: cpp_name(attributes),
             cfg: cfg(attributes),
             is_incidental: matches!(kind, Construct::RustOnly(_)),
+            may_be_mistyped: false,
+            is_macro_input: false,
             kind,
             mentions,
         });

@@ -43,12 +43,6 @@ pub fn is_only_in_tests(attributes: &[Attribute]) -> bool {
     attributes.iter().any(|attribute| attribute.meta.require_list().is_ok_and(is_test))
 }
 
-/// The `#[cfg]` attributes as source, with inner ones as outer.
-pub fn cfg(attributes: &[Attribute]) -> String {
-    let conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
-    conditions.map(|attribute| format!("#[{}] ", text(&attribute.meta))).collect()
-}
-
 /// The attributes once for each way in which a `cfg_attr` may change what C sees, each with a `cfg` for that way.
 pub fn alternatives(attributes: &[Attribute]) -> Vec<Vec<Attribute>> {
     const MATTER: [&str; 7] = ["no_mangle", "export_name", "link_name", "unsafe", "repr", "path", "cfg"];

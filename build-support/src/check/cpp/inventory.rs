@@ -58,14 +58,14 @@ pub struct Inventory {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Origin {
-    Own,
+pub enum Owner {
+    Api,
     Other,
     System,
 }
 
 /// Stands in the token stream where the file changes.
-const ORIGINS: [(Origin, char); 2] = [(Origin::Own, '@'), (Origin::Other, '`')];
+const OWNERS: [(Owner, char); 2] = [(Owner::Api, '@'), (Owner::Other, '`')];
 
 /// Where a statement stands.
 #[derive(Clone, Default)]
@@ -76,25 +76,25 @@ struct Scope {
 
 impl Inventory {
     /// Reads the output of `-E`, with `-dD` if macros are wanted.
-    pub fn scan(preprocessed: &str, origin_of: &dyn Fn(&Path) -> Origin) -> Self {
+    pub fn scan(preprocessed: &str, owner_of: &dyn Fn(&Path) -> Owner) -> Self {
         let mut inventory = Self::default();
-        let (mut origin, mut code) = (Origin::System, String::new());
+        let (mut owner, mut code) = (Owner::System, String::new());
         for line in preprocessed.lines() {
             if let Some(file) = marked_file(line) {
                 let file = PathBuf::from(file.replace(r"\\", r"\"));
-                origin = origin_of(&file);
+                owner = owner_of(&file);
                 inventory.files.insert(file);
-                code.extend(ORIGINS.iter().filter(|(known, _)| *known == origin).map(|(_, mark)| mark));
+                code.extend(OWNERS.iter().filter(|(known, _)| *known == owner).map(|(_, mark)| mark));
             } else if let Some(definition) = line.strip_prefix("#define ") {
                 let name = definition.split(' ').next().unwrap_or_default();
-                if origin == Origin::Own && !name.contains('(') {
+                if owner == Owner::Api && !name.contains('(') {
                     inventory.macros.insert(name.into());
                 }
-            } else if origin != Origin::System && !line.trim_start().starts_with('#') {
+            } else if owner != Owner::System && !line.trim_start().starts_with('#') {
                 code.extend([line, "\n"]);
             }
         }
-        inventory.statements(tokenize(&code), &Scope::default(), &mut origin);
+        inventory.statements(tokenize(&code), &Scope::default(), &mut owner);
         inventory
     }
 
@@ -105,14 +105,14 @@ impl Inventory {
         }
     }
 
-    fn statements(&mut self, tokens: Vec<Token>, scope: &Scope, origin: &mut Origin) {
+    fn statements(&mut self, tokens: Vec<Token>, scope: &Scope, owner: &mut Owner) {
         let mut statement: Vec<Token> = vec![];
         for token in tokens {
             let opens_namespace = || statement.iter().take(2).any(|token| token.word() == Some("namespace"));
             match token {
                 Token::Group('{', inner) if matches!(statement[..], [Token::Word(_), Token::Literal(_)]) => {
                     let has_c_linkage = std::mem::take(&mut statement)[1] == Token::Literal("\"C\"".into());
-                    self.statements(inner, &Scope { has_c_linkage, ..scope.clone() }, origin);
+                    self.statements(inner, &Scope { has_c_linkage, ..scope.clone() }, owner);
                 }
                 Token::Group('{', inner) if opens_namespace() => {
                     let names =
@@ -120,17 +120,17 @@ impl Inventory {
                     let namespace = names.fold(scope.namespace.clone(), |outer, name| outer + name + "::");
                     statement.clear();
                     if !namespace.starts_with("std::") && !namespace.starts_with('_') {
-                        self.statements(inner, &Scope { namespace, ..scope.clone() }, origin);
+                        self.statements(inner, &Scope { namespace, ..scope.clone() }, owner);
                     }
                 }
                 Token::Group('{', _) if is_function(&statement) => {
-                    self.statement(&std::mem::take(&mut statement), scope, *origin == Origin::Own);
-                    without_origins(token, origin);
+                    self.statement(&std::mem::take(&mut statement), scope, *owner == Owner::Api);
+                    without_owners(token, owner);
                 }
                 Token::Mark(';') => {
-                    self.statement(&std::mem::take(&mut statement), scope, *origin == Origin::Own)
+                    self.statement(&std::mem::take(&mut statement), scope, *owner == Owner::Api)
                 }
-                _ => statement.extend(without_origins(token, origin)),
+                _ => statement.extend(without_owners(token, owner)),
             }
         }
     }
@@ -140,7 +140,7 @@ impl Inventory {
         if let Declaration::Type(members) = &declaration
             && !members.is_empty()
         {
-            self.spellings.add_members(name, members);
+            self.spellings.add_members(name, members.iter().map(|member| member.path.as_str()));
         }
         let is_better = match (self.declarations.get_mut(name), &declaration) {
             (Some(_), Declaration::Type(members)) => !members.is_empty(),
@@ -179,7 +179,8 @@ impl Inventory {
             // The words `class` before the last are its parameters'.
             let head = tokens.iter().rposition(|token| matches!(token.word(), Some("struct" | "class")));
             if let Some(Definition { tag: Some(tag), body, .. }) = definition(&tokens[head.unwrap_or(0)..]) {
-                self.spellings.add_members(tag, &members_of(body, "", false));
+                self.spellings
+                    .add_members(tag, members_of(body, "", false).iter().map(|member| member.path.as_str()));
             }
             let called = tokens.windows(2).filter(|pair| matches!(pair[1], Token::Group('(', _)));
             return self.overloaded.extend(called.filter_map(|pair| pair[0].word()).map(String::from));
@@ -229,11 +230,11 @@ impl Inventory {
                 );
             }
         } else if let Some((name, function, parts)) = function(tokens, scope) {
-            self.spellings.add_declaration(name, &parts);
+            self.spellings.add_declaration(name, &parts, parameter_name);
             self.declare(name, Declaration::Function(Function { is_on_device, ..function }), scope, is_own);
         } else if let Some(name) = declared_name(before(definition.map_or(tokens, |found| found.after), '='))
         {
-            self.spellings.add_declaration(name, &[before(tokens, '=').into()]);
+            self.spellings.add_declaration(name, &[before(tokens, '=').into()], parameter_name);
             if has("extern") || has("const") || has("constexpr") {
                 self.declare(name, Declaration::Variable, scope, is_own);
             }
@@ -246,18 +247,18 @@ fn marked_file(line: &str) -> Option<&str> {
     line.split('"').nth(1).filter(|_| line.starts_with("# ") || line.starts_with("#line "))
 }
 
-/// Takes the marks of [`ORIGINS`] out of a token, and follows them.
-fn without_origins(token: Token, origin: &mut Origin) -> Option<Token> {
+/// Takes the marks of [`OWNERS`] out of a token, and follows them.
+fn without_owners(token: Token, owner: &mut Owner) -> Option<Token> {
     if let Token::Group(bracket, inner) = token {
         return Some(Token::Group(
             bracket,
-            inner.into_iter().filter_map(|token| without_origins(token, origin)).collect(),
+            inner.into_iter().filter_map(|token| without_owners(token, owner)).collect(),
         ));
     }
-    let Some((marked, _)) = ORIGINS.iter().find(|(_, mark)| token == Token::Mark(*mark)) else {
+    let Some((marked, _)) = OWNERS.iter().find(|(_, mark)| token == Token::Mark(*mark)) else {
         return Some(token);
     };
-    *origin = *marked;
+    *owner = *marked;
     None
 }
 
@@ -333,7 +334,7 @@ fn split_parameters(tokens: &[Token]) -> Vec<&[Token]> {
 }
 
 /// A parameter's name is its last word, if a type stands before that.
-pub fn parameter_name(parameter: &[Token]) -> Option<&str> {
+fn parameter_name(parameter: &[Token]) -> Option<&str> {
     const QUALIFIERS: [&str; 8] =
         ["const", "volatile", "struct", "union", "enum", "class", "__restrict__", "__restrict"];
     const TYPES: [&str; 8] = ["int", "char", "short", "long", "double", "unsigned", "signed", "__int128"];

@@ -1,9 +1,10 @@
 //! Decides which compiler reads which of a check's files.
 
 use super::compilation::{Compilation, Compiler, Role};
-use super::inventory::{Inventory, Origin};
+use super::devices;
+use super::inventory::{Inventory, Owner};
 use super::tokens::SPACES;
-use super::{Check, devices};
+use crate::check::settings::Settings;
 use crate::compile::jobs;
 use cuda_hip_toolkit::{Language, Result, cargo, host_compiler};
 use std::path::{Path, PathBuf};
@@ -13,9 +14,9 @@ fn has_extension(file: &Path, extensions: &[&str]) -> bool {
         .is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
-impl Check {
+impl Settings {
     /// The compilations, each with its inventory; and for bindings of C, the inventory as C sees it.
-    pub(super) fn units(&self, scratch: &Path) -> Result<(Vec<Compilation>, Option<Inventory>)> {
+    pub fn units(&self, scratch: &Path) -> Result<(Vec<Compilation>, Option<Inventory>)> {
         let include_dirs = self.all_include_dirs()?;
         let files = self
             .headers
@@ -32,14 +33,14 @@ impl Check {
             units.push(Compilation::new(compiler, scratch.join(units.len().to_string()), source, role))
         };
         let mut in_c = None;
-        let origin_of = |file: &Path| {
+        let owner_of = |file: &Path| {
             self.vendor_header
                 .as_ref()
-                .map_or(Origin::Other, |vendor_header| vendor_header.origin(&include_dirs, file))
+                .map_or(Owner::Other, |vendor_header| vendor_header.owner(&include_dirs, file))
         };
 
         if let Some(vendor_header) = &self.vendor_header {
-            let source = self.sources.hip_prelude()? + &includes(&headers)?;
+            let source = self.cpp.hip_prelude()? + &includes(&headers)?;
             add(self.host_compiler(Language::Cpp)?, source.clone(), Role::Usual);
             if let Some(name) = vendor_header.per_thread_define {
                 add(self.host_compiler(Language::Cpp)?, format!("#define {name}\n{source}"), Role::PerThread);
@@ -50,24 +51,24 @@ impl Check {
             if vendor_header.is_c {
                 let text =
                     self.host_compiler(Language::C)?.preprocess(&scratch.join("names"), &source, true)?;
-                in_c = Some(Inventory::scan(&text, &origin_of));
+                in_c = Some(Inventory::scan(&text, &owner_of));
             }
         } else {
             let has_compiler =
-                self.sources.toolkits()?.all().next().is_some_and(|toolkit| toolkit.compiler.is_some());
+                self.cpp.toolkits()?.all().next().is_some_and(|toolkit| toolkit.compiler.is_some());
             let groups = (!headers.is_empty()).then_some(&headers[..]).into_iter().chain(sources.chunks(1));
             for group in groups {
                 if has_compiler || group.iter().any(|file| has_extension(file, &["cu", "cuh", "hip"])) {
                     add(
                         self.device_compiler()?,
-                        self.sources.runtime_include().to_owned() + &includes(group)?,
+                        self.cpp.runtime_include().to_owned() + &includes(group)?,
                         Role::Usual,
                     );
                 } else {
                     add(
                         self.host_compiler(Language::Cpp)?,
-                        self.sources.hip_prelude()?
-                            + self.sources.runtime_include()
+                        self.cpp.hip_prelude()?
+                            + self.cpp.runtime_include()
                             + &spaces_as_attributes()
                             + &includes(group)?,
                         Role::Usual,
@@ -75,10 +76,10 @@ impl Check {
                 }
             }
         }
-        self.sources.watch_include_dirs()?;
+        self.cpp.watch_include_dirs()?;
         cargo::watch_read(&files)?;
         let scan = |unit: &mut Compilation| {
-            unit.scan(&origin_of, self.vendor_header.is_some() && unit.compiler.extension == "cpp")
+            unit.scan(&owner_of, self.vendor_header.is_some() && unit.compiler.extension == "cpp")
         };
         jobs::for_each(units.iter_mut().collect(), usize::MAX, &scan)?;
         for unit in &units {
@@ -89,16 +90,14 @@ impl Check {
 
     /// The user's, and then the toolkits'.
     fn all_include_dirs(&self) -> Result<Vec<PathBuf>> {
-        let mut dirs = self.sources.own_include_dirs()?;
-        dirs.extend(self.sources.toolkits()?.all().flat_map(|toolkit| toolkit.include_dirs.clone()));
+        let mut dirs = self.cpp.own_include_dirs()?;
+        dirs.extend(self.cpp.toolkits()?.all().flat_map(|toolkit| toolkit.include_dirs.clone()));
         Ok(dirs)
     }
 
     fn host_compiler(&self, language: Language) -> Result<Compiler> {
-        let (include_dirs, defines) = (
-            self.all_include_dirs()?,
-            [&self.sources.toolkits()?.defines(), self.sources.defines()?].concat(),
-        );
+        let (include_dirs, defines) =
+            (self.all_include_dirs()?, [&self.cpp.toolkits()?.defines(), self.cpp.defines()?].concat());
         let tool = host_compiler::for_headers(language, 0, &include_dirs, &defines)?;
         let mut command = tool.to_command();
         command.args(&self.flags).args(host_compiler::readable_object_flags(&tool));
@@ -115,7 +114,7 @@ impl Check {
     }
 
     fn device_compiler(&self) -> Result<Compiler> {
-        let (command, device) = devices::compiler_for(&self.sources, &self.flags)?;
+        let (command, device) = devices::compiler_for(&self.cpp, &self.flags)?;
         Ok(Compiler { command, side: "C++", extension: "cu", is_msvc: false, device: Some(device) })
     }
 }

@@ -1,8 +1,8 @@
 //! Reads a Rust file's types, and what their `impl` blocks declare for C.
 
-use super::conditions::{alternatives, cfg};
+use super::conditions::alternatives;
 use super::declarations::{Construct, Field, Module};
-use super::syntax::{cpp_name, has, is_exported, may_declare_for_c, text, uses, without_unaligned};
+use super::syntax::{cfg, cpp_name, has, is_exported, may_declare_for_c, text, uses, without_unaligned};
 use std::collections::HashSet;
 use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
@@ -69,7 +69,7 @@ impl Module {
         let is_marker = |field: &&syn::Field| {
             is_empty(field) && field.ident.as_ref().is_none_or(|name| text(name).starts_with('_'))
         };
-        let held: Vec<_> = fields.iter().filter(|field| !is_marker(field)).collect();
+        let stored: Vec<_> = fields.iter().filter(|field| !is_marker(field)).collect();
         let is_repr = |wanted: &str| has(attributes, "repr", &|word| word == wanted);
         let own_type = syn::parse_quote!(#name);
         let spelled = |field: &syn::Field| {
@@ -77,9 +77,9 @@ impl Module {
             WithoutSelf(&own_type).visit_type_mut(&mut of_type);
             without_unaligned(&of_type)
         };
-        let kind = match held[..] {
+        let kind = match stored[..] {
             _ if (is_repr("C") || is_repr("transparent"))
-                && held.iter().all(|field| is_void(field) || is_empty(field)) =>
+                && stored.iter().all(|field| is_void(field) || is_empty(field)) =>
             {
                 Construct::Opaque
             }
@@ -96,12 +96,13 @@ impl Module {
                     cpp_name: cpp_name(&field.attrs),
                     is_unaligned: without_unaligned(&field.ty) != text(&field.ty),
                 };
-                Construct::Record { fields: held.iter().map(field).collect(), is_union }
+                Construct::Record { fields: stored.iter().map(field).collect(), is_union }
             }
         };
         let is_for_c = !matches!(kind, Construct::RustOnly(_));
         let mentions =
-            uses(|uses| held.iter().filter(|_| is_for_c).for_each(|field| uses.visit_type(&field.ty))).types;
+            uses(|uses| stored.iter().filter(|_| is_for_c).for_each(|field| uses.visit_type(&field.ty)))
+                .types;
         self.declare(name, attributes, kind, mentions);
     }
 
