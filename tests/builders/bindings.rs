@@ -103,6 +103,31 @@ pub fn one_builds_on_another() {
     project.succeeds("cargo test -- --nocapture").with("0 mismatches, 0 missing").with(" 1 functions");
 }
 
+pub fn one_builds_on_a_crate_whose_name_starts_with_crate() {
+    let (sys, build) = (dependency("cuda-driver-sys", &[]), dependency("cuda-hip-build", &[]));
+    let main = r#"include!(concat!(env!("OUT_DIR"), "/second.rs"));
+        const _: unsafe extern "C" fn(crater_sys::Point) = draw;
+        fn main() {}"#;
+    let project = Project::new(&format!("{sys}crater-sys.path = \"crater\"\n"), "", "");
+    project.write("src/main.rs", main);
+    project.write("src/second.h", "#include \"../crater/first.h\"\nextern \"C\" void draw(Point at);");
+    project.set_build(
+        r#"Bindings::cuda().header("src/second.h").builds_on("crater_sys", "first").write("second");"#,
+    );
+    let package = "[package]\nname = \"crater-sys\"\nedition = \"2024\"\nlinks = \"crater\"";
+    project.write(
+        "crater/Cargo.toml",
+        &format!("{package}\n[dependencies]\n{sys}[build-dependencies]\n{build}"),
+    );
+    project.write("crater/first.h", "struct Point { int x, y; };");
+    project.write(
+        "crater/build.rs",
+        r#"fn main() { cuda_hip_build::Bindings::cuda().header("first.h").write("first"); }"#,
+    );
+    project.write("crater/src/lib.rs", r#"include!(concat!(env!("OUT_DIR"), "/first.rs"));"#);
+    project.succeeds("cargo check");
+}
+
 /// The header of the GPU tests, with a device function that is defined in it.
 fn with_kernels(builder: &str, dependencies: &str, main: &str) -> Project {
     let project = Project::new("", "", "");

@@ -27,6 +27,7 @@ fn main() {
         bindings::a_library_lazy_linked_and_missing: [];
         bindings::saved_until_the_header_changes: [];
         bindings::one_builds_on_another: [];
+        bindings::one_builds_on_a_crate_whose_name_starts_with_crate: [];
         bindings::own_header_with_kernels: [Nvcc];
         bindings::own_hip_header: [Probe(why_no_hip_compiler)];
         bindings::an_awkward_header: [];
@@ -51,6 +52,7 @@ fn main() {
         check::skips_and_failures: [];
         check::hip_source: [Probe(why_no_hip_compiler)];
         check::halves_are_the_vendors: [];
+        check::a_crate_whose_name_ends_with_crate: [];
         check::nothing_is_built_without_the_feature: [];
         amd::launches_and_waits_use_one_stream: [Probe(amd::why_not_for_amd)];
         amd::headers_among_a_c_librarys: [Probe(amd::why_not_for_amd)];
@@ -70,6 +72,7 @@ fn main() {
         sources::vendors_templates_cause_no_warning: [Nvcc];
         sources::only_what_changed_is_read: [Nvcc];
         sources::saved_and_held_to_the_code: [Nvcc];
+        sources::saved_in_format_3: [Nvcc, Probe(sources::why_not_cuda_13_0)];
         sources::saved_and_no_toolkit: [Nvcc];
         sources::each_failure_is_one_message: [Nvcc];
         confirmation::numbers_from_the_standard_libraries: [Nvcc];

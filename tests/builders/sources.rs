@@ -184,6 +184,29 @@ pub fn saved_and_held_to_the_code() {
 }
 
 /// No machine has version 99, which hides whatever this one has.
+pub fn why_not_cuda_13_0() -> Option<String> {
+    (cuda_driver_sys::CUDA_VERSION != 13000).then(|| "the sample was saved from CUDA 13.0".into())
+}
+
+pub fn saved_in_format_3() {
+    let body = r#"k.file("src/k.cu").define("BY", "2").instance("fill_int", "fill<int>").compile("library");
+        k.output(Output::Fatbin).compile("module");"#;
+    let mut project = project("cuda", &dependency("cuda-runtime-sys", &[]), body);
+    let main = r#"mod module { include!(concat!(env!("OUT_DIR"), "/module.rs")); }
+        let code = String::from_utf8_lossy(include_bytes!(concat!(env!("OUT_DIR"), "/liblibrary.a")));
+        assert!(code.contains(hidden::NAME.to_str().unwrap()) && module::KERNELS.contains(&module::hidden::NAME));
+        assert!(![hidden::address(), fill_int::address(), weights::address()].contains(&scale::address()));
+        println!("{} {:?} {:?}", scale::Arguments::SIZE, module::weights::NAME, module::fill_int::NAME);"#;
+    project.write("src/main.rs", &with_bindings("library", main));
+    let folder = project.at("saved");
+    project.set("SAMPLE", checkout().join("build-support/tests/sys/format-3-released/sources"));
+    project
+        .set("CUDA_HIP_SAVE_BINDINGS", &folder)
+        .succeeds("cp \"$SAMPLE/src/k.cu\" src; cargo check; cp \"$SAMPLE\"/*.bindings saved");
+    project.set("CUDA_HIP_SAVE_BINDINGS", "").set("CUDA_HIP_BINDINGS", &folder);
+    project.succeeds("cargo run").with(r#"16 "weights" "_Z4fillIiEvPT_S0_""#);
+}
+
 pub fn saved_and_no_toolkit() {
     let mut project = library("cuda", &dependency("cuda-runtime-sys", &[]), "cuda_runtime_sys");
     let (folder, future, nvcc) = (project.at("saved"), project.at("future"), env!("TESTED_CUDA_COMPILER"));

@@ -91,7 +91,7 @@ pub fn the_released_commits_files_compile() {
         let _: (cuuint64_t, Flags, unsafe extern "C" fn() -> *const std::ffi::c_char) = (0u64, CU_GET_PROC_ADDRESS_LEGACY_STREAM, cuText);
         unsafe { println!("{} {:?} {CUDA_VERSION} {}", Record::default().weight(), CU_STREAM_LEGACY, cuStart(0).name().is_some()) }"#;
     let mut project = Project::new(&without_defaults(&dependency("cuda-driver-sys", &[])), "", main);
-    for format in ["format-1-released", "format-2-released"] {
+    for format in ["format-1-released", "format-2-released", "format-3-released"] {
         project
             .set("CUDA_PATH", "")
             .set("CUDA_HIP_BINDINGS", checkout().join("build-support/tests/sys").join(format));
@@ -106,12 +106,15 @@ pub fn a_released_file_of_a_dependents_header_compiles() {
         let mut arguments = scale::Arguments { values: std::ptr::null_mut(), params };
         println!("{BLOCK} {} {} {:?} {}", Mode::Exact.0, params.flags(), scale::NAME, arguments.pointers().len());"#;
     let mut project = Project::new(&without_defaults(&dependency("cuda-driver-sys", &[])), "", "");
-    let sample = checkout().join("build-support/tests/sys/format-2-released");
     project.write(
         "src/main.rs",
         &format!(r#"include!(concat!(env!("OUT_DIR"), "/own.rs")); fn main() {{ {main} }}"#),
     );
     project.set_build(r#"Bindings::cuda().header("src/own.h").write("own");"#);
-    project.set("CUDA_PATH", "").set("CUDA_HIP_BINDINGS", sample);
-    project.succeeds("cp \"$CUDA_HIP_BINDINGS/src/own.h\" src; cargo run").with("128 7 5 \"scale\" 2");
+    for format in ["format-2-released", "format-3-released"] {
+        project
+            .set("CUDA_PATH", "")
+            .set("CUDA_HIP_BINDINGS", checkout().join("build-support/tests/sys").join(format));
+        project.succeeds("cp \"$CUDA_HIP_BINDINGS/src/own.h\" src; cargo run").with("128 7 5 \"scale\" 2");
+    }
 }

@@ -1,5 +1,5 @@
-/* An invented driver API. With this as their toolkit, the released commits a53f1ab and e55678f saved the files in
-   format-1-released and format-2-released. */
+/* An invented driver API. With this as their toolkit, the released commits a53f1ab, e55678f and 2bce469 saved the files
+   in format-1-released, format-2-released and format-3-released. */
 #include <stdint.h>
 #define CUDA_VERSION 99000
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
