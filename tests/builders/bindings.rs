@@ -49,7 +49,7 @@ pub fn a_library_lazy_linked_and_missing() {
         .with("[libvendor.so.7]");
 
     project.succeeds("sed -i 's/println!(\"{:?}\", load_error())/#[allow(deprecated)] println!(\"{:?}\", old())/' src/main.rs; touch build.rs");
-    project.succeeds("cargo run").with("\n4294967295");
+    project.succeeds("cargo run").with("\n-1\n");
 }
 
 pub fn saved_until_the_header_changes() {
@@ -108,7 +108,8 @@ pub fn one_builds_on_a_crate_whose_name_starts_with_crate() {
     let main = r#"include!(concat!(env!("OUT_DIR"), "/second.rs"));
         const _: unsafe extern "C" fn(crater_sys::Point) = draw;
         fn main() {}"#;
-    let project = Project::new(&format!("{sys}crater-sys.path = \"crater\"\n"), "", "");
+    let project = Project::new("", "", "");
+    project.depend_on(&format!("{sys}crater-sys.path = \"crater\"\n"), &build);
     project.write("src/main.rs", main);
     project.write("src/second.h", "#include \"../crater/first.h\"\nextern \"C\" void draw(Point at);");
     project.set_build(

@@ -108,7 +108,7 @@ pub fn failures() {
     refuses(r#"cuda().file("faulty.cu").compile("x")"#, "faulty.cu(1): error")
         .with("first_mistake")
         .with("second_mistake");
-    refuses(r#"cuda().file("absent.cu").compile("x")"#, "cannot read absent.cu");
+    refuses(r#"cuda().file("absent.cu").compile("x")"#, "cannot read ").with("/absent.cu: No such file");
     refuses(r#"cuda().compile("x")"#, "no source file");
     refuses(r#"cuda().file("empty.cu").compile("../x")"#, "cannot name kernels");
     refuses(r#"cuda().file("empty.cu").include("$(id)").compile("x")"#, "would misread the '$'");
