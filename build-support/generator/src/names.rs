@@ -51,6 +51,17 @@ impl Names {
         matches!(self.kind(name), Some(NameKind::Symbol | NameKind::Constructor | NameKind::Function))
     }
 
+    /// Sets `cfg(has = "name")` in the crate for each of these that the bindings define. Saved bindings and every
+    /// release of a toolkit can tell that, so no version needs to be known.
+    pub fn emit_cfgs(&self, names: &[&str]) {
+        for name in names {
+            println!("cargo::rustc-check-cfg=cfg(has, values({name:?}))");
+            if self.0.contains_key(*name) {
+                println!("cargo::rustc-cfg=has={name:?}");
+            }
+        }
+    }
+
     pub fn symbols(&self) -> impl Iterator<Item = &str> {
         let symbols = self.0.iter().filter(|(_, kind)| **kind == NameKind::Symbol);
         symbols.map(|(path, _)| path.trim_start_matches("per_thread::"))

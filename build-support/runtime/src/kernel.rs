@@ -6,15 +6,16 @@ use core::ffi::{CStr, c_void};
 /// element type.
 ///
 /// ```text
-/// unsafe fn fill<T, K: Kernel<Parameters = (*mut T, T)>>(values: *mut T, value: T) -> cudaError_t {
-///     K::from((values, value)).with_pointers(|pointers| unsafe {
-///         cudaLaunchKernel(K::address(), grid, block, pointers.as_mut_ptr(), 0, stream)
-///     })
+/// unsafe fn fill<T, K: LinkedKernel<Parameters = (*mut T, T)>>(values: *mut T, value: T) -> Result<(), Error> {
+///     unsafe { Launch::new(1, 256).run(K::from((values, value))) }
 /// }
 /// ```
 pub trait Kernel: Copy + From<Self::Parameters> {
     /// The name to look up in a module, mangled if C++ mangles it.
     const NAME: &'static CStr;
+
+    #[doc(hidden)]
+    const DESCRIPTION: &'static Description;
 
     /// The types of its parameters, as a tuple.
     type Parameters;
@@ -24,6 +25,56 @@ pub trait Kernel: Copy + From<Self::Parameters> {
 
     /// Lends `launch` the address of each argument, for `kernelParams`. The arguments cannot move or end while it runs.
     fn with_pointers<R>(&mut self, launch: impl FnOnce(&mut [*mut c_void]) -> R) -> R;
+}
+
+/// The `Arguments` of a kernel that is compiled into a linked library, or declared by a header.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not the arguments of a kernel in a linked library",
+    label = "`Launch` alone cannot find this kernel",
+    note = "for a kernel in a module, use `Function::get(module)`; or compile it with `Output::Library`"
+)]
+pub trait LinkedKernel: Kernel {}
+
+/// The generated `Symbol` of a `__constant__`, `__device__` or `__managed__` variable.
+pub trait DeviceVariable {
+    /// The name to look up in a module, mangled if C++ mangles it.
+    const NAME: &'static CStr;
+
+    #[doc(hidden)]
+    const DESCRIPTION: &'static Description;
+
+    /// What the variable holds.
+    type Type;
+}
+
+/// The `Symbol` of a variable that is compiled into a linked library.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a variable in a linked library",
+    note = "for a variable in a module, use `Variable::get(module)`; or compile it with `Output::Library`"
+)]
+pub trait LinkedVariable: DeviceVariable {
+    /// What the runtime's symbol calls know the variable by.
+    fn address() -> *const c_void;
+}
+
+/// What the module `launch` needs in order to check a kernel or a variable, and to name it in an error.
+pub struct Description {
+    /// The name in Rust.
+    pub name: &'static str,
+    /// What the build compiled its source for. It is empty for a header's kernel.
+    pub architectures: &'static str,
+    /// The offset and the size of each parameter.
+    pub parameters: &'static [(usize, usize)],
+}
+
+impl Description {
+    /// The size of the parameters as an `extra` buffer. Unlike a struct, that has no padding at the end.
+    pub const fn buffer_size(&self) -> usize {
+        match self.parameters {
+            [.., (offset, size)] => *offset + *size,
+            [] => 0,
+        }
+    }
 }
 
 /// Nothing has this trait. It is the bound on the `SIZE` of a kernel that has no one layout, so that using it is an error.
@@ -49,10 +100,7 @@ macro_rules! kernel {
 
             impl Arguments $(where for<'a> Self: $crate::$bound<'a>)? {
                 /// The size to give with an `extra` buffer. Unlike the struct, a kernel has no padding at the end.
-                pub const SIZE: usize = {
-                    let __ends = [0 $(, ::core::mem::offset_of!(Self, $argument) + ::core::mem::size_of::<$of_type>())*];
-                    __ends[__ends.len() - 1]
-                };
+                pub const SIZE: usize = <Self as $crate::Kernel>::DESCRIPTION.buffer_size();
             }
 
             impl Arguments {
@@ -67,6 +115,12 @@ macro_rules! kernel {
             impl $crate::Kernel for Arguments {
                 const NAME: &'static ::core::ffi::CStr = NAME;
 
+                const DESCRIPTION: &'static $crate::Description = &$crate::Description {
+                    name: stringify!($name),
+                    architectures: super::__ARCHITECTURES,
+                    parameters: &[$((::core::mem::offset_of!(Self, $argument), ::core::mem::size_of::<$of_type>())),*],
+                };
+
                 type Parameters = ($($of_type,)*);
 
                 #[inline]
@@ -79,6 +133,8 @@ macro_rules! kernel {
                     launch(&mut self.pointers())
                 }
             }
+
+            $crate::linked_kernel! { $location }
 
             const _: () = {
                 // A variable cannot have the name of a constant in scope, so each name is first taken by a function.
@@ -103,6 +159,15 @@ macro_rules! kernel {
     };
 }
 
+/// Makes `Arguments` a `LinkedKernel`, unless the kernel was compiled into a module.
+#[macro_export]
+macro_rules! linked_kernel {
+    (module) => {};
+    ($location:ident) => {
+        impl $crate::launch::LinkedKernel for Arguments {}
+    };
+}
+
 /// `name: Type = NAME [, from "getter"]`
 #[macro_export]
 macro_rules! device_variable {
@@ -115,10 +180,32 @@ macro_rules! device_variable {
             /// The name to look up in a module, mangled if C++ mangles it.
             pub const NAME: &::core::ffi::CStr = $in_module;
 
-            $($crate::address! {
-                /// What the runtime's symbol calls, such as `cudaMemcpyToSymbol`, know the variable by.
-                from $getter
-            })?
+            /// Stands for the variable in `launch::Variable`.
+            #[derive(Clone, Copy, Debug)]
+            pub struct Symbol;
+
+            impl $crate::launch::DeviceVariable for Symbol {
+                const NAME: &'static ::core::ffi::CStr = NAME;
+
+                const DESCRIPTION: &'static $crate::Description =
+                    &$crate::Description { name: stringify!($name), architectures: super::__ARCHITECTURES, parameters: &[] };
+
+                type Type = Type;
+            }
+
+            $(
+                impl $crate::launch::LinkedVariable for Symbol {
+                    #[inline]
+                    fn address() -> *const ::core::ffi::c_void {
+                        address()
+                    }
+                }
+
+                $crate::address! {
+                    /// What the runtime's symbol calls, such as `cudaMemcpyToSymbol`, know the variable by.
+                    from $getter
+                }
+            )?
         }
     };
 }

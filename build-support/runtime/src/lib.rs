@@ -1,7 +1,7 @@
-//! What generated bindings use at run time: the lazy loader, and the macros that they are written in.
+//! What generated bindings use at run time: the lazy loader, the macros that they are written in, and typed launches.
 //!
 //! The -sys crates re-export it, hidden, for generated code. It is released in step with them and, apart from
-//! `Status` and `Kernel`, is no part of the stable interface. Saved bindings use the macros, so a change of syntax
+//! `Status`, `Kernel` and what they export of `launch`, is no part of the stable interface. Saved bindings use the macros, so a change of syntax
 //! needs a new saved format and a step in the generator's `saved/migrate.rs`.
 
 #![no_std]
@@ -12,6 +12,7 @@ pub mod field_types;
 mod functions;
 mod halves;
 mod kernel;
+pub mod launch;
 mod library;
 pub mod loader;
 mod occupancy;
@@ -20,6 +21,6 @@ mod vectors;
 
 pub use bit_fields::Bits;
 pub use enums::{Status, name_of, name_or_number};
-pub use kernel::{HasOneLayout, Kernel};
+pub use kernel::{Description, HasOneLayout, Kernel};
 pub use library::{Library, Missing, Slot, Variadic, load};
 pub use records::assert_layout;

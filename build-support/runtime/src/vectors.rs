@@ -30,6 +30,20 @@ macro_rules! vectors {
             uint3: uint3 { x, y, z } => Self::new(x, y, z);
         }
 
+        impl From<dim3> for $crate::launch::Size {
+            #[inline]
+            fn from(dim3 { x, y, z }: dim3) -> Self {
+                Self([x, y, z])
+            }
+        }
+
+        impl From<uint3> for $crate::launch::Size {
+            #[inline]
+            fn from(size: uint3) -> Self {
+                dim3::from(size).into()
+            }
+        }
+
         /// A type that an array or a texture can hold: an 8-, 16- or 32-bit integer or `f32`, or a vector of one,
         /// two or four of them.
         pub trait ChannelElement {

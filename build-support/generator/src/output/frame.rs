@@ -1,9 +1,9 @@
 //! The file that a crate includes. It has all that differs between builds, so one set of items serves every link mode, every
 //! name of the -sys crate and every folder that sources are compiled in.
 
+use crate::contents::Contents;
 use crate::input::Status;
 use crate::names::as_identifier;
-use crate::parameters::Expectation;
 use cuda_hip_toolkit::libraries::Lazy;
 use cuda_hip_toolkit::{Result, cargo};
 use std::path::PathBuf;
@@ -48,7 +48,7 @@ impl Frame {
         Self { support, loading: Loading::Plain, statuses: vec![], forwards: vec![] }
     }
 
-    pub(super) fn text(&self, name: &str, kernels: &[Expectation]) -> Result<String> {
+    pub(super) fn text(&self, name: &str, contents: &Contents) -> Result<String> {
         let (support, alias) = match &self.support {
             Support::Dependency => ("::cuda_hip_support".into(), String::new()),
             Support::SysCrate { own_name, renamed_to: None } => {
@@ -67,7 +67,9 @@ impl Frame {
             format!("__support::forward!({symbol:?} => {function});\n")
         };
         let forwards: String = self.forwards.iter().map(forward).collect();
-        let symbols: String = kernels.iter().map(|kernel| format!("c{:?}, ", kernel.symbol)).collect();
+        let symbols: String =
+            contents.kernels.iter().map(|kernel| format!("c{:?}, ", kernel.symbol)).collect();
+        let architectures = contents.architectures.join(", ");
         let module = format!("__{}_bindings", as_identifier(name));
         Ok(format!(
             "// Two sets of bindings in one module both have `left_out`, which is an error only where it is used.
@@ -86,6 +88,7 @@ mod {module} {{
     {library}
     {forwards}
     const __SYMBOLS: &[&::core::ffi::CStr] = &[{symbols}];
+    const __ARCHITECTURES: &str = {architectures:?};
     include!(concat!(env!(\"OUT_DIR\"), \"/{name}.items.rs\"));
 }}
 "

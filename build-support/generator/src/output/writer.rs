@@ -109,7 +109,7 @@ impl Writer {
             cargo::watch(&saved::write(dir, &self.saved_name, &self.configuration, contents)?)?;
         }
         let (items, names) = (self.file(".items.rs")?, self.file(".names")?);
-        files::write(&self.file(".rs")?, &frame.text(&self.name, &contents.kernels)?)?;
+        files::write(&self.file(".rs")?, &frame.text(&self.name, contents)?)?;
         files::write(&items, &contents.rust)?;
         files::write(&names, &contents.names.to_string())?;
         cargo::export_path(&metadata_key("BINDINGS", &self.name), &names)?;
