@@ -50,6 +50,7 @@ fn policy(build: &Build) -> Result<()> {
         false => Loading::Lazy(vec![libraries::lazy_driver(build.target())]),
     };
     let names = SysBindings::of("cuda-driver", &header)?.write(loading, vec![])?;
+    names.emit_cfgs(&["cuLaunchKernelEx", "cuGetProcAddress_v2"]);
     #[cfg(feature = "link")]
     cuda_hip_toolkit::driver_stub::link(&cuda, build.target(), names.symbols())?;
 

@@ -55,6 +55,7 @@ fn policy(build: &Build) -> Result<()> {
         ..ToolkitHeader::new(build.wrapper("cuda-runtime.h")?, Toolkits::cuda(cuda.clone()))
     };
     let names = SysBindings::of("cuda-runtime", &header)?.write(Loading::Plain, vec![])?;
+    names.emit_cfgs(&["cudaLaunchKernelExC"]);
     UpstreamModule::export(&[
         UpstreamModule::at(&["cuda_runtime_sys"], names).with_types(include!("src/halves.rs")),
         UpstreamModule::at(&["cuda_runtime_sys", "__driver"], driver.names),

@@ -26,6 +26,7 @@
 //! - **The driver is opened at the first call.** Without it every function returns
 //!   [`CUDA_ERROR_NOT_INITIALIZED`], and [`load_error`] says why. A function that the driver lacks returns
 //!   [`CUDA_ERROR_NOT_FOUND`].
+//! - **[`launch`]** runs a kernel with its generated arguments, and explains a launch that fails.
 //! - **[`per_thread`]** is the same API with the per-thread default stream.
 //! - **Members of anonymous unions** have methods: `location.id()`, `set_id(0)` and `id_mut()`.
 //!
@@ -40,6 +41,17 @@
 #![no_std]
 
 include!(concat!(env!("OUT_DIR"), "/cuda-driver.rs"));
+
+#[cfg(has = "cuLaunchKernelEx")]
+pub mod launch;
+
+/// The same API, with the null stream meaning the calling thread's own default stream.
+#[cfg(has = "cuLaunchKernelEx")]
+pub mod per_thread {
+    pub use crate::__cuda_driver_bindings::per_thread::*;
+    #[doc(inline)]
+    pub use crate::launch::per_thread as launch;
+}
 
 #[cfg(feature = "nvrtc")]
 pub mod nvrtc;

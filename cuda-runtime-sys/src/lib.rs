@@ -26,6 +26,7 @@
 //!   the type. Flags combine with `|`, and `.into()` gives the integer that a function takes.
 //! - **Types that the driver API shares** are the same Rust types: a [`cudaStream_t`] is a `CUstream`.
 //! - **With no driver** the program starts, and calls return [`cudaErrorInsufficientDriver`].
+//! - **[`launch`]** runs a kernel with its generated arguments, and explains a launch that fails.
 //! - **[`per_thread`]** is the same API with the per-thread default stream.
 //! - **Members of anonymous unions** have methods: `location.id()`, `set_id(0)` and `id_mut()`.
 //! - **From C++**: [`dim3::new`], `dim3::from(256)`, [`cudaChannelFormatDesc::of`] and
@@ -40,6 +41,17 @@
 #![no_std]
 
 include!(concat!(env!("OUT_DIR"), "/cuda-runtime.rs"));
+
+#[cfg(has = "cudaLaunchKernelExC")]
+pub mod launch;
+
+/// The same API, with the null stream meaning the calling thread's own default stream.
+#[cfg(has = "cudaLaunchKernelExC")]
+pub mod per_thread {
+    pub use crate::__cuda_runtime_bindings::per_thread::*;
+    #[doc(inline)]
+    pub use crate::launch::per_thread as launch;
+}
 
 mod halves {
     use cuda_hip_support::bit_patterns;
