@@ -27,6 +27,7 @@ pub fn bind(build: &Build, toolkits: Toolkits) -> Result<()> {
     let loading =
         if feature("link") { Loading::Linked } else { Loading::Lazy(vec![libraries::lazy_hip(hip, target)]) };
     let names = SysBindings::of("hip", &header)?.write(loading, vec![])?;
+    names.emit_cfgs(&["hipModuleLaunchCooperativeKernel"]);
     UpstreamModule::export(&[common::exported(names.clone()).with_types(include!("../src/halves.rs"))])?;
 
     if feature("link") && hip.root.is_none() {

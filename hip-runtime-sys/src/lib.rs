@@ -24,6 +24,7 @@
 //!
 //! Names are those of AMD's manual, which is also each function's safety contract. Enums are newtypes, with
 //! their values at the root and under the type. Flags combine with `|`, and `.into()` gives their integer.
+//! [`launch`] runs a kernel with its generated arguments, and explains a launch that fails.
 //! [`per_thread`] is the same API with the per-thread default stream. Members
 //! of anonymous unions have methods: `member()`, `set_member(..)` and `member_mut()`. C++'s
 //! `hipCreateChannelDesc<T>()` is `hipChannelFormatDesc::of::<T>()`.
@@ -54,6 +55,15 @@ mod halves {
 }
 #[cfg(feature = "hiprtc")]
 pub mod hiprtc;
+
+pub mod launch;
+
+/// The same API, with the null stream meaning the calling thread's own default stream.
+pub mod per_thread {
+    pub use crate::__hip_bindings::per_thread::*;
+    #[doc(inline)]
+    pub use crate::launch::per_thread as launch;
+}
 
 pub use complex::*;
 #[doc(inline)]
