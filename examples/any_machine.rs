@@ -17,13 +17,14 @@ const BLOCK: u32 = 256;
 type Add = fn(&mut [f32], &[f32]) -> Result<(), Box<dyn Error>>;
 
 fn on_nvidia(total: &mut [f32], addend: &[f32]) -> Result<(), Box<dyn Error>> {
+    use cuda_driver_sys::launch::{Function, Launch};
     use cuda_driver_sys::*;
 
     if FOR_NVIDIA.is_empty() {
         return Err("built without nvcc".into());
     }
-    let (mut device, mut context, mut module, mut kernel) = (0, null_mut(), null_mut(), null_mut());
-    let (mut memory, count, bytes) = (0, total.len() as u32, size_of_val(total));
+    let (mut device, mut context, mut module) = (0, null_mut(), null_mut());
+    let (mut memory, count, bytes) = (0, total.len(), size_of_val(total));
     // SAFETY: both slices have `bytes` bytes, and the allocation has room for both.
     unsafe {
         cuInit(0).result()?;
@@ -31,15 +32,12 @@ fn on_nvidia(total: &mut [f32], addend: &[f32]) -> Result<(), Box<dyn Error>> {
         cuDevicePrimaryCtxRetain(&mut context, device).result()?;
         cuCtxSetCurrent(context).result()?;
         cuModuleLoadData(&mut module, FOR_NVIDIA.as_ptr().cast()).result()?;
-        cuModuleGetFunction(&mut kernel, module, sum::NAME.as_ptr()).result()?;
         cuMemAlloc(&mut memory, 2 * bytes).result()?;
         let second = memory + bytes as CUdeviceptr;
         cuMemcpyHtoD(memory, total.as_ptr().cast(), bytes).result()?;
         cuMemcpyHtoD(second, addend.as_ptr().cast(), bytes).result()?;
-        let mut arguments = sum::Arguments { total: memory as _, addend: second as _, count: count as i32 };
-        let (grid, mut list) = (count.div_ceil(BLOCK), arguments.pointers());
-        cuLaunchKernel(kernel, grid, 1, 1, BLOCK, 1, 1, 0, null_mut(), list.as_mut_ptr(), null_mut())
-            .result()?;
+        let arguments = sum::Arguments { total: memory as _, addend: second as _, count };
+        Function::get(module)?.run(&Launch::covering(count, BLOCK), arguments)?;
         cuMemcpyDtoH(total.as_mut_ptr().cast(), memory, bytes).result()?;
         // The answer has arrived, so a failure here must not have it computed again.
         _ = (cuMemFree(memory), cuModuleUnload(module), cuDevicePrimaryCtxRelease(device));
@@ -48,36 +46,24 @@ fn on_nvidia(total: &mut [f32], addend: &[f32]) -> Result<(), Box<dyn Error>> {
 }
 
 fn on_amd(total: &mut [f32], addend: &[f32]) -> Result<(), Box<dyn Error>> {
+    use hip_runtime_sys::launch::{Function, Launch};
     use hip_runtime_sys::*;
 
     if FOR_AMD.is_empty() {
         return Err("built without a compiler for AMD".into());
     }
-    let (mut module, mut kernel, mut memory) = (null_mut(), null_mut(), null_mut());
-    let (count, bytes) = (total.len() as u32, size_of_val(total));
+    let (mut module, mut memory) = (null_mut(), null_mut());
+    let (count, bytes) = (total.len(), size_of_val(total));
     // SAFETY: both slices have `bytes` bytes, and the allocation has room for both.
     unsafe {
         hipSetDevice(0).result()?;
         hipModuleLoadData(&mut module, FOR_AMD.as_ptr().cast()).result()?;
-        hipModuleGetFunction(&mut kernel, module, sum::NAME.as_ptr()).result()?;
         hipMalloc(&mut memory, 2 * bytes).result()?;
         let second = memory.byte_add(bytes);
         hipMemcpy(memory, total.as_ptr().cast(), bytes, hipMemcpyHostToDevice).result()?;
         hipMemcpy(second, addend.as_ptr().cast(), bytes, hipMemcpyHostToDevice).result()?;
-        // Older HIP on AMD takes the arguments only as one buffer.
-        let mut arguments =
-            sum::Arguments { total: memory.cast(), addend: second.cast(), count: count as i32 };
-        let (grid, mut size) = (count.div_ceil(BLOCK), sum::Arguments::SIZE);
-        let (buffer, size) = ((&raw mut arguments).cast(), (&raw mut size).cast());
-        let mut extra = [
-            HIP_LAUNCH_PARAM_BUFFER_POINTER,
-            buffer,
-            HIP_LAUNCH_PARAM_BUFFER_SIZE,
-            size,
-            HIP_LAUNCH_PARAM_END,
-        ];
-        let extra = extra.as_mut_ptr();
-        hipModuleLaunchKernel(kernel, grid, 1, 1, BLOCK, 1, 1, 0, null_mut(), null_mut(), extra).result()?;
+        let arguments = sum::Arguments { total: memory.cast(), addend: second.cast(), count };
+        Function::get(module)?.run(&Launch::covering(count, BLOCK), arguments)?;
         hipMemcpy(total.as_mut_ptr().cast(), memory, bytes, hipMemcpyDeviceToHost).result()?;
         _ = (hipFree(memory), hipModuleUnload(module));
     }

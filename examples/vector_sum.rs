@@ -6,7 +6,7 @@ use std::process::ExitCode;
 include!(concat!(env!("OUT_DIR"), "/vector_sum.rs"));
 
 #[cfg(has_nvcc)]
-fn add(total: &mut [f32], addend: &[f32]) -> Result<(), cuda_runtime_sys::cudaError_t> {
+fn add(total: &mut [f32], addend: &[f32]) -> Result<(), Box<dyn std::error::Error>> {
     use cuda_runtime_sys::*;
     use std::ptr::null_mut;
 
@@ -18,19 +18,14 @@ fn add(total: &mut [f32], addend: &[f32]) -> Result<(), cuda_runtime_sys::cudaEr
         cudaMalloc(&mut addend_on_device, bytes).result()?;
         cudaMemcpy(on_device, total.as_ptr().cast(), bytes, cudaMemcpyHostToDevice).result()?;
         cudaMemcpy(addend_on_device, addend.as_ptr().cast(), bytes, cudaMemcpyHostToDevice).result()?;
-        let mut arguments = sum::Arguments {
+        launch::Launch::covering(total.len(), 256).run(sum::Arguments {
             total: on_device.cast(),
             addend: addend_on_device.cast(),
-            count: total.len() as i32,
-        };
-        let blocks = total.len().div_ceil(256) as u32;
-        arguments.with_pointers(|pointers| {
-            cudaLaunchKernel(sum::address(), blocks.into(), 256.into(), pointers.as_mut_ptr(), 0, null_mut())
-                .result()
+            count: total.len(),
         })?;
         cudaMemcpy(total.as_mut_ptr().cast(), on_device, bytes, cudaMemcpyDeviceToHost).result()?;
         cudaFree(addend_on_device).result()?;
-        cudaFree(on_device).result()
+        Ok(cudaFree(on_device).result()?)
     }
 }
 

@@ -5,6 +5,7 @@
 //! HIP_PLATFORM=nvidia cargo run --example vector_sum_hip --features nvidia
 //! ```
 
+use hip_runtime_sys::launch::{Function, Launch};
 use hip_runtime_sys::{hiprtc::*, *};
 use std::ffi::CString;
 use std::process::ExitCode;
@@ -34,9 +35,8 @@ fn compile(source: &str) -> Result<Vec<u8>> {
 
 fn add(total: &mut [f32], addend: &[f32]) -> Result<()> {
     assert_eq!(total.len(), addend.len());
-    let (mut on_device, mut addend_on_device, mut module, mut kernel) =
-        (null_mut(), null_mut(), null_mut(), null_mut());
-    let (count, bytes) = (total.len() as u32, size_of_val(total));
+    let (mut on_device, mut addend_on_device, mut module) = (null_mut(), null_mut(), null_mut());
+    let (count, bytes) = (total.len(), size_of_val(total));
     // SAFETY: both slices and both allocations have `bytes` bytes.
     unsafe {
         hipGetDeviceCount(&mut 0).result()?;
@@ -45,33 +45,8 @@ fn add(total: &mut [f32], addend: &[f32]) -> Result<()> {
         hipMemcpy(on_device, total.as_ptr().cast(), bytes, hipMemcpyHostToDevice).result()?;
         hipMemcpy(addend_on_device, addend.as_ptr().cast(), bytes, hipMemcpyHostToDevice).result()?;
         hipModuleLoadData(&mut module, compile(include_str!("sum.cuh"))?.as_ptr().cast()).result()?;
-        hipModuleGetFunction(&mut kernel, module, sum::NAME.as_ptr()).result()?;
-
-        // Older HIP on AMD takes the arguments only as one buffer.
-        let mut arguments =
-            sum::Arguments { total: on_device.cast(), addend: addend_on_device.cast(), count: count as i32 };
-        let mut size = sum::Arguments::SIZE;
-        let mut extra = [
-            HIP_LAUNCH_PARAM_BUFFER_POINTER,
-            (&raw mut arguments).cast(),
-            HIP_LAUNCH_PARAM_BUFFER_SIZE,
-            (&raw mut size).cast(),
-            HIP_LAUNCH_PARAM_END,
-        ];
-        hipModuleLaunchKernel(
-            kernel,
-            count.div_ceil(256),
-            1,
-            1,
-            256,
-            1,
-            1,
-            0,
-            null_mut(),
-            null_mut(),
-            extra.as_mut_ptr(),
-        )
-        .result()?;
+        let arguments = sum::Arguments { total: on_device.cast(), addend: addend_on_device.cast(), count };
+        Function::get(module)?.run(&Launch::covering(count, 256), arguments)?;
         hipMemcpy(total.as_mut_ptr().cast(), on_device, bytes, hipMemcpyDeviceToHost).result()?;
 
         hipModuleUnload(module).result()?;

@@ -1,6 +1,7 @@
 //! Adds two vectors with a kernel compiled at run time, through the driver API alone:
 //! `cargo run --example vector_sum_nvrtc --features nvrtc`
 
+use cuda_driver_sys::launch::{Function, Launch};
 use cuda_driver_sys::{nvrtc::*, *};
 use std::ffi::CString;
 use std::process::ExitCode;
@@ -38,8 +39,8 @@ fn compile(source: &str, device: CUdevice) -> Result<Vec<u8>> {
 
 fn add(total: &mut [f32], addend: &[f32]) -> Result<()> {
     assert_eq!(total.len(), addend.len());
-    let (mut device, mut context, mut module, mut kernel) = (0, null_mut(), null_mut(), null_mut());
-    let (mut on_device, mut addend_on_device, count, bytes) = (0, 0, total.len() as u32, size_of_val(total));
+    let (mut device, mut context, mut module) = (0, null_mut(), null_mut());
+    let (mut on_device, mut addend_on_device, count, bytes) = (0, 0, total.len(), size_of_val(total));
     // SAFETY: both slices and both allocations have `bytes` bytes.
     unsafe {
         cuInit(0).result()?;
@@ -47,28 +48,15 @@ fn add(total: &mut [f32], addend: &[f32]) -> Result<()> {
         cuDevicePrimaryCtxRetain(&mut context, device).result()?;
         cuCtxSetCurrent(context).result()?;
         cuModuleLoadData(&mut module, compile(include_str!("sum.cuh"), device)?.as_ptr().cast()).result()?;
-        cuModuleGetFunction(&mut kernel, module, sum::NAME.as_ptr()).result()?;
+        // This refuses a kernel to which NVRTC has given other parameters than the Rust has.
+        let kernel = Function::<sum::Arguments>::get(module)?;
 
         cuMemAlloc(&mut on_device, bytes).result()?;
         cuMemAlloc(&mut addend_on_device, bytes).result()?;
         cuMemcpyHtoD(on_device, total.as_ptr().cast(), bytes).result()?;
         cuMemcpyHtoD(addend_on_device, addend.as_ptr().cast(), bytes).result()?;
-        let mut arguments =
-            sum::Arguments { total: on_device as _, addend: addend_on_device as _, count: count as i32 };
-        cuLaunchKernel(
-            kernel,
-            count.div_ceil(256),
-            1,
-            1,
-            256,
-            1,
-            1,
-            0,
-            null_mut(),
-            arguments.pointers().as_mut_ptr(),
-            null_mut(),
-        )
-        .result()?;
+        let arguments = sum::Arguments { total: on_device as _, addend: addend_on_device as _, count };
+        kernel.run(&Launch::covering(count, 256), arguments)?;
         cuMemcpyDtoH(total.as_mut_ptr().cast(), on_device, bytes).result()?;
 
         cuMemFree(addend_on_device).result()?;
