@@ -9,6 +9,7 @@ mod cache;
 mod check;
 mod confirmation;
 mod disagreements;
+mod launches;
 mod libraries;
 mod loading;
 mod options;
@@ -58,6 +59,7 @@ fn main() {
         amd::headers_among_a_c_librarys: [Probe(amd::why_not_for_amd)];
         amd::architectures_of_today: [Probe(amd::why_not_hip_7)];
         amd::relocatable_code_is_linked_by_either_offload_driver: [Probe(amd::why_not_hip_7)];
+        launches::mistakes_do_not_compile: [Nvcc];
         libraries::all_that_a_program_needs: [];
         libraries::saved_with_inline_functions: [];
         libraries::from_archives: [];

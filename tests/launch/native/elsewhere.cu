@@ -1,0 +1,4 @@
+// This is compiled for one old GPU alone.
+namespace API {
+__global__ void elsewhere() {}
+}
