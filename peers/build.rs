@@ -1,10 +1,10 @@
 //! Builds the C++ baseline by calling the compilers directly, so that it owes nothing to `Kernels`.
 
-use cuda_hip_build::Toolkit;
+use cuda_hip_build::{Bindings, Kernels, Output, Toolkit};
 use std::path::PathBuf;
 use std::process::Command;
 
-/// What native/calls.cpp imports from the driver, which it links as any C program does.
+/// What the baseline imports from the driver, which it links as any C program does.
 const DRIVER_SYMBOLS: &str =
     "cuCtxGetCurrent cuLaunchKernel cuGraphLaunch cuMemsetD32Async cuMemcpyHtoDAsync_v2 cuMemcpyDtoDAsync_v2";
 
@@ -19,7 +19,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let mut sources = vec![("calls.cpp", "-O2")];
     if cfg!(feature = "cuda") {
-        sources.extend([("empty.cu", "-O2"), ("saxpy.cu", "-O3")]);
+        sources.extend([("launches.cu", "-O2"), ("saxpy.cu", "-O3")]);
+        // Rust launches the baseline's own kernels, and cudarc the same ones from a module.
+        Bindings::cuda().header("native/launches.h").write("launches");
+        Kernels::cuda().file("native/launches.cu").output(Output::Fatbin).compile("launches");
     }
     let mut baseline = cc::Build::new();
     for (source, optimisation) in sources {

@@ -7,7 +7,7 @@ struct Fixture {
     void *source, *destination, *pinned;
     size_t bytes;
     const void *kernel;
-    CUfunction function;
+    CUfunction function, eight;
     CUgraphExec graph;
 };
 

@@ -16,6 +16,7 @@ pub struct Fixture {
     pub bytes: usize,
     pub kernel: *const c_void,
     pub function: CUfunction,
+    pub eight: CUfunction,
     pub graph: CUgraphExec,
 }
 
@@ -31,11 +32,11 @@ impl Fixture {
         cudaMallocHost(&mut it.pinned, it.bytes).result()?;
         #[cfg(feature = "cuda")]
         {
-            unsafe extern "C" {
-                fn empty_kernel() -> *const c_void;
-            }
+            use crate::launches::{eight, empty};
+
             let (one, mut graph) = (dim3::default(), null_mut());
-            it.kernel = empty_kernel();
+            it.kernel = empty::address();
+            cudaGetFuncBySymbol(&mut it.eight, eight::address()).result()?;
             cudaGetFuncBySymbol(&mut it.function, it.kernel).result()?;
             cudaStreamBeginCapture(it.stream, cudaStreamCaptureModeGlobal).result()?;
             cudaLaunchKernel(it.kernel, one, one, null_mut(), 0, it.stream).result()?;

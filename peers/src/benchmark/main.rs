@@ -3,6 +3,8 @@
 #![allow(unsafe_op_in_unsafe_fn)]
 
 mod fixture;
+#[cfg(feature = "cuda")]
+mod launches;
 mod measure;
 mod rows;
 

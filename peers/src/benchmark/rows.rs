@@ -14,6 +14,9 @@ macro_rules! c {
     }};
 }
 
+#[cfg(feature = "cuda")]
+pub(crate) use c;
+
 /// The loop of `WORK` in native/fixture.h, around one call.
 macro_rules! work {
     ($name:expr, |$it:pat_param, $out:pat_param| $call:expr) => {{
@@ -101,6 +104,7 @@ pub fn all() -> Vec<Row> {
             );
         }
     }
+    rows.extend(crate::launches::rows());
     rows.extend([
         bandwidth(
             "1 GiB memset",

@@ -1,3 +1,0 @@
-__global__ void empty() {}
-
-extern "C" const void *empty_kernel() { return reinterpret_cast<const void *>(empty); }
