@@ -9,15 +9,28 @@ use cuda_hip_tests::Need::Hip as GPU;
 /// The calls that the cases make around their launches.
 mod api {
     pub use hip_runtime_sys::{
-        hipFree as free, hipGraph_t as Graph, hipGraphCreate as create_graph,
-        hipGraphDestroy as destroy_graph, hipGraphExec_t as Executable,
-        hipGraphExecDestroy as destroy_executable, hipGraphInstantiateWithFlags as instantiate,
-        hipGraphLaunch as launch_graph, hipGraphNode_t as Node, hipMalloc as allocate, hipMemcpy as copy,
-        hipMemcpyDefault as ANY_DIRECTION, hipModule_t as Module, hipModuleLoadData as load,
-        hipStream_t as Stream, hipStreamBeginCapture as begin_capture,
-        hipStreamCaptureModeGlobal as CAPTURE_MODE, hipStreamCreate as create_stream,
-        hipStreamDestroy as destroy_stream, hipStreamEndCapture as end_capture,
+        hipFree as free, hipGraph_t as Graph, hipGraphExec_t as Executable, hipGraphNode_t as Node,
+        hipMalloc as allocate, hipMemcpy as copy, hipMemcpyDefault as ANY_DIRECTION, hipModule_t as Module,
+        hipModuleLoadData as load, hipStream_t as Stream, hipStreamCaptureModeGlobal as CAPTURE_MODE,
+        hipStreamCreate as create_stream, hipStreamDestroy as destroy_stream,
         hipStreamPerThread as PER_THREAD_STREAM,
+    };
+
+    #[cfg(hip_platform = "amd")]
+    pub use hip_runtime_sys::{
+        hipGraphCreate as create_graph, hipGraphDestroy as destroy_graph,
+        hipGraphExecDestroy as destroy_executable, hipGraphInstantiateWithFlags as instantiate,
+        hipGraphLaunch as launch_graph, hipStreamBeginCapture as begin_capture,
+        hipStreamEndCapture as end_capture,
+    };
+
+    // On NVIDIA, HIP 5.2 shows its calls on graphs only to nvcc. Its graphs are CUDA's.
+    #[cfg(hip_platform = "nvidia")]
+    pub use cuda_runtime_sys::{
+        cudaGraphCreate as create_graph, cudaGraphDestroy as destroy_graph,
+        cudaGraphExecDestroy as destroy_executable, cudaGraphInstantiateWithFlags as instantiate,
+        cudaGraphLaunch as launch_graph, cudaStreamBeginCapture as begin_capture,
+        cudaStreamEndCapture as end_capture,
     };
 }
 

@@ -26,7 +26,7 @@ fn why_the_code_would_run() -> Option<String> {
 unsafe fn both_architectures_are_named() {
     let [major, minor] = compute_capability();
     let cause =
-        format!("this GPU, which has compute capability {major}.{minor}; the build compiled for sm_75");
+        format!("this GPU, which has compute capability {major}.{minor}; the build has the architectures 75");
     assert_fails(Launch::new(1, 1).run(elsewhere::Arguments {}), "elsewhere", &cause);
     _ = cudaGetLastError();
 }

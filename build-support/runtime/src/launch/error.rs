@@ -133,7 +133,7 @@ impl Display for Cause {
             Self::NoCode { compiled_for: "", compute_capability: [major, minor] } =>
                 write!(f, "there is no code for this GPU, which has compute capability {major}.{minor}"),
             Self::NoCode { compiled_for, compute_capability: [major, minor] } => write!(
-                f, "there is no code for this GPU, which has compute capability {major}.{minor}; the build compiled for {compiled_for}",
+                f, "there is no code for this GPU, which has compute capability {major}.{minor}; the build has the architectures {compiled_for}",
             ),
             Self::Unsupported(mode) => write!(f, "this GPU or toolkit has no {}", plural_of(mode)),
             Self::TooManyAttributes(count) =>
