@@ -24,6 +24,8 @@ mod manual {
     struct FromC;
     #[doc = include_str!("../../docs/kernels.md")]
     struct Kernels;
+    #[doc = include_str!("../../docs/launching.md")]
+    struct Launching;
     #[doc = include_str!("../../docs/linking.md")]
     struct Linking;
     #[doc = include_str!("../../docs/migrating.md")]
