@@ -13,11 +13,6 @@ template <class cuda_hip_T> struct cuda_hip_bare<const volatile cuda_hip_T> : cu
 template <class cuda_hip_T> struct cuda_hip_bare<cuda_hip_T *__restrict> : cuda_hip_is<cuda_hip_T *> {};
 template <class cuda_hip_T> using cuda_hip_plain = typename cuda_hip_bare<cuda_hip_T>::cuda_hip_type;
 
-/* The type of an expression, which for a variable in brackets is a reference. */
-template <class cuda_hip_T> struct cuda_hip_referred : cuda_hip_is<cuda_hip_T> {};
-template <class cuda_hip_T> struct cuda_hip_referred<cuda_hip_T &> : cuda_hip_is<cuda_hip_T> {};
-template <class cuda_hip_T> using cuda_hip_value = typename cuda_hip_referred<cuda_hip_T>::cuda_hip_type;
-
 /* The type behind any pointers and arrays. It names a struct or an enum that has no name. */
 template <class cuda_hip_T> struct cuda_hip_inner : cuda_hip_is<cuda_hip_T> {};
 template <class cuda_hip_T> using cuda_hip_leaf = typename cuda_hip_inner<cuda_hip_plain<cuda_hip_T>>::cuda_hip_type;
@@ -37,6 +32,8 @@ template <cuda_hip_size, int> struct cuda_hip_integer;
 template <int, class> struct cuda_hip_pointer;
 template <class, cuda_hip_size> struct cuda_hip_array;
 template <bool, class, class...> struct cuda_hip_function;
+/* The type of an expression, which for a variable in brackets is a reference. */
+template <class> struct cuda_hip_value;
 /* What a pointer to `c_void` may point to: anything but a number, which Rust would have had a type for. */
 struct cuda_hip_unknown;
 
@@ -44,8 +41,12 @@ template <class, class> struct cuda_hip_equal : cuda_hip_truth<false> {};
 template <class cuda_hip_T> struct cuda_hip_equal<cuda_hip_T, cuda_hip_T> : cuda_hip_truth<true> {};
 template <class cuda_hip_T, class cuda_hip_P> struct cuda_hip_match : cuda_hip_equal<cuda_hip_T, cuda_hip_P> {};
 template <class cuda_hip_T, class cuda_hip_P> struct cuda_hip_fits : cuda_hip_match<cuda_hip_plain<cuda_hip_T>, cuda_hip_P> {};
-/* A claim calls this function, because nvcc would give its host compiler a member of a class as its own answer. */
-template <class cuda_hip_T, class cuda_hip_P> constexpr bool cuda_hip_fit() { return cuda_hip_fits<cuda_hip_T, cuda_hip_P>::cuda_hip_holds; }
+/* A claim calls this function, because nvcc would give its host compiler a member of a class as its own answer. It also passes its
+   line. nvcc spells an instance as it first met it, so the host would otherwise be asked about an earlier claim's type. */
+template <class cuda_hip_T, class cuda_hip_P, int = 0> constexpr bool cuda_hip_fit() { return cuda_hip_fits<cuda_hip_T, cuda_hip_P>::cuda_hip_holds; }
+
+template <class cuda_hip_T, class cuda_hip_P> struct cuda_hip_match<cuda_hip_T, cuda_hip_value<cuda_hip_P>> : cuda_hip_match<cuda_hip_T, cuda_hip_P> {};
+template <class cuda_hip_T, class cuda_hip_P> struct cuda_hip_match<cuda_hip_T &, cuda_hip_value<cuda_hip_P>> : cuda_hip_fits<cuda_hip_T, cuda_hip_P> {};
 
 template <class cuda_hip_T, cuda_hip_size cuda_hip_n, int cuda_hip_sign>
 struct cuda_hip_measured : cuda_hip_truth<sizeof(cuda_hip_T) == cuda_hip_n && cuda_hip_sign != (cuda_hip_T(-1) > cuda_hip_T(0))> {};

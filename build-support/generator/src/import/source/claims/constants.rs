@@ -1,6 +1,6 @@
 //! The claims about a macro, a constant variable or the member of an enum that has no name.
 
-use super::equality::equals;
+use super::equality::{equals, fit};
 use super::writer::{ClaimWriter, Spelled, is_private};
 use crate::import::clang::Cursor;
 use crate::import::select::Declared;
@@ -27,19 +27,20 @@ impl ClaimWriter<'_> {
         expression.needs_loose_claim |=
             is_address || of_type.names().iter().any(|name| self.has_private_part(name));
         let is_variable = self.cursor(&item.name).is_some_and(|cursor| cursor.kind() == CXCursor_VarDecl);
-        let declared = expression.within(format!("cuda_hip_value<decltype({})>", name.code));
-        let fits = match (value, of_type) {
-            (Value::Text(_), _) => None,
-            // A macro of plain numbers is unsigned in Rust if its value allows, and an enumerator's sign is not its own.
-            (_, Type::Primitive(primitive)) if primitive.is_integer() && !is_variable => {
-                let Primitive::Integer { bytes, .. } = primitive.sized(self.target) else { return };
-                Some(
-                    declared
-                        .within(format!("cuda_hip_fit<{}, cuda_hip_integer<{bytes}, 2>>()", declared.code)),
-                )
-            }
-            _ => Some(self.fits(&declared, of_type)),
-        };
+        let declared = expression.within(format!("decltype({})", name.code));
+        let fits =
+            match (value, of_type) {
+                (Value::Text(_), _) => None,
+                // A macro of plain numbers is unsigned in Rust if its value allows, and an enumerator's sign is not its own.
+                (_, Type::Primitive(primitive)) if primitive.is_integer() && !is_variable => {
+                    let Primitive::Integer { bytes, .. } = primitive.sized(self.target) else { return };
+                    Some(declared.within(fit(
+                        &declared.code,
+                        &format!("cuda_hip_value<cuda_hip_integer<{bytes}, 2>>"),
+                    )))
+                }
+                _ => Some(self.value_fits(&declared, of_type)),
+            };
         fits.iter().for_each(|fits| self.claim_of(item, &name, "its type", fits));
         let mut condition = equals(&expression.code, value);
         if let (Value::Integer(number), Type::Primitive(_)) = (value, of_type) {

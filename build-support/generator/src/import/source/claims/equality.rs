@@ -1,6 +1,11 @@
-//! C++ that compares an expression with a value of the model.
+//! C++ that compares a type or an expression with the model's.
 
 use crate::model::{Aggregate, Value};
+
+/// The condition that a C++ type matches a pattern.
+pub fn fit(declared: &str, pattern: &str) -> String {
+    format!("cuda_hip_fit<{declared}, {pattern}, __LINE__>()")
+}
 
 /// The condition that `expression` has this value.
 pub fn equals(expression: &str, value: &Value) -> String {

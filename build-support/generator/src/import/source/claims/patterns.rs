@@ -1,5 +1,6 @@
 //! A Rust type as the pattern that `embed/claims.h` holds a C++ type to.
 
+use super::equality::fit;
 use super::writer::{ClaimWriter, Spelled};
 use crate::model::{Definition, Primitive, Type};
 
@@ -8,7 +9,14 @@ impl ClaimWriter<'_> {
     pub(super) fn fits(&mut self, declared: &Spelled, of_type: &Type) -> Spelled {
         let mut is_loose = declared.needs_loose_claim;
         let pattern = self.pattern(of_type, declared, &mut is_loose);
-        Spelled { code: format!("cuda_hip_fit<{}, {pattern}>()", declared.code), needs_loose_claim: is_loose }
+        Spelled { code: fit(&declared.code, &pattern), needs_loose_claim: is_loose }
+    }
+
+    /// The same where `declared` is the `decltype` of a value, and so perhaps a reference to its type.
+    pub(super) fn value_fits(&mut self, declared: &Spelled, of_type: &Type) -> Spelled {
+        let mut is_loose = declared.needs_loose_claim;
+        let pattern = format!("cuda_hip_value<{}>", self.pattern(of_type, declared, &mut is_loose));
+        Spelled { code: fit(&declared.code, &pattern), needs_loose_claim: is_loose }
     }
 
     /// `whole` is the C++ type that this is a part of.

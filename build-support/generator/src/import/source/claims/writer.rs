@@ -1,6 +1,6 @@
 //! The items that are still to be claimed, and the claims about functions, variables and enums.
 
-use super::equality;
+use super::equality::{self, fit};
 use crate::import::clang::Cursor;
 use crate::import::lower::members_of;
 use crate::import::paths::enclosing;
@@ -137,8 +137,8 @@ impl<'a> ClaimWriter<'a> {
             }
             (Definition::Function(function), _) => self.function(item, function),
             (Definition::DeviceVariable { of_type, name, .. }, _) => {
-                let declared = Spelled::public(format!("cuda_hip_value<decltype(*{})>", name.address.code));
-                let fits = self.fits(&declared, of_type);
+                let declared = Spelled::public(format!("decltype(*{})", name.address.code));
+                let fits = self.value_fits(&declared, of_type);
                 self.claim_of(item, &name.address, "its type", &fits)
             }
             (Definition::Constant { of_type, value }, _) => self.constant(item, of_type, value),
@@ -167,7 +167,8 @@ impl<'a> ClaimWriter<'a> {
         // For MSVC, Rust has a plain enum without its sign. Each value is still compared with its own.
         let sign = if self.target.is_msvc() && *size == 4 { 2 } else { u8::from(*is_signed) };
         let integer = format!(
-            "cuda_hip_fit<{0}, cuda_hip_integer<{size}, {sign}>>() && alignof({0}) == {size}",
+            "{} && alignof({}) == {size}",
+            fit(&own.code, &format!("cuda_hip_integer<{size}, {sign}>")),
             own.code
         );
         self.claim(item, "its integer", &own.within(integer));
