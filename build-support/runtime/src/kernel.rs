@@ -65,6 +65,8 @@ pub struct Description {
     pub architectures: &'static str,
     /// The offset and the size of each parameter.
     pub parameters: &'static [(usize, usize)],
+    /// Whether the parameters have those offsets on every GPU.
+    pub has_one_layout: bool,
 }
 
 impl Description {
@@ -119,6 +121,7 @@ macro_rules! kernel {
                     name: stringify!($name),
                     architectures: super::__ARCHITECTURES,
                     parameters: &[$((::core::mem::offset_of!(Self, $argument), ::core::mem::size_of::<$of_type>())),*],
+                    has_one_layout: <[&str]>::is_empty(&[$(stringify!($bound))?]),
                 };
 
                 type Parameters = ($($of_type,)*);
@@ -134,7 +137,7 @@ macro_rules! kernel {
                 }
             }
 
-            $crate::linked_kernel! { $location }
+            $crate::linked_kernel! { $location Arguments }
 
             const _: () = {
                 // A variable cannot have the name of a constant in scope, so each name is first taken by a function.
@@ -159,12 +162,12 @@ macro_rules! kernel {
     };
 }
 
-/// Makes `Arguments` a `LinkedKernel`, unless the kernel was compiled into a module.
+/// Makes these arguments a `LinkedKernel`, unless the kernel was compiled into a module.
 #[macro_export]
 macro_rules! linked_kernel {
-    (module) => {};
-    ($location:ident) => {
-        impl $crate::launch::LinkedKernel for Arguments {}
+    (module $arguments:ty) => {};
+    ($location:ident $arguments:ty) => {
+        impl $crate::launch::LinkedKernel for $arguments {}
     };
 }
 
@@ -188,7 +191,7 @@ macro_rules! device_variable {
                 const NAME: &'static ::core::ffi::CStr = NAME;
 
                 const DESCRIPTION: &'static $crate::Description =
-                    &$crate::Description { name: stringify!($name), architectures: super::__ARCHITECTURES, parameters: &[] };
+                    &$crate::Description { name: stringify!($name), architectures: super::__ARCHITECTURES, parameters: &[], has_one_layout: true };
 
                 type Type = Type;
             }

@@ -8,9 +8,6 @@ use crate::kernel::Kernel;
 use core::fmt;
 use core::marker::PhantomData;
 
-/// Where a more strictly aligned parameter lies depends on the GPU, so Rust does not know.
-const LARGEST_PORTABLE_ALIGNMENT: usize = 16;
-
 /// A module's function that has been compared with the kernel `K`, and takes only its arguments. It does not keep the module loaded.
 pub struct Function<A: Api, K> {
     raw: RawFunction<A>,
@@ -121,7 +118,7 @@ unsafe fn compare<V: Vendor, K: Kernel>(function: V::Function) -> Result<(), Fai
         return refuse(Cause::OtherKernel);
     }
     let (in_rust, mut index) = (K::DESCRIPTION.parameters, 0);
-    let offsets_are_known = align_of::<K>() <= LARGEST_PORTABLE_ALIGNMENT;
+    let offsets_are_known = K::DESCRIPTION.has_one_layout;
     loop {
         // SAFETY: the contract is the same.
         match (unsafe { V::parameter(function, index) }?, in_rust.get(index)) {

@@ -37,7 +37,9 @@ impl<A: Api, const PER_THREAD: bool> Launch<A, PER_THREAD> {
         arguments: K,
         call: impl FnOnce(&Request<A::Vendor>) -> Result<R, Failure<Status<A>>>,
     ) -> Result<R, Error<A::Status>> {
-        let buffer = ((&raw const arguments).cast(), K::DESCRIPTION.buffer_size());
+        let buffer = K::DESCRIPTION
+            .has_one_layout
+            .then(|| ((&raw const arguments).cast(), K::DESCRIPTION.buffer_size()));
         // The pointers borrow the arguments mutably, so they point into a copy.
         let outcome = { arguments }.with_pointers(|pointers| {
             let grid = self.grid().ok_or(A::Vendor::INVALID_VALUE)?;

@@ -99,8 +99,8 @@ pub struct Request<'a, V: Vendor> {
     pub attributes: &'a [V::Attribute],
     /// The arguments for `kernelParams`.
     pub pointers: *mut *mut c_void,
-    /// The same arguments as an `extra` buffer, with its size.
-    pub buffer: (*const c_void, usize),
+    /// The same arguments as an `extra` buffer, with its size, if Rust has them where the GPU does.
+    pub buffer: Option<(*const c_void, usize)>,
 }
 
 /// What the current GPU and a kernel allow.

@@ -61,9 +61,24 @@ impl Vendor for Amd {
                 (Handle::Linked(address), _) => {
                     hipLaunchCooperativeKernel(address, grid.into(), block.into(), pointers, shared, stream)
                 }
-                // The manual of older releases allows this call's arguments only as one buffer.
+                // The manual of older releases asks for this call's arguments as one buffer, so it gets one where it can.
                 (Handle::Loaded(function), []) => {
-                    let (start, mut size) = buffer;
+                    let Some((start, mut size)) = buffer else {
+                        return hipModuleLaunchKernel(
+                            function,
+                            a,
+                            b,
+                            c,
+                            x,
+                            y,
+                            z,
+                            shared,
+                            stream,
+                            pointers,
+                            null_mut(),
+                        )
+                        .result();
+                    };
                     let mut extra = [
                         HIP_LAUNCH_PARAM_BUFFER_POINTER,
                         start.cast_mut(),
