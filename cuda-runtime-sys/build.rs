@@ -3,7 +3,7 @@
 use cuda_hip_generator::bit_patterns;
 use cuda_hip_generator::input::{Inline, PerThread, Quirks, Status, ToolkitHeader, Toolkits};
 use cuda_hip_generator::output::Loading;
-use cuda_hip_generator::sys::{Build, OptionalHeaders, SysBindings, unusable};
+use cuda_hip_generator::sys::{Build, OptionalHeaders, SysBindings, unusable, write_plain_vectors};
 use cuda_hip_generator::upstream::UpstreamModule;
 use cuda_hip_toolkit::cargo::{export, feature, warn};
 use cuda_hip_toolkit::{Api, Result, Toolkit, libraries, link, locate};
@@ -55,6 +55,7 @@ fn policy(build: &Build) -> Result<()> {
         ..ToolkitHeader::new(build.wrapper("cuda-runtime.h")?, Toolkits::cuda(cuda.clone()))
     };
     let names = SysBindings::of("cuda-runtime", &header)?.write(Loading::Plain, vec![])?;
+    write_plain_vectors(&names)?;
     names.emit_cfgs(&["cudaLaunchKernelExC"]);
     UpstreamModule::export(&[
         UpstreamModule::at(&["cuda_runtime_sys"], names).with_types(include!("src/halves.rs")),

@@ -33,6 +33,7 @@
 //! | Feature | Effect |
 //! |---|---|
 //! | `bindgen` (default) | Generates from headers. Without it, `CUDA_HIP_BINDINGS` names saved bindings. |
+//! | `bytemuck` | Nothing here. In the other two crates it makes the vectors and the small floats `Pod`. |
 //! | `link` | Links the driver in the ordinary way; the program then cannot start without it. |
 //! | `nvrtc` | Adds the module `nvrtc`, the run-time compiler. |
 //! | `gl`, `egl`, `profiler` | Add `cudaGL.h`, `cudaEGL.h` and `cudaProfiler.h`. None needs an OpenGL or EGL package. |

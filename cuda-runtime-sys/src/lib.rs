@@ -35,6 +35,7 @@
 //! | Feature | Effect |
 //! |---|---|
 //! | `bindgen` (default) | Generates from headers. Without it, `CUDA_HIP_BINDINGS` names saved bindings. |
+//! | `bytemuck` | Makes the vectors, `dim3` and the small floats `Pod`. |
 //! | `shared` | Links the shared cudart, not the static one. |
 //! | `gl`, `egl`, `profiler` | Add `cuda_gl_interop.h`, `cuda_egl_interop.h` and `cuda_profiler_api.h`. None needs an OpenGL or EGL package. |
 
@@ -72,6 +73,8 @@ mod vectors {
     use crate::{cudaChannelFormatKindSigned as SIGNED, cudaChannelFormatKindUnsigned as UNSIGNED, *};
 
     cuda_hip_support::vectors!();
+    #[cfg(feature = "bytemuck")]
+    include!(concat!(env!("OUT_DIR"), "/plain_vectors.rs"));
 }
 
 #[allow(nonstandard_style)]

@@ -4,7 +4,7 @@ use crate::common;
 use cuda_hip_generator::bit_patterns;
 use cuda_hip_generator::input::{Inline, PerThread, ToolkitHeader, Toolkits};
 use cuda_hip_generator::output::Loading;
-use cuda_hip_generator::sys::{Build, SysBindings, unusable};
+use cuda_hip_generator::sys::{Build, SysBindings, unusable, write_plain_vectors};
 use cuda_hip_generator::upstream::UpstreamModule;
 use cuda_hip_toolkit::cargo::{export, feature, warn};
 use cuda_hip_toolkit::{Api, Result, libraries, link, locate};
@@ -27,6 +27,7 @@ pub fn bind(build: &Build, toolkits: Toolkits) -> Result<()> {
     let loading =
         if feature("link") { Loading::Linked } else { Loading::Lazy(vec![libraries::lazy_hip(hip, target)]) };
     let names = SysBindings::of("hip", &header)?.write(loading, vec![])?;
+    write_plain_vectors(&names)?;
     names.emit_cfgs(&["hipModuleLaunchCooperativeKernel"]);
     UpstreamModule::export(&[common::exported(names.clone()).with_types(include!("../src/halves.rs"))])?;
 

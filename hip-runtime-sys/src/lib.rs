@@ -33,6 +33,7 @@
 //! |---|---|
 //! | `bindgen` (default) | Generates from headers. Without it, `CUDA_HIP_BINDINGS` names saved bindings. |
 //! | `nvidia` | Adds the CUDA crates, which `HIP_PLATFORM=nvidia` needs. |
+//! | `bytemuck` | Makes the vectors, `dim3` and the small floats `Pod`. |
 //! | `link` | On AMD, links `libamdhip64` in the ordinary way; the program then cannot start without it. |
 //! | `hiprtc` | Adds the module `hiprtc`, the run-time compiler. |
 
@@ -90,6 +91,8 @@ mod vectors {
     use crate::{hipChannelFormatKindSigned as SIGNED, hipChannelFormatKindUnsigned as UNSIGNED, *};
 
     cuda_hip_support::vectors!();
+    #[cfg(feature = "bytemuck")]
+    include!(concat!(env!("OUT_DIR"), "/plain_vectors.rs"));
 }
 
 #[allow(nonstandard_style, dead_code)]

@@ -12,5 +12,8 @@ macro_rules! bit_patterns {
         pub struct $name {
             $(pub $field: $of_type,)*
         }
+
+        #[cfg(feature = "bytemuck")]
+        $crate::plain_data!($name, 0 $(+ size_of::<$of_type>())*);
     )*};
 }

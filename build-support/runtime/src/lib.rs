@@ -8,6 +8,7 @@
 
 mod bit_fields;
 mod enums;
+mod family;
 pub mod field_types;
 mod functions;
 mod halves;
@@ -16,6 +17,7 @@ pub mod launch;
 mod library;
 pub mod loader;
 mod occupancy;
+mod plain_data;
 mod records;
 mod vectors;
 

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod build;
+mod vectors;
 
 pub use bindings::SysBindings;
 pub use build::{Build, OptionalHeaders, unusable};
@@ -11,3 +12,4 @@ pub use build::{Build, OptionalHeaders, unusable};
 macro_rules! bit_patterns {
     ($($name:ident$(($alignment:literal))? { $($fields:tt)* })*) => { &[$(stringify!($name)),*] };
 }
+pub use vectors::write_plain_vectors;
