@@ -1,7 +1,7 @@
 //! The list of what a set of bindings defines, for the bindings that build on it.
 
 use cuda_hip_toolkit::{Result, cargo, error};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,16 +16,19 @@ pub enum NameKind {
     Constructor,
     /// Any other function: an alias, or one with a body of its own.
     Function,
+    /// The module of a kernel's `Arguments`.
+    Kernel,
 }
 
 /// As saved bindings spell them, in the same order.
-const SPELLINGS: [(NameKind, &str); 6] = [
+const SPELLINGS: [(NameKind, &str); 7] = [
     (NameKind::Enum, "enum"),
     (NameKind::Type, "type"),
     (NameKind::Constant, "constant"),
     (NameKind::Symbol, "symbol"),
     (NameKind::Constructor, "constructor"),
     (NameKind::Function, "function"),
+    (NameKind::Kernel, "kernel"),
 ];
 
 /// Keyed by the path below the API's module: `cuInit`, `per_thread::cuMemcpy_ptds` or `geo::Point`.
@@ -60,6 +63,15 @@ impl Names {
                 println!("cargo::rustc-cfg=has={name:?}");
             }
         }
+    }
+
+    /// Sets `cfg(has_kernel = "name")` in the crate for each kernel, with the modules that it is in and without them.
+    pub fn emit_kernel_cfgs(&self) {
+        println!("cargo::rustc-check-cfg=cfg(has_kernel, values(any()))");
+        let paths =
+            self.0.iter().filter(|(_, kind)| **kind == NameKind::Kernel).map(|(path, _)| path.as_str());
+        let names = paths.flat_map(|path| [path, path.rsplit(':').next().unwrap_or(path)]);
+        BTreeSet::from_iter(names).iter().for_each(|name| println!("cargo::rustc-cfg=has_kernel={name:?}"));
     }
 
     pub fn symbols(&self) -> impl Iterator<Item = &str> {

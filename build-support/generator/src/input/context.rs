@@ -1,8 +1,8 @@
 //! What the stages need to know of any input.
 
+use super::choices::Choices;
 use super::quirks::Quirks;
 use super::rules::Rules;
-use crate::patterns::matches;
 use crate::upstream::Upstream;
 use cuda_hip_toolkit::toolkit::is_vendors_file;
 use cuda_hip_toolkit::{HipPlatform, Target, files};
@@ -16,8 +16,7 @@ pub struct Context {
     pub scratch: PathBuf,
     pub upstream: Upstream,
     pub owners: FileOwners,
-    /// Patterns of the names to leave out, each with its reason.
-    pub skips: Vec<(String, String)>,
+    pub choices: Choices,
     pub statuses: Vec<Status>,
     pub rules: Rules,
     pub quirks: Quirks,
@@ -29,10 +28,6 @@ impl Context {
             true => Owner::System,
             false => self.owners.of(file, is_system_header),
         }
-    }
-
-    pub fn skip_reason(&self, name: &str) -> Option<&str> {
-        self.skips.iter().find(|(pattern, _)| matches(pattern, name)).map(|(_, reason)| reason.as_str())
     }
 }
 

@@ -8,8 +8,6 @@ use std::path::{Path, PathBuf};
 pub struct Header {
     pub context: Context,
     pub includes: Includes,
-    /// The constants that the build script asks for, each with its expression in C++.
-    pub constants: Vec<(String, String)>,
 }
 
 impl Header {

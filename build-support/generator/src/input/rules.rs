@@ -9,8 +9,10 @@ pub struct Rules {
     /// The names that the bindings define whatever the input has.
     pub reserved_names: &'static [&'static str],
     pub inline: Inline,
-    /// Whether a constant that is a struct or an array is bound.
-    pub binds_aggregates: bool,
+    /// The bytes of the largest constant to bind that is a struct or an array.
+    pub largest_aggregate: usize,
+    /// Whether a class whose bases hide its fields is bound as bytes.
+    pub binds_bytes: bool,
     /// Whether the members of an enum in a record are reached through the enum's name alone.
     pub scopes_nested_enums: bool,
     /// Whether a type that Rust cannot have is listed. If not, whatever needs it tells its problem.
@@ -30,7 +32,8 @@ impl Rules {
             language: Language::Cpp,
             reserved_names: if has_library { &["left_out", "load_error"] } else { &["left_out"] },
             inline,
-            binds_aggregates: true,
+            largest_aggregate: usize::MAX,
+            binds_bytes: false,
             scopes_nested_enums: true,
             lists_types: true,
             is_users,
@@ -42,7 +45,7 @@ impl Rules {
     pub fn for_toolkit_header(inline: Inline) -> Self {
         Self {
             language: Language::C,
-            binds_aggregates: false,
+            largest_aggregate: 0,
             scopes_nested_enums: false,
             ..Self::for_header(false, false, inline)
         }
@@ -51,7 +54,9 @@ impl Rules {
     pub fn for_source() -> Self {
         Self {
             reserved_names: &["left_out", "KERNELS"],
-            binds_aggregates: false,
+            // A larger one is a table for the source's own use, and each of its numbers would cost time in every pass.
+            largest_aggregate: 1024,
+            binds_bytes: true,
             scopes_nested_enums: false,
             lists_types: false,
             ..Self::for_header(true, false, Inline::LeftOut)

@@ -1,5 +1,6 @@
 //! The input of a -sys crate: the header of one of the toolkit's APIs, which bindgen reads as C.
 
+use super::choices::Choices;
 use super::context::{Context, FileOwners, Owner, Status};
 use super::includes::Includes;
 use super::quirks::Quirks;
@@ -42,7 +43,10 @@ impl ToolkitHeader {
             scratch,
             upstream: Upstream { sys_crates: self.upstream.clone(), others: vec![] },
             owners: FileOwners { library, vendor_dirs, otherwise: Owner::System },
-            skips: self.skips.iter().map(|&(pattern, reason)| (pattern.into(), reason.into())).collect(),
+            choices: Choices {
+                skips: self.skips.iter().map(|&(pattern, reason)| (pattern.into(), reason.into())).collect(),
+                ..Choices::default()
+            },
             statuses: self.statuses.clone(),
             rules: Rules::for_toolkit_header(self.inline.clone()),
             quirks: self.quirks.clone(),

@@ -12,6 +12,15 @@ impl Model {
         plain.chain(self.namespaced.iter().map(|(path, name)| (name.as_str(), path.clone()))).collect()
     }
 
+    /// The type behind any typedefs.
+    pub fn resolved<'a>(&'a self, of_type: &'a Type) -> &'a Type {
+        let Type::Named(name) = of_type else { return of_type };
+        match self.items.get(name).map(|item| item.definition.own()) {
+            Some(Definition::Alias(target)) => self.resolved(target),
+            _ => of_type,
+        }
+    }
+
     /// These items and the types that they need.
     pub fn needed_by(&self, mut pending: Vec<String>) -> HashSet<String> {
         let mut needed = HashSet::new();
@@ -120,7 +129,12 @@ impl Definition {
             | Self::Variable { of_type, .. }
             | Self::DeviceVariable { of_type, .. }
             | Self::Constant { of_type, .. } => of_type.used_by_value(),
-            Self::Enum(_) | Self::Opaque { .. } | Self::Synonym(_) | Self::Upstream { .. } => vec![],
+            Self::Enum(_)
+            | Self::Opaque { .. }
+            | Self::Mapped(_)
+            | Self::Family(_)
+            | Self::Synonym(_)
+            | Self::Upstream { .. } => vec![],
         }
     }
 
@@ -161,7 +175,12 @@ impl Definition {
             | Self::Constant { of_type, .. } => of_type.rename(change),
             Self::Synonym(target) => change(target),
             Self::Upstream { known: Some(definition), .. } => definition.rename(change),
-            Self::Enum(_) | Self::Opaque { .. } | Self::Upstream { known: None, .. } => {}
+            // Families are made after the last renaming.
+            Self::Enum(_)
+            | Self::Opaque { .. }
+            | Self::Mapped(_)
+            | Self::Family(_)
+            | Self::Upstream { known: None, .. } => {}
         }
     }
 }

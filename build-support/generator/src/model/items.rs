@@ -104,7 +104,9 @@ pub enum Definition {
         is_defined: bool,
     },
     Alias(Type),
+    Mapped(Mapped),
     Function(Function),
+    Family(Family),
     Variable {
         of_type: Type,
         is_const: bool,
@@ -143,7 +145,12 @@ impl Definition {
     pub fn is_type(&self) -> bool {
         matches!(
             self,
-            Self::Enum(_) | Self::Record(_) | Self::Opaque { .. } | Self::Alias(_) | Self::Upstream { .. }
+            Self::Enum(_)
+                | Self::Record(_)
+                | Self::Opaque { .. }
+                | Self::Alias(_)
+                | Self::Mapped(_)
+                | Self::Upstream { .. }
         )
     }
 
@@ -157,11 +164,45 @@ impl Definition {
             | Self::DeviceVariable { of_type, .. }
             | Self::Constant { of_type, .. } => of_type.names(),
             Self::Upstream { known: Some(definition), .. } => definition.names(),
-            Self::Enum(_) | Self::Opaque { .. } | Self::Synonym(_) | Self::Upstream { known: None, .. } => {
+            Self::Family(family) => family.members.iter().map(|member| member.kernel.as_str()).collect(),
+            Self::Enum(_)
+            | Self::Opaque { .. }
+            | Self::Mapped(_)
+            | Self::Synonym(_)
+            | Self::Upstream { known: None, .. } => {
                 vec![]
             }
         }
     }
+}
+
+/// A type for which the user has named one of Rust's.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serialize", derive(nanoserde::SerBin, nanoserde::DeBin))]
+pub struct Mapped {
+    pub in_cpp: String,
+    pub in_rust: String,
+    pub size: usize,
+    pub alignment: usize,
+}
+
+/// Kernels whose parameters differ only in some types.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serialize", derive(nanoserde::SerBin, nanoserde::DeBin))]
+pub struct Family {
+    /// The names that stand for those types in `parameters`.
+    pub variables: Vec<String>,
+    /// Each with whether it has one of the variables in it.
+    pub parameters: Vec<(String, Type, bool)>,
+    pub members: Vec<FamilyMember>,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serialize", derive(nanoserde::SerBin, nanoserde::DeBin))]
+pub struct FamilyMember {
+    pub kernel: String,
+    /// One for each variable.
+    pub types: Vec<Type>,
 }
 
 #[derive(Clone, Debug)]
@@ -195,6 +236,8 @@ pub struct Record {
     pub fields: Vec<Field>,
     /// A record that ends in an array of no fixed length is more than its own bytes, so Rust must not copy it.
     pub is_copy: bool,
+    /// Whether some of its bits belong to none of its own members.
+    pub has_padding: bool,
     pub default: DefaultValue,
 }
 
@@ -250,6 +293,8 @@ pub enum Role {
     Bits { offset: usize, fields: Vec<BitField> },
     /// It only gives the record its offsets, size or alignment.
     Filler,
+    /// The whole of a class whose members cannot be shown.
+    Bytes,
 }
 
 #[derive(Clone, Debug)]
@@ -291,6 +336,8 @@ pub enum Linkage {
 pub struct Kernel {
     pub name: DeviceName,
     pub parameters: Vec<Parameter>,
+    /// It is an instance of a template that is not static, so each source that makes it makes the same kernel.
+    pub is_shared_instance: bool,
 }
 
 /// An expression of C++, for code that follows a source.
@@ -395,4 +442,17 @@ pub struct Model {
     pub omissions: Vec<Omission>,
     /// For bindings of sources, the symbol of every kernel that was compiled.
     pub entries: Option<Vec<String>>,
+    /// The sources that are each compiled into a module, and get a Rust module for it.
+    pub modules: Vec<SourceModule>,
+}
+
+#[derive(Clone)]
+#[cfg_attr(feature = "serialize", derive(nanoserde::SerBin, nanoserde::DeBin))]
+pub struct SourceModule {
+    /// The first word of its paths in [`Model::namespaced`].
+    pub name: String,
+    /// The file in `OUT_DIR` with the Rust for its bytes.
+    pub image: String,
+    /// The symbol of every kernel in it.
+    pub entries: Vec<String>,
 }

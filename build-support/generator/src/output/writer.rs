@@ -113,6 +113,7 @@ impl Writer {
         files::write(&items, &contents.rust)?;
         files::write(&names, &contents.names.to_string())?;
         cargo::export_path(&metadata_key("BINDINGS", &self.name), &names)?;
+        contents.names.emit_kernel_cfgs();
         Ok(items)
     }
 }

@@ -75,6 +75,19 @@ fn from_3_to_4(document: &mut Document) {
     }
     split_wrappers(document);
     rewrite_kernels(document);
+    name_kernels(document);
+}
+
+/// A kernel was listed as a type. In `kernel!`, its name starts the first line that is no attribute or text of one.
+fn name_kernels(document: &mut Document) {
+    let declares = |name: &str| {
+        document.rust.contains(&format!("\n    {name}(")) || document.rust.contains(&format!("\n{name}("))
+    };
+    let names = map_lines(document.section("names"), |line| match line.strip_prefix("type ") {
+        Some(name) if declares(name) => format!("kernel {name}"),
+        _ => line.into(),
+    });
+    document.set_section("names", names);
 }
 
 /// The section `wrappers` also had, in comments, the architectures and epilogues of sources, or a header's renamed symbols.
