@@ -24,6 +24,12 @@ enum Node {
         expression: String,
         of_type: Type,
     },
+    /// An integer of 128 bits, which libclang evaluates only in halves.
+    Wide {
+        place: String,
+        expression: String,
+        of_type: Type,
+    },
     /// The storage of bit fields, with the expression, the start and the width of each.
     Bits {
         place: String,
@@ -128,7 +134,9 @@ impl Walk<'_> {
                     .map(|at| self.node(of, format!("{place}[{at}]"), format!("{expression}[{at}]")));
                 elements.collect::<Option<_>>().map(Node::All)
             }
-            (Type::Primitive(Primitive::Integer { bytes: 16, .. }), _) => None,
+            (Type::Primitive(Primitive::Integer { bytes: 16, .. }), _) => {
+                Some(Node::Wide { place, expression, of_type: of_type.clone() })
+            }
             (Type::Primitive(_) | Type::Pointer { .. } | Type::Callback(_), _)
             | (_, Some(Definition::Enum(_))) => {
                 self.numbers += 1;
@@ -157,6 +165,7 @@ impl Walk<'_> {
                         fields.iter().map(|bits| (in_cpp(&bits.name, &bits.docs), bits.start, bits.width));
                     Node::Bits { place, bytes: *bytes, fields: fields.collect() }
                 }
+                (Role::Bytes, _) => return None,
                 _ => continue,
             });
         }
@@ -228,6 +237,17 @@ impl Numbers {
                 let part =
                     Initializer { place: place.clone(), of_type: of_type.clone(), value: value.clone() };
                 (!is_function).then(|| (vec![part], vec![(expression.clone(), value)]))
+            }
+            Node::Wide { place, expression, of_type } => {
+                let halves = [expression.clone(), format!("{expression} >> 64")];
+                let [low, high] =
+                    halves.each_ref().map(|half| self.integer(format!("(unsigned long long)({half})")));
+                let part = Initializer {
+                    place: place.clone(),
+                    of_type: of_type.clone(),
+                    value: Value::Integer(high? << 64 | low?),
+                };
+                Some((vec![part], halves.into_iter().zip([low?, high?].map(Value::Integer)).collect()))
             }
             Node::Bits { place, bytes, fields } => {
                 let (mut storage, mut in_cpp) = (vec![0; *bytes], vec![]);

@@ -1,4 +1,4 @@
-//! The comments of macros, functions and variables, as Markdown.
+//! The comments of declarations and macros, as Markdown.
 //!
 //! clang attaches none to a macro, to a function that a macro renames or that is declared once for C and once for C++, or to
 //! anything in a preprocessor's output. Those are sought in the files.
@@ -14,7 +14,7 @@ const REACH: usize = 1000;
 pub trait Comments {
     fn of_macro(&mut self, place: &Place) -> String;
     fn of_function(&mut self, function: Cursor) -> String;
-    /// Of a variable or a constant.
+    /// Of any other declaration.
     fn of_value(&mut self, value: Cursor) -> String;
 }
 

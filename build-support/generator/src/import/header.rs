@@ -13,7 +13,7 @@ use std::path::PathBuf;
 /// The model, and the files of the user's own that it was made from.
 pub fn import(header: &Header) -> Result<(Model, BTreeSet<PathBuf>)> {
     let parser = parser_for(header)?;
-    let mut lowered = parser.lower(&read_marks(header, &parser)?, &header.constants)?;
+    let mut lowered = parser.lower(&read_marks(header, &parser)?)?;
     refuse_idle_requests(header, &lowered.model)?;
     // A library's header may include others whose functions a user would look for.
     if !header.context.rules.is_users {
@@ -49,7 +49,9 @@ fn read_marks(header: &Header, parser: &HeaderParser) -> Result<Marks> {
 
 /// What the build script has asked for by name must not vanish into `left_out`.
 fn refuse_idle_requests(header: &Header, model: &Model) -> Result<()> {
-    if let Some((name, _)) = header.constants.iter().find(|(name, _)| !model.items.contains_key(name)) {
+    if let Some((name, _)) =
+        header.context.choices.constants.iter().find(|(name, _)| !model.items.contains_key(name))
+    {
         bail!("the constant `{name}` is too large, or holds more than constant numbers and strings");
     }
     let is_wrapped = |item: &&Item| {

@@ -7,11 +7,11 @@ use super::marks::Marks;
 use super::owners::Owners;
 use super::parser::Parser;
 use super::select::Selection;
-use super::survey::{Subject, Survey};
+use super::survey::{Declaration, Subject, Survey};
 use super::{aggregates, probes};
 use crate::input::{Context, Includes};
 use crate::model::Model;
-use cuda_hip_toolkit::{Result, cargo, files};
+use cuda_hip_toolkit::{Result, bail, cargo, files};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
@@ -72,17 +72,19 @@ impl<'a> HeaderParser<'a> {
         }
     }
 
-    /// `constants` are those that the build script asks for, each with its expression.
-    pub fn lower(&self, marks: &Marks, constants: &[(String, String)]) -> Result<Lowered> {
+    pub fn lower(&self, marks: &Marks) -> Result<Lowered> {
         let (parser, context) = (&self.parser, self.parser.context);
         let owners = Owners::in_headers(context);
         // A header that does not compile is the likelier cause of macros that do not expand.
         let or_its_errors = |cause| self.parse("").err().unwrap_or(cause);
         let macros = macros::list(parser, &owners).map_err(or_its_errors)?;
-        let expressions: Vec<_> = constants.iter().map(|(_, expression)| expression.as_str()).collect();
+        let expressions: Vec<_> =
+            context.choices.constants.iter().map(|(_, expression)| expression.as_str()).collect();
         let expansions = macros::expand(parser, &expressions, None).map_err(or_its_errors)?;
 
-        let probes = probes::source(&macros) + &probes::requested(&expressions);
+        let probes = probes::source(&macros)
+            + &probes::requested(&expressions)
+            + &probes::mapped_types(&context.choices);
         let (first_unit, second_unit) = (self.parse(&probes)?, &mut None);
         let (mut unit, mut survey) = (&first_unit, survey_of(&first_unit, &owners, marks));
         let instances = survey.incomplete_instances();
@@ -95,7 +97,11 @@ impl<'a> HeaderParser<'a> {
         let mut selection =
             Selection::new(context, &owners, &survey, &macros, Box::<HeaderComments>::default());
         selection.add_all(&probes);
-        selection.add_requested(constants, &probes, &expansions)?;
+        let lacking = selection.add_requested(&probes, &expansions)?;
+        if let Some((name, reason)) = lacking.first() {
+            bail!("the constant `{name}` {reason}");
+        }
+        context.choices.warn_of_unknown_types(&|index| survey.mapped_types.contains_key(&index));
         let mut model = selection.into_model().0;
         aggregates::evaluate(parser, &mut model, &|probes| self.parse(probes))?;
 
@@ -113,9 +119,13 @@ impl<'a> HeaderParser<'a> {
 
 fn survey_of<'a>(unit: &'a Unit, owners: &Owners, marks: &Marks) -> Survey<'a> {
     let mut survey = Survey::of(unit, owners, marks);
-    // Only code that is compiled with such a variable can give its address.
-    for variable in survey.declarations.iter_mut().filter(|found| found.subject == Subject::DeviceVariable) {
-        variable.subject = Subject::Refused("it is in device memory");
+    for Declaration { subject, .. } in &mut survey.declarations {
+        match subject {
+            // Only code that is compiled with such a variable can give its address.
+            Subject::DeviceVariable => *subject = Subject::Refused("it is in device memory"),
+            Subject::StaticMember => *subject = Subject::Refused("a static member"),
+            _ => {}
+        }
     }
     survey
 }

@@ -36,7 +36,7 @@ pub fn list(parser: &Parser, owners: &Owners) -> Result<BTreeMap<String, Macro>>
             definitions.insert(cursor.name(), cursor);
         }
     }
-    let is_skipped = |name: &str| parser.context.skip_reason(name).is_some();
+    let is_skipped = |name: &str| parser.context.choices.skip_reason(name).is_some();
     let names: Vec<_> = definitions.keys().map(String::as_str).filter(|name| !is_skipped(name)).collect();
     let mut expansions = expand(parser, &names, None)?;
     let macros = definitions.into_iter().filter_map(|(name, cursor)| {
@@ -46,7 +46,7 @@ pub fn list(parser: &Parser, owners: &Owners) -> Result<BTreeMap<String, Macro>>
             expansion => expansion,
         };
         let target = expansion.as_deref().and_then(only_name_in);
-        Some((name, Macro { place: cursor.place(), owner: owners.of(cursor), expansion, target }))
+        Some((name, Macro { place: owners.place(cursor), owner: owners.of(cursor), expansion, target }))
     });
     Ok(macros.collect())
 }

@@ -9,6 +9,7 @@ pub mod source;
 pub mod toolkit_header;
 
 mod aggregates;
+mod bases;
 #[cfg(feature = "bindgen")]
 mod bindgen;
 mod clang;

@@ -28,19 +28,26 @@ impl<'a> Owners<'a> {
     pub fn in_preprocessed(context: &'a Context) -> Self {
         let owner_of =
             |context: &Context, file: &Path, is_system_header| match context.owner(file, is_system_header) {
-                // A compiler may reach its headers by way of `bin/..` or a link, and `<command-line>` is no file at all.
-                Owner::User | Owner::System => {
-                    file.canonicalize().map_or(Owner::System, |real| context.owner(&real, is_system_header))
+                // `<command-line>` and `<built-in>` are no files.
+                _ if file.to_string_lossy().starts_with('<') => Owner::System,
+                // A compiler may reach its headers by way of `bin/..` or a link. After `#line`, the file need not exist.
+                named @ (Owner::User | Owner::System) => {
+                    file.canonicalize().map_or(named, |real| context.owner(&real, is_system_header))
                 }
                 other => other,
             };
         Self { place_of: |cursor| cursor.presumed_place(), owner_of, ..Self::in_headers(context) }
     }
 
+    /// Where it was written.
+    pub fn place(&self, declaration: Cursor) -> Place {
+        (self.place_of)(declaration)
+    }
+
     pub fn of(&self, declaration: Cursor) -> Owner {
         let mut by_file = self.by_file.borrow_mut();
         *by_file
-            .entry((self.place_of)(declaration).file.into())
+            .entry(self.place(declaration).file.into())
             .or_insert_with_key(|file| self.of_file(file.as_ref(), declaration.is_in_system_header()))
     }
 

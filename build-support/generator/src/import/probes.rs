@@ -1,10 +1,11 @@
 //! Declarations after the headers, which make the compiler work out each macro's type and value for the target.
 
-use super::clang::{Cursor, Unit};
+use super::clang::{Cursor, Type, Unit};
 use super::macros::Macro;
 use super::parser::Parser;
+use crate::input::Choices;
 use crate::model::Value;
-use clang_sys::CXCursor_VarDecl;
+use clang_sys::{CXCursor_TypeAliasDecl, CXCursor_VarDecl};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Two variables that start with a macro's value.
@@ -75,4 +76,29 @@ pub fn read<'a>(parser: &Parser, unit: &'a Unit) -> HashMap<String, Probe<'a>> {
 /// Makes the compiler lay out these templates' instances, which the headers only name.
 pub fn instantiations(instances: &[String]) -> String {
     instances.iter().map(|instance| format!("static_assert(sizeof({instance}), \"\");\n")).collect()
+}
+
+/// What starts the probes of the types that `map_type` names.
+pub const MAPPED: &str = "cuda_hip_mapped_";
+
+/// A probe for each of these types, whose name is `prefix` and its index. It has the compiler lay the type out.
+pub fn types<'a>(prefix: &str, types: impl IntoIterator<Item = &'a String>) -> String {
+    let line = |(index, name)| {
+        format!("using {prefix}{index} = {name};\nstatic_assert(sizeof({prefix}{index}), \"\");\n")
+    };
+    types.into_iter().enumerate().map(line).collect()
+}
+
+/// The probes for the types that the build script maps.
+pub fn mapped_types(choices: &Choices) -> String {
+    types(MAPPED, choices.mapped_types.iter().map(|(in_cpp, _)| in_cpp))
+}
+
+/// What those among a unit's `children` stand for that compiled, by their indexes.
+pub fn read_types<'a>(children: &[Cursor<'a>], prefix: &str) -> BTreeMap<usize, Type<'a>> {
+    let probes =
+        children.iter().filter(|cursor| cursor.kind() == CXCursor_TypeAliasDecl && !cursor.is_invalid());
+    probes
+        .filter_map(|probe| Some((probe.name().strip_prefix(prefix)?.parse().ok()?, probe.aliased())))
+        .collect()
 }

@@ -2,13 +2,15 @@
 
 #![allow(non_upper_case_globals)]
 
+use super::bases::Bases;
 use super::clang::{Cursor, Type, Unit};
 use super::marks::{Marks, Space};
 use super::owners::Owners;
 use super::paths::CppPath;
+use super::probes;
 use crate::input::Owner;
 use clang_sys::*;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 pub struct Declaration<'a> {
     pub cursor: Cursor<'a>,
@@ -32,6 +34,7 @@ pub enum Subject {
     /// A variable that is wanted only if its value is known.
     Constant,
     DeviceVariable,
+    StaticMember,
     /// What Rust cannot have whatever its types are, with the reason.
     Refused(&'static str),
 }
@@ -46,13 +49,17 @@ pub struct Survey<'a> {
     pub vendors_functions: Vec<Cursor<'a>>,
     /// In a source, the names that several functions have.
     pub overloaded: HashSet<String>,
+    /// The type that each `map_type` names, as it was written, by the index of that choice.
+    pub mapped_types: BTreeMap<usize, Type<'a>>,
+    pub bases: Bases<'a>,
 }
 
 impl<'a> Survey<'a> {
     pub fn of(unit: &'a Unit, owners: &Owners, marks: &Marks) -> Self {
         let mut surveyor = Surveyor { owners, marks, survey: Self::default() };
-        surveyor.add_all(&unit.children());
-        surveyor.survey
+        let children = unit.children();
+        surveyor.add_all(&children);
+        Self { mapped_types: probes::read_types(&children, probes::MAPPED), ..surveyor.survey }
     }
 
     pub fn bound(&self) -> impl Iterator<Item = &Declaration<'a>> {
@@ -69,7 +76,7 @@ impl<'a> Survey<'a> {
 }
 
 /// The canonical types that a type is made of, behind its pointers, arrays and signatures.
-fn leaves(of_type: Type) -> Vec<Type> {
+pub fn leaves(of_type: Type) -> Vec<Type> {
     match of_type.innermost() {
         pointer if matches!(pointer.kind(), CXType_Pointer | CXType_LValueReference) => {
             leaves(pointer.pointee())
@@ -125,7 +132,7 @@ impl<'a> Surveyor<'a, '_> {
             CXCursor_EnumConstantDecl => Subject::Enumerator,
             _ if owner == Owner::Vendor => return,
             CXCursor_FunctionDecl => self.function(cursor),
-            CXCursor_VarDecl if cursor.parent().is_record() => Subject::Refused("a static member"),
+            CXCursor_VarDecl if cursor.parent().is_record() => Subject::StaticMember,
             CXCursor_VarDecl => match self.marks.space_of(cursor) {
                 Space::Host => Subject::Variable,
                 Space::Device => Subject::DeviceVariable,

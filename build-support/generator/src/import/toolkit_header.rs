@@ -21,7 +21,7 @@ pub fn import(header: &ToolkitHeader, context: &Context) -> Result<Model> {
 pub fn import_without_bindgen(header: &ToolkitHeader, context: &Context) -> Result<Model> {
     let includes = header.includes();
     let parser = parser_for(header, context, &includes)?;
-    let mut lowered = parser.lower(&Marks::default(), &[])?;
+    let mut lowered = parser.lower(&Marks::default())?;
     if let Some(mode) = &context.quirks.per_thread {
         add_per_thread_names(&parser.parser, mode.define, &mut lowered)?;
     }

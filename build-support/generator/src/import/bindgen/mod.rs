@@ -59,6 +59,8 @@ fn take_types(
         }
         Definition::Variable { of_type, symbol, .. } => *of_type = output.variable(symbol)?,
         Definition::Opaque { .. }
+        | Definition::Mapped(_)
+        | Definition::Family(_)
         | Definition::DeviceVariable { .. }
         | Definition::Constant { .. }
         | Definition::Synonym(_)

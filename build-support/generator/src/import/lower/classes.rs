@@ -2,10 +2,10 @@
 
 #![allow(non_upper_case_globals)]
 
-use super::bases::{base_of, fields_of, is_base, problem_with_bases};
 use super::declarations::{is_anonymous, main_declaration};
 use super::lowering::{Lowered, Lowering};
 use super::shape::Class;
+use crate::import::bases::{has_base, is_base, members_of};
 use crate::import::clang::{Cursor, Type};
 use clang_sys::*;
 use std::collections::HashSet;
@@ -22,6 +22,7 @@ impl<'a> Lowering<'a> {
         let Some(members) = members_of(record) else {
             return Class {
                 problem: Some("libclang does not show its members"),
+                is_its_bytes: false,
                 is_passed_indirectly: true,
                 is_unlike_c: true,
                 is_empty: false,
@@ -52,7 +53,8 @@ impl<'a> Lowering<'a> {
             ]
             .into_iter()
             .find_map(|(is_so, problem)| is_so.then_some(problem))
-            .or_else(|| problem_with_bases(record, &members)),
+            .or_else(|| self.survey.bases.problem(record, &members)),
+            is_its_bytes: !is_virtual && !is_special,
             is_passed_indirectly: is_virtual
                 || is_special
                 // Declaring a move assignment deletes the implicit copy constructor.
@@ -72,19 +74,6 @@ impl<'a> Lowering<'a> {
         };
         self.classes.insert(record, class);
         class
-    }
-}
-
-/// libclang shows no members of a template's implicit instance, so those of the template answer for it.
-fn members_of(record: Cursor) -> Option<Vec<Cursor>> {
-    let members = record.children();
-    let is_member = |member: &Cursor| is_base(member) || member.parent() == record;
-    match record.pattern() {
-        Some(pattern) if !members.iter().any(is_member) => {
-            pattern.definition().map_or_else(|| members_of(pattern), members_of)
-        }
-        None if !record.is_definition() => None,
-        _ => Some(members),
     }
 }
 
@@ -119,15 +108,29 @@ fn names_in(fields: Vec<Cursor>) -> HashSet<String> {
 }
 
 impl<'a> Lowering<'a> {
+    /// Whether a class that cannot be a struct of fields is bound as bytes: an instance that has a base, or what derives from one
+    /// that is bytes. The libraries' `tuple`, `optional` and `mdspan` are such.
+    pub(super) fn may_be_bytes(&mut self, record: Cursor<'a>) -> bool {
+        let base = self.survey.bases.of(record);
+        self.context.rules.binds_bytes
+            && self.refuse_skipped(record).is_ok()
+            && self.class_of(record.of_type()).is_its_bytes
+            && ((record.of_type().is_template_instance() && has_base(record))
+                || base.is_some_and(|base| self.shape(base).is_ok_and(|shape| shape.is_bytes)))
+    }
+
     pub(super) fn refuse_unfit_base(&mut self, record: Cursor<'a>) -> Lowered<()> {
-        let Some(base) = base_of(record) else { return Ok(()) };
-        self.shape(base).map_err(|problem| self.needs(base, problem))?;
-        if !names_in(fields_of(base)).is_disjoint(&names_in(record.of_type().fields())) {
+        let bases = &self.survey.bases;
+        let Some(base) = bases.of(record) else { return Ok(()) };
+        if self.shape(base).map_err(|problem| self.needs(base, problem))?.is_bytes {
+            return Err("the fields of its base class cannot be shown".into());
+        }
+        if !names_in(bases.fields(base)).is_disjoint(&names_in(record.of_type().fields())) {
             return Err("one of its fields hides a field of its base class".into());
         }
         // The padding at the end of a base is reused unless that is "plain old data". Only a class that has no base can
         // be, and compilers differ on which of those are.
-        let first = std::iter::successors(Some(base), |class| base_of(*class)).last().unwrap_or(base);
+        let first = std::iter::successors(Some(base), |class| bases.of(*class)).last().unwrap_or(base);
         let shape = self.shape(first)?;
         let Some(end) = shape.members.iter().map(|(_, slot)| slot.offset + slot.size).max() else {
             return Ok(());

@@ -6,6 +6,7 @@ use super::declarations::sized_integer;
 use super::lowering::{Lowered, Lowering};
 use crate::import::clang::{self, Cursor};
 use crate::import::macros::names_in;
+use crate::import::paths::CppPath;
 use crate::import::probes::Probe;
 use crate::model::{Aggregate, Definition, Primitive, Type, Value};
 use clang_sys::*;
@@ -56,7 +57,7 @@ impl<'a> Lowering<'a> {
         Some(Definition::Constant { of_type, value })
     }
 
-    /// A struct or an array, whose parts `aggregates` finds later.
+    /// A struct, an array or an integer of 128 bits, whose parts `aggregates` finds later.
     pub fn aggregate(
         &mut self,
         of_type: clang::Type<'a>,
@@ -64,8 +65,11 @@ impl<'a> Lowering<'a> {
         expression: String,
     ) -> Option<Definition> {
         let canonical = of_type.canonical();
-        let is_aggregate = canonical.kind() == CXType_ConstantArray || canonical.kind() == CXType_Record;
-        if !is_aggregate || !self.context.rules.binds_aggregates {
+        let is_aggregate =
+            matches!(canonical.kind(), CXType_ConstantArray | CXType_Record | CXType_Int128 | CXType_UInt128);
+        if !is_aggregate
+            || canonical.size().is_none_or(|size| size.max(1) > self.context.rules.largest_aggregate)
+        {
             return None;
         }
         let of_type = self.value(of_type, variable).ok()?;
@@ -75,6 +79,17 @@ impl<'a> Lowering<'a> {
     pub fn constant(&mut self, variable: Cursor<'a>) -> Lowered<Definition> {
         let constant = variable.of_type().is_read_only().then(|| self.constant_of_variable(variable));
         constant.flatten().ok_or("it is not a constant number or string".into())
+    }
+
+    pub fn constant_or_aggregate(&mut self, variable: Cursor<'a>) -> Lowered<Definition> {
+        self.constant(variable).or_else(|_| {
+            let aggregate = self.aggregate(
+                variable.of_type(),
+                variable,
+                format!("::{}", CppPath::of(variable).qualified),
+            );
+            aggregate.ok_or("it is too large, or no constant of a type that Rust can have".into())
+        })
     }
 
     fn constant_of_variable(&mut self, variable: Cursor<'a>) -> Option<Definition> {

@@ -1,17 +1,12 @@
 //! Small questions about declarations, which need no state to answer.
 
 use crate::import::clang::{Cursor, Type};
-use crate::import::doxygen;
-use crate::model::{self, Docs, Primitive};
+use crate::model::{self, Primitive};
 use clang_sys::*;
 
 /// The one declaration that stands for a type, however often it is declared.
 pub fn main_declaration(declaration: Cursor) -> Cursor {
     declaration.definition().filter(|_| !declaration.is_typedef()).unwrap_or(declaration.first())
-}
-
-pub fn docs_of(declaration: Cursor) -> Docs {
-    Docs { text: doxygen::markdown_of_raw(&declaration.comment()), cpp_name: None }
 }
 
 pub fn is_inline(function: Cursor) -> bool {

@@ -49,7 +49,11 @@ impl<'a> Lowering<'a> {
         let name = DeviceName { symbol: last.symbol(), address, getter: None, source: None };
         Ok(Definition::Function(Function {
             signature: Signature { abi: "C".into(), parameters, is_variadic: false, result: Type::Nothing },
-            linkage: Linkage::Kernel(Kernel { name, parameters: layout }),
+            linkage: Linkage::Kernel(Kernel {
+                name,
+                parameters: layout,
+                is_shared_instance: kernel.pattern().is_some() && kernel.is_external(),
+            }),
             is_deprecated: last.is_deprecated(),
         }))
     }

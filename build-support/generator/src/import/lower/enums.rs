@@ -1,6 +1,5 @@
 //! Enums, and the members of those that only serve as constants.
 
-use super::declarations::docs_of;
 use super::lowering::{Lowered, Lowering};
 use crate::import::clang::Cursor;
 use crate::import::paths::{CppPath, enclosing};
@@ -32,7 +31,11 @@ impl<'a> Lowering<'a> {
             let name =
                 if is_scoped || is_upstream { own_scope.claim(&path.label) } else { self.naming.claim(path) };
             let cpp_name = (name != identifier(&path.label)).then(|| path.label.clone());
-            let docs = if is_upstream { Docs::default() } else { Docs { cpp_name, ..docs_of(member) } };
+            let docs = if is_upstream {
+                Docs::default()
+            } else {
+                Docs { text: self.comments.of_value(member), cpp_name }
+            };
             members.push(Enumerator { name, docs, value: value_of(member, is_signed) });
         }
         Ok(Enum { size, is_signed, is_scoped, members })

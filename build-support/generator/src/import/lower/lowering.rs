@@ -1,9 +1,10 @@
 //! What has been lowered so far, and the items of types.
 
-use super::declarations::{docs_of, main_declaration};
+use super::declarations::main_declaration;
 use super::naming::{self, Naming};
 use super::shape::{Class, Shape};
 use crate::import::clang::Cursor;
+use crate::import::comments::Comments;
 use crate::import::owners::Owners;
 use crate::import::paths::{CppPath, enclosing};
 use crate::import::survey::{Subject, Survey};
@@ -27,8 +28,11 @@ pub struct Lowering<'a> {
     pub(super) owners: &'a Owners<'a>,
     pub(super) survey: &'a Survey<'a>,
     pub naming: Naming<'a>,
-    /// The upstream typedef of each record that upstream knows by no other name, as with AMD's `float4`.
-    upstream_typedefs: HashMap<Cursor<'a>, Cursor<'a>>,
+    pub comments: Box<dyn Comments>,
+    /// The index of the `map_type` for each declaration that has one.
+    pub(super) mapped: HashMap<Cursor<'a>, usize>,
+    /// The typedef that stands in for a record, because upstream or `map_type` knows it by no other name, as with AMD's `float4`.
+    pub(super) stand_ins: HashMap<Cursor<'a>, Cursor<'a>>,
     /// The typedef of each record or enum that has the same name.
     pub(super) own_typedefs: HashMap<Cursor<'a>, Cursor<'a>>,
     // What has been worked out, by declaration. Without these, a type would be lowered again at each use.
@@ -46,13 +50,16 @@ impl<'a> Lowering<'a> {
         owners: &'a Owners<'a>,
         survey: &'a Survey<'a>,
         naming: Naming<'a>,
+        comments: Box<dyn Comments>,
     ) -> Self {
         let mut lowering = Self {
             context,
             owners,
             survey,
             naming,
-            upstream_typedefs: HashMap::new(),
+            comments,
+            mapped: HashMap::new(),
+            stand_ins: HashMap::new(),
             own_typedefs: HashMap::new(),
             upstream_paths: HashMap::new(),
             definitions: HashMap::new(),
@@ -63,6 +70,7 @@ impl<'a> Lowering<'a> {
         for declaration in survey.declarations.iter().filter(|declaration| declaration.cursor.is_typedef()) {
             lowering.note_typedef(main_declaration(declaration.cursor), &declaration.path);
         }
+        lowering.note_mapped_types();
         lowering.name_bound_types();
         lowering
     }
@@ -75,7 +83,7 @@ impl<'a> Lowering<'a> {
         if CppPath::of(target) == *path {
             self.own_typedefs.insert(target, typedef);
         } else if self.upstream_path(typedef).is_some() && self.upstream_path(target).is_none() {
-            self.upstream_typedefs.entry(target).or_insert(typedef);
+            self.stand_ins.entry(target).or_insert(typedef);
             self.naming.short_spellings.push((target.of_type().name(), path.label.clone()));
         }
     }
@@ -100,7 +108,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn item_declaration(&self, declaration: Cursor<'a>) -> Cursor<'a> {
         let declaration = main_declaration(declaration);
         if !declaration.is_typedef() {
-            return self.upstream_typedefs.get(&declaration).copied().unwrap_or(declaration);
+            return self.stand_ins.get(&declaration).copied().unwrap_or(declaration);
         }
         let target = main_declaration(declaration.aliased().canonical().declaration());
         if self.own_typedefs.get(&target) == Some(&declaration) { target } else { declaration }
@@ -108,6 +116,9 @@ impl<'a> Lowering<'a> {
 
     /// Where upstream bindings have this type, below their module.
     pub(super) fn upstream_path(&mut self, declaration: Cursor<'a>) -> Option<String> {
+        if self.leads_to_mapped(declaration) {
+            return None;
+        }
         if let Some(known) = self.upstream_paths.get(&declaration) {
             return known.clone();
         }
@@ -144,9 +155,9 @@ impl<'a> Lowering<'a> {
             return Some(Item { name, docs: Docs::default(), definition });
         }
         let cpp_name = self.cpp_name_of_type(declaration, &name);
-        let mut docs = Docs { cpp_name, ..docs_of(declaration) };
+        let mut docs = Docs { text: self.comments.of_value(declaration), cpp_name };
         if docs.text.is_empty() && declaration.is_typedef() {
-            docs.text = docs_of(declaration.aliased().canonical().declaration()).text;
+            docs.text = self.comments.of_value(declaration.aliased().canonical().declaration());
         }
         let definition =
             definition.ok().or(declaration.is_record().then_some(Definition::Opaque { is_defined: true }))?;
@@ -176,6 +187,7 @@ impl<'a> Lowering<'a> {
             return known.clone();
         }
         let definition = self.refuse_skipped(declaration).and_then(|()| match () {
+            _ if self.mapped.contains_key(&declaration) => self.mapped_type(declaration),
             _ if declaration.is_typedef() => self.alias(declaration).map(Definition::Alias),
             _ if declaration.is_enum() => self.enumeration(declaration).map(Definition::Enum),
             _ if !declaration.is_definition() => Ok(Definition::Opaque { is_defined: false }),
@@ -199,7 +211,7 @@ impl<'a> Lowering<'a> {
 
 /// The reason that `skip` gave for a name, with its namespaces or without them.
 pub fn skip_reason<'a>(context: &'a Context, path: &CppPath) -> Option<&'a str> {
-    context.skip_reason(&path.label).or_else(|| context.skip_reason(&path.qualified))
+    context.choices.skip_reason(&path.label).or_else(|| context.choices.skip_reason(&path.qualified))
 }
 
 pub fn refuse_own_alignment(typedef: Cursor) -> Lowered<()> {

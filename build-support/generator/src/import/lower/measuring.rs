@@ -2,12 +2,12 @@
 
 #![allow(non_upper_case_globals)]
 
-use super::bases::{base_of, fields_of};
 use super::declarations::{is_flexible, main_declaration};
 use super::layout::{Measured, Piece, Slot};
 use super::lowering::{Lowered, Lowering, lacks, refuse_own_alignment};
 use super::registers::{Content, Contents, LARGEST_IN_REGISTERS};
 use super::shape::{Member, Shape, Traits};
+use crate::import::bases::has_base;
 use crate::import::clang::{Cursor, Type};
 use clang_sys::*;
 use std::collections::BTreeSet;
@@ -21,10 +21,14 @@ impl<'a> Lowering<'a> {
     /// The traits of a record that is held or passed by value.
     pub(super) fn shape_of_member(&mut self, of_type: Type<'a>) -> Lowered<Traits> {
         let record = main_declaration(of_type.declaration());
-        let is_upstream = self.upstream_path(self.item_declaration(record)).is_some();
+        let item = self.item_declaration(record);
+        let is_mapped = self.mapped.contains_key(&item);
+        let is_upstream = is_mapped || self.upstream_path(item).is_some();
         match (self.shape(record), of_type.size().zip(of_type.alignment())) {
+            // The user's type may have `repr(align)`.
+            (Ok(shape), _) if is_mapped => Ok(Traits { has_align_attribute: true, ..shape.traits.clone() }),
             (Ok(shape), _) => Ok(shape.traits.clone()),
-            // Upstream has it as C declares it, or as its bits.
+            // Upstream has it as C declares it or as its bits, or the user has a type for it.
             (Err(_), Some((size, alignment))) if is_upstream => {
                 let contents = Contents::of(size, Content::Float);
                 Ok(Traits {
@@ -32,6 +36,7 @@ impl<'a> Lowering<'a> {
                     alignment,
                     is_copy: true,
                     has_align_attribute: true,
+                    hides_fields: is_mapped,
                     all_fields: 0,
                     contents,
                 })
@@ -51,7 +56,12 @@ impl<'a> Lowering<'a> {
         if let Some(known) = self.shapes.get(&record) {
             return known.clone();
         }
-        let shape = self.measure(record).map(Rc::new);
+        let shape = self.measure(record).or_else(|problem| {
+            let measures = record.of_type().size().zip(record.of_type().alignment());
+            let measures = measures.filter(|_| self.may_be_bytes(record));
+            measures.map(|(size, alignment)| Shape::of_bytes(size, alignment)).ok_or(problem)
+        });
+        let shape = shape.map(Rc::new);
         self.shapes.entry(record).or_insert(shape).clone()
     }
 
@@ -78,6 +88,7 @@ impl<'a> Lowering<'a> {
             alignment: size,
             is_copy: true,
             has_align_attribute: false,
+            hides_fields: false,
             all_fields: 0,
             contents,
         })
@@ -92,7 +103,7 @@ impl<'a> Lowering<'a> {
         self.refuse_unfit_base(record)?;
 
         let mut fields = vec![];
-        for field in fields_of(record) {
+        for field in self.survey.bases.fields(record) {
             let mut traits = self.traits_of(field.of_type()).map_err(|problem| {
                 match field.of_type().innermost().kind() {
                     CXType_Record => problem,
@@ -104,6 +115,7 @@ impl<'a> Lowering<'a> {
         }
         let all_fields =
             fields.iter().fold(fields.len(), |sum, (_, traits)| sum.saturating_add(traits.all_fields));
+        let hides_fields = fields.iter().any(|(_, traits)| traits.hides_fields);
         let offsets = (all_fields > MANY_FIELDS).then(|| offsets_by_rule(record, &fields)).flatten();
         let offsets = offsets.or_else(|| fields.iter().map(|(field, _)| field.offset_in_bits()).collect());
         let members = group(fields, offsets.ok_or("libclang does not give its offsets")?);
@@ -129,9 +141,18 @@ impl<'a> Lowering<'a> {
         }
         let contents = contents.in_record(record, &plan);
         Ok(Shape {
-            traits: Traits { size, alignment, is_copy, has_align_attribute, all_fields, contents },
+            traits: Traits {
+                size,
+                alignment,
+                is_copy,
+                has_align_attribute,
+                hides_fields,
+                all_fields,
+                contents,
+            },
             members,
             plan,
+            is_bytes: false,
         })
     }
 }
@@ -153,7 +174,7 @@ fn offsets_by_rule(record: Cursor, fields: &[(Cursor, Traits)]) -> Option<Vec<us
     }
     let measured = (record.of_type().size(), record.of_type().alignment());
     (!record.has_attributes()
-        && base_of(record).is_none()
+        && !has_base(record)
         && measured == (Some(end.next_multiple_of(alignment)), Some(alignment)))
         .then_some(offsets)
 }

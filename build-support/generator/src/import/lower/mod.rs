@@ -1,7 +1,6 @@
 //! Lowers libclang's declarations and types into the model. Each gives its part of the model, or the reason why Rust
 //! cannot have it.
 
-mod bases;
 mod classes;
 mod constants;
 mod declarations;
@@ -10,6 +9,7 @@ mod enums;
 mod functions;
 mod layout;
 mod lowering;
+mod mapping;
 mod measuring;
 mod naming;
 mod passing;
@@ -18,7 +18,6 @@ mod registers;
 mod shape;
 mod types;
 
-pub use bases::fields_of;
 pub use declarations::sized_integer;
 pub use enums::{members_of, path_of_member};
 pub use lowering::{Lowered, Lowering, skip_reason};

@@ -22,6 +22,11 @@ impl<'a> Lowering<'a> {
             return Err(format!("C++ passes `{name}` by a hidden pointer, so take a pointer to it"));
         }
         let (traits, target) = (self.shape_of_member(canonical)?, &self.context.target);
+        if traits.hides_fields {
+            return Err(format!(
+                "how C++ passes `{name}` depends on fields that Rust does not have, so take a pointer to it"
+            ));
+        }
         if is_result && target.is_msvc() && class.is_unlike_c && [1, 2, 4, 8].contains(&traits.size) {
             return Err(format!(
                 "MSVC returns the class `{name}` by a hidden pointer, so take a pointer to it"

@@ -2,12 +2,12 @@
 
 #![allow(non_upper_case_globals)]
 
-use super::bases::fields_of;
-use super::declarations::{docs_of, element_of, is_anonymous, is_flexible};
+use super::declarations::{element_of, is_anonymous, is_flexible};
 use super::layout::{Piece, Slot};
 use super::lowering::{Lowered, Lowering};
 use super::shape::{Member, Traits};
 use crate::import::clang::{self, Cursor};
+use crate::import::comments::Comments;
 use crate::import::spelling;
 use crate::model::identifiers::{Scope, identifier};
 use crate::model::{Aggregate, BitField, DefaultValue, Docs, Field, Record, Role, Type};
@@ -29,12 +29,12 @@ impl FieldNames {
         self.scope.invent(format!("{stem}{}", first + *count - 1))
     }
 
-    fn of(&mut self, field: Cursor) -> (String, Docs) {
+    fn of(&mut self, field: Cursor, comments: &mut dyn Comments) -> (String, Docs) {
         let own = field.name();
         let name = self.scope.claim(&own);
-        let docs = if self.has_docs { docs_of(field) } else { Docs::default() };
+        let text = if self.has_docs { comments.of_value(field) } else { String::new() };
         let cpp_name = (name != identifier(&own) || own.contains('$')).then_some(own);
-        (name, Docs { cpp_name, ..docs })
+        (name, Docs { text, cpp_name })
     }
 }
 
@@ -45,11 +45,15 @@ fn filler(name: String, of_type: Type) -> Field {
 impl<'a> Lowering<'a> {
     pub(super) fn record(&mut self, record: Cursor<'a>) -> Lowered<Record> {
         let shape = self.shape(record)?;
-        let scope = Scope::of(fields_of(record).iter().map(|field| field.name()));
+        let scope = Scope::of(self.survey.bases.fields(record).iter().map(|field| field.name()));
         let mut names =
             FieldNames { scope, counts: HashMap::new(), has_docs: self.upstream_path(record).is_none() };
         let aligner = |alignment| Type::array(Type::integer(false, alignment), 0);
         let mut fields = vec![];
+        if shape.is_bytes {
+            let of_type = Type::array(Type::integer(false, 1), shape.traits.size);
+            fields.push(Field { role: Role::Bytes, ..filler("bytes".into(), of_type) });
+        }
         for piece in &shape.plan.pieces {
             fields.push(match *piece {
                 Piece::Slot { index, is_unaligned } => match &shape.members[index] {
@@ -83,6 +87,7 @@ impl<'a> Lowering<'a> {
             alignment,
             fields,
             is_copy,
+            has_padding: shape.has_padding(is_union),
             default: self.default_of(record),
         })
     }
@@ -118,7 +123,7 @@ impl<'a> Lowering<'a> {
             let name = names.numbered("__bindgen_anon_", 1);
             return Ok(Field { name, docs: Docs::default(), of_type, role: Role::Anonymous { offset } });
         }
-        let (name, docs) = names.of(field);
+        let (name, docs) = names.of(field, &mut *self.comments);
         let alignment = if is_unaligned { 1 } else { traits.alignment };
         Ok(Field { name, docs, of_type, role: Role::Member { offset, alignment, is_copy: traits.is_copy } })
     }
@@ -148,7 +153,8 @@ impl<'a> Lowering<'a> {
     ) -> Lowered<Field> {
         let mut fields = vec![];
         for &(field, bit) in run.iter().filter(|(field, _)| !field.name().is_empty()) {
-            let (canonical, (name, docs)) = (field.of_type().canonical(), names.of(field));
+            let (canonical, (name, docs)) =
+                (field.of_type().canonical(), names.of(field, &mut *self.comments));
             // C++ allows a width beyond that of the type, and leaves the rest unused.
             let usable = if canonical.kind() == CXType_Bool { 1 } else { canonical.size().unwrap_or(0) * 8 };
             fields.push(BitField {

@@ -1,7 +1,7 @@
 //! What a small record has at each offset, which decides the registers that it is passed in.
 
-use super::bases::base_of;
 use super::layout::{Piece, Plan};
+use crate::import::bases::has_base;
 use crate::import::clang::Cursor;
 use std::collections::BTreeSet;
 
@@ -70,7 +70,7 @@ impl Contents {
         }));
         let may_align = |field: &Cursor| field.has_attributes() || field.of_type().alignment() >= Some(16);
         if plan.aligned_to >= Some(16)
-            && (base_of(record).is_some() || record.of_type().fields().iter().any(may_align))
+            && (has_base(record) || record.of_type().fields().iter().any(may_align))
         {
             self.0.insert((0, 0, Content::AlignedByMember));
         }

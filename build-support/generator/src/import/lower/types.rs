@@ -83,11 +83,14 @@ impl<'a> Lowering<'a> {
 
     fn is_systems(&mut self, declaration: Cursor<'a>) -> bool {
         let declaration = self.item_declaration(declaration);
-        self.owners.of(declaration) == Owner::System && self.upstream_path(declaration).is_none()
+        self.owners.of(declaration) == Owner::System
+            && self.upstream_path(declaration).is_none()
+            && !self.mapped.contains_key(&declaration)
     }
 
     fn typedef(&mut self, typedef: Cursor<'a>) -> Lowered<Type> {
         match (typedef.name(), sized_integer(typedef)) {
+            _ if self.mapped.contains_key(&typedef) => self.named(typedef),
             (name, _) if name.ends_with("va_list") => lacks(typedef.of_type()),
             // libclang makes an `int` of a typedef that it cannot compile.
             _ if typedef.is_invalid() => Err(format!("libclang cannot compile `{}`", typedef.name())),

@@ -16,7 +16,7 @@ impl<'a> Selection<'a> {
         let vendors_types = self.vendors_types();
         for (name, found) in self.macros {
             let path = CppPath::global(name);
-            if let Some(reason) = self.context.skip_reason(name) {
+            if let Some(reason) = self.context.choices.skip_reason(name) {
                 self.omit(&path, reason.into(), false);
                 continue;
             }
@@ -27,7 +27,11 @@ impl<'a> Selection<'a> {
                     let name = self.reserved[name].clone();
                     self.declared.insert(name.clone(), declared);
                     let is_upstream = matches!(definition, Definition::Upstream { .. });
-                    let text = if is_upstream { String::new() } else { self.comments.of_macro(&found.place) };
+                    let text = if is_upstream {
+                        String::new()
+                    } else {
+                        self.lowering.comments.of_macro(&found.place)
+                    };
                     let docs = Docs { text, cpp_name: lower::cpp_name(&path, &name) };
                     self.add(&path, Item { name, docs, definition })
                 }

@@ -15,6 +15,7 @@ use std::collections::{BTreeMap, HashMap};
 /// What an item was made from.
 pub enum Declared<'a> {
     At(Cursor<'a>),
+    /// A macro, or an expression of the build script's.
     Macro {
         name: String,
         /// Whether it expands to numbers and operators alone.
@@ -28,7 +29,6 @@ pub struct Selection<'a> {
     pub(super) survey: &'a Survey<'a>,
     pub(super) macros: &'a BTreeMap<String, Macro>,
     pub(super) lowering: Lowering<'a>,
-    pub(super) comments: Box<dyn Comments>,
     /// The names of the global macros, functions, kernels and variables, by label. They are claimed before any type's, because
     /// in C++ they hide a type of the same name.
     pub(super) reserved: HashMap<String, String>,
@@ -80,21 +80,9 @@ impl<'a> Selection<'a> {
         for path in expanding.iter().chain(global_values.map(|declaration| &declaration.path)) {
             reserved.entry(path.label.clone()).or_insert_with(|| naming.claim(path));
         }
-        let lowering = Lowering::new(context, owners, survey, naming);
+        let lowering = Lowering::new(context, owners, survey, naming, comments);
         let (kept, omissions, model, declared) = Default::default();
-        Self {
-            context,
-            owners,
-            survey,
-            macros,
-            lowering,
-            comments,
-            reserved,
-            kept,
-            omissions,
-            model,
-            declared,
-        }
+        Self { context, owners, survey, macros, lowering, reserved, kept, omissions, model, declared }
     }
 
     pub fn add_all(&mut self, probes: &HashMap<String, Probe<'a>>) {
@@ -171,8 +159,12 @@ impl<'a> Selection<'a> {
         if !declaration.is_unnamed() {
             self.note(&path, &item.name);
         }
-        if self.lowering.problem_of(declaration).is_some() {
+        if let Some(problem) = self.lowering.problem_of(declaration) {
             self.kept.remove(&path.qualified);
+            // It is only pointed to, so nothing else tells why it has no fields.
+            if !self.context.rules.lists_types && matches!(item.definition, Definition::Opaque { .. }) {
+                self.omit(&path, problem, false);
+            }
         }
         if let Definition::Enum(enumeration) = &item.definition
             && !enumeration.is_scoped

@@ -76,13 +76,14 @@ impl<'a> Selection<'a> {
             return Err(RESERVED.into());
         }
         let mut definition = match subject {
+            // libclang refuses any constructor of such a variable, because it skips the body that would show it to be empty.
+            Subject::DeviceVariable => self.lowering.device_variable(last),
             _ if cursor.is_invalid() => Err("its declaration does not compile".into()),
             Subject::Function => self.lowering.function(*cursor, last),
             Subject::DefinedKernel => self.lowering.kernel(*cursor, last),
             Subject::DeclaredKernel => self.lowering.declared_kernel(*cursor, last),
             Subject::Variable => self.lowering.variable(last),
-            Subject::Constant => self.lowering.constant(last),
-            Subject::DeviceVariable => self.lowering.device_variable(last),
+            Subject::Constant => self.lowering.constant_or_aggregate(last),
             _ => self.lowering.constant_of_enumerator(*cursor),
         };
         if is_function && *owner != Owner::User && self.context.upstream.kind(&path.qualified).is_some() {
@@ -100,8 +101,8 @@ impl<'a> Selection<'a> {
         // Any one of its declarations may have the comment.
         let mut comments = same.iter().map(|declaration| match definition {
             Definition::Upstream { .. } => String::new(),
-            Definition::Function(_) => self.comments.of_function(declaration.cursor),
-            _ => self.comments.of_value(declaration.cursor),
+            Definition::Function(_) => self.lowering.comments.of_function(declaration.cursor),
+            _ => self.lowering.comments.of_value(declaration.cursor),
         });
         let mut text = comments.find(|text| !text.is_empty()).unwrap_or_default();
         let is_lacking = |symbol: &str| {
