@@ -5,23 +5,31 @@
 use crate::import::clang::{Cursor, Unit};
 use crate::import::marks::{Marks, Space};
 use crate::import::owners::Owners;
-use crate::import::paths::CppPath;
+use crate::import::paths::{CppPath, label_of_instance};
 use crate::import::survey::{Declaration, Subject, Survey};
 use crate::input::{Owner, Source};
 use clang_sys::*;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
-/// What the source defines for the host to use, and the instances that it lacks. Types come along if those need them.
-pub fn survey<'a>(
-    unit: &'a Unit,
-    owners: &Owners,
-    text: &[u8],
-    source: &Source,
-) -> (Survey<'a>, BTreeMap<String, String>) {
+/// What a source defines for the host to use. Types come along if those need them.
+pub struct Selected<'a> {
+    pub survey: Survey<'a>,
+    /// The kernels whose bodies it has.
+    pub defined: HashSet<Cursor<'a>>,
+    /// The qualified names of the user's kernel templates.
+    pub kernel_templates: Vec<String>,
+}
+
+pub fn select<'a>(unit: &'a Unit, owners: &Owners, text: &[u8], source: &Source) -> Selected<'a> {
     let mut survey = Survey::of(unit, owners, &Marks::default());
     let is_defined = |cursor: Cursor| has_body(cursor, text);
     let defined: HashSet<_> =
         survey.bound().filter(|found| is_defined(found.cursor)).map(|found| found.cursor.first()).collect();
+    let is_kernel_template = |found: &&Declaration| {
+        found.cursor.kind() == CXCursor_FunctionTemplate && Space::of(found.cursor) == Space::Kernel
+    };
+    let kernel_templates =
+        survey.bound().filter(is_kernel_template).map(|found| found.path.qualified.clone()).collect();
     let is_named = |path: &CppPath| source.instances.iter().any(|(name, _)| *name == path.qualified);
     survey.declarations.retain_mut(|Declaration { cursor, path, owner, subject }| match subject {
         Subject::Type if cursor.is_enum() => true,
@@ -49,8 +57,12 @@ pub fn survey<'a>(
             true
         }
         Subject::DeviceVariable => cursor.is_definition(),
-        Subject::Variable if !cursor.of_type().is_read_only() && !cursor.is_invalid() => false,
-        Subject::Variable => {
+        Subject::Variable | Subject::StaticMember
+            if !cursor.of_type().is_read_only() && !cursor.is_invalid() =>
+        {
+            false
+        }
+        Subject::Variable | Subject::StaticMember => {
             *subject = Subject::Constant;
             true
         }
@@ -58,26 +70,28 @@ pub fn survey<'a>(
         Subject::Refused(_) => false,
     });
     survey.overloaded = overloaded_names(unit);
+    name_overloads(&mut survey);
+    Selected { survey, defined, kernel_templates }
+}
 
-    let mut lacking = BTreeMap::new();
-    for (index, (name, _)) in source.instances.iter().enumerate() {
-        let has_definition = |kernel: &Cursor| {
-            let forms = [Some(*kernel), kernel.pattern()].into_iter().flatten();
-            owners.of(*kernel) != Owner::User || forms.into_iter().any(|form| defined.contains(&form.first()))
-        };
-        let found = instance(unit, index)
-            .and_then(|kernel| Some(kernel).filter(has_definition).ok_or("it is only declared".into()));
-        match found {
-            Ok(cursor) => survey.declarations.push(Declaration {
-                cursor,
-                path: CppPath::global(name),
-                owner: Owner::User,
-                subject: Subject::DefinedKernel,
-            }),
-            Err(reason) => drop(lacking.insert(name.clone(), reason)),
+/// Puts the types of its parameters in the name of each kernel that shares one, unless it has C's linkage. They are taken as
+/// they are written, so `clear(char *, size_t)` is `clear_char_ptr_size_t` for every compiler.
+fn name_overloads(survey: &mut Survey) {
+    let is_kernel = |found: &Declaration| found.subject == Subject::DefinedKernel;
+    let mut counts = HashMap::<_, usize>::new();
+    for kernel in survey.declarations.iter().filter(|found| is_kernel(found)) {
+        *counts.entry(kernel.path.qualified.clone()).or_default() += 1;
+    }
+    for Declaration { cursor, path, .. } in survey.declarations.iter_mut().filter(|found| is_kernel(found)) {
+        if counts[&path.qualified] > 1 && cursor.symbol() != path.label {
+            let types =
+                Vec::from_iter(cursor.parameters().iter().map(|parameter| parameter.of_type().name()));
+            let list =
+                if types.is_empty() { "void".into() } else { types.join(", ").replace("__restrict", "") };
+            path.label = label_of_instance(&format!("{}({list})", path.label));
+            path.qualified = format!("{}({list})", path.qualified);
         }
     }
-    (survey, lacking)
 }
 
 /// libclang passes over bodies, and then takes no function for a definition, so the text has to tell.
@@ -87,25 +101,6 @@ fn has_body(function: Cursor, text: &[u8]) -> bool {
     }
     let after = text.get(function.end().offset..).unwrap_or_default();
     after.iter().find(|byte| b"{;".contains(byte)) == Some(&b'{')
-}
-
-/// The kernel whose address the probe with this index takes.
-fn instance(unit: &Unit, index: usize) -> Result<Cursor<'_>, String> {
-    fn named_in(expression: Cursor) -> Option<Cursor> {
-        let own = (expression.kind() == CXCursor_DeclRefExpr).then(|| expression.referenced());
-        own.or_else(|| expression.children().into_iter().rev().find_map(named_in))
-    }
-    let name = format!("cuda_hip_instance_{index}");
-    let probe =
-        unit.children().into_iter().rfind(|cursor| cursor.name() == name).ok_or("it is no C++ name")?;
-    let place = probe.place();
-    let is_its_own = |error: &&crate::import::clang::Diagnostic| {
-        (&error.place.file, error.place.line) == (&place.file, place.line)
-    };
-    if let Some(error) = unit.errors().iter().find(is_its_own) {
-        return Err(error.message.rsplit("error: ").next().unwrap_or_default().into());
-    }
-    named_in(probe).filter(|function| Space::of(*function) == Space::Kernel).ok_or("it is no kernel".into())
 }
 
 /// The names that several functions have, in any namespace.

@@ -6,6 +6,7 @@
 mod claims;
 mod comments;
 mod declarations;
+mod instances;
 mod preprocessed;
 mod reading;
 

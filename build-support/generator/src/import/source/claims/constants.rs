@@ -5,12 +5,12 @@ use super::writer::{ClaimWriter, Spelled, is_private};
 use crate::import::clang::Cursor;
 use crate::import::select::Declared;
 use crate::import::spelling;
-use crate::model::{CppName, Definition, Item, Primitive, Type, Value};
+use crate::model::{CppName, Item, Primitive, Type, Value};
 use clang_sys::{CXCursor_VarDecl, CXType_Pointer};
 
 impl ClaimWriter<'_> {
     pub(super) fn constant(&mut self, item: &Item, of_type: &Type, value: &Value) {
-        let is_address = matches!(self.resolved(of_type), Type::Pointer { .. } | Type::Callback(_));
+        let is_address = matches!(self.model.resolved(of_type), Type::Pointer { .. } | Type::Callback(_));
         let (name, mut expression) = match &self.declared[&item.name] {
             // A macro of literals alone cannot differ for the host's compiler, and may be one that the standard does not take for
             // a constant, as `~0 << 4` is.
@@ -69,14 +69,5 @@ impl ClaimWriter<'_> {
 
     fn text_of(&self, cursor: Cursor) -> &[u8] {
         self.text.get(cursor.start().offset..cursor.end().offset).unwrap_or_default()
-    }
-
-    fn resolved<'b>(&'b self, of_type: &'b Type) -> &'b Type {
-        let Type::Named(name) = of_type else { return of_type };
-        if let Definition::Alias(target) = self.model.items[name].definition.own() {
-            self.resolved(target)
-        } else {
-            of_type
-        }
     }
 }

@@ -2,7 +2,9 @@
 
 use super::equality;
 use super::writer::{ClaimWriter, Spelled, assertion};
-use crate::import::lower::fields_of;
+use crate::import::bases::members_of;
+use crate::import::clang::Cursor;
+use crate::import::spelling;
 use crate::model::{BitField, Claim, ClaimKind, DefaultValue, Definition, Item, Record, Role, Type};
 
 impl<'a> ClaimWriter<'a> {
@@ -23,22 +25,18 @@ impl<'a> ClaimWriter<'a> {
         self.add(item, Claim::DEFAULT, assertion(&condition), ClaimKind::Default, false);
     }
 
-    pub(super) fn measures(&mut self, item: &Item, record: &Record, own: &Spelled) {
-        self.claim(item, "its size", &own.within(format!("sizeof({}) == {}", own.code, record.size)));
-        self.claim(
-            item,
-            "its alignment",
-            &own.within(format!("alignof({}) == {}", own.code, record.alignment)),
-        );
+    pub(super) fn measures(&mut self, item: &Item, Record { size, alignment, .. }: &Record, own: &Spelled) {
+        self.claim(item, "its size", &own.within(format!("sizeof({}) == {size}", own.code)));
+        self.claim(item, "its alignment", &own.within(format!("alignof({}) == {alignment}", own.code)));
     }
 
     /// The members of `holder`, which is the record `item` itself or an anonymous one that lies in it at byte `start`.
     fn members(&mut self, item: &Item, holder: &'a Item, own: &Spelled, start: usize) {
         let Definition::Record(record) = &holder.definition else { return };
-        let fields = self.cursor(&holder.name).map(fields_of).unwrap_or_default();
+        let fields = self.cursor(&holder.name).map(|record| self.bases.fields(record)).unwrap_or_default();
         let private: Vec<_> =
             fields.iter().filter(|field| field.is_hidden()).map(|field| field.name()).collect();
-        let member = |name: &str| Spelled {
+        let member = |own: &Spelled, name: &str| Spelled {
             code: format!("(({} *)0)->{name}", own.code),
             needs_loose_claim: own.needs_loose_claim || private.iter().any(|hidden| hidden == name),
         };
@@ -46,7 +44,17 @@ impl<'a> ClaimWriter<'a> {
             let name = field.docs.name_in_cpp(&field.name);
             match &field.role {
                 Role::Member { offset, .. } => {
-                    let place = member(name);
+                    // A sole base is at the start of its class, so the field has the same offset in both.
+                    let base = self.base_with_hidden_field(holder, name).map(|base| own.within(base));
+                    if let Some(base) = &base {
+                        self.claim(
+                            item,
+                            "its base",
+                            &own.within(format!("__is_base_of({}, {})", base.code, own.code)),
+                        );
+                    }
+                    let own = base.as_ref().unwrap_or(own);
+                    let place = member(own, name);
                     // No template matches an array of no elements, so its first element stands for it.
                     let index = if matches!(field.of_type, Type::Flexible(_)) { "[0]" } else { "" };
                     let fits =
@@ -68,15 +76,25 @@ impl<'a> ClaimWriter<'a> {
                         self.bit_field(
                             item,
                             own,
-                            &member(bits.docs.name_in_cpp(&bits.name)),
+                            &member(own, bits.docs.name_in_cpp(&bits.name)),
                             bits,
                             start + offset,
                         );
                     }
                 }
-                Role::Filler => {}
+                Role::Filler | Role::Bytes => {}
             }
         }
+    }
+
+    /// C++ for the base that has the field `name`, if a derived class hides that, as with a method of the same name.
+    fn base_with_hidden_field(&self, record: &Item, name: &str) -> Option<String> {
+        let classes = std::iter::successors(self.cursor(&record.name), |class| self.bases.of(*class));
+        let mut having = classes
+            .filter(|class| members_of(*class).is_some_and(|all| all.iter().any(|it| it.name() == name)));
+        let has_field = |class: &Cursor| class.of_type().fields().iter().any(|field| field.name() == name);
+        having.next().filter(|first| !has_field(first))?;
+        spelling::of_declared_type(having.find(has_field)?)
     }
 
     /// `storage` is the byte at which its run of bit fields starts.
@@ -93,7 +111,8 @@ impl<'a> ClaimWriter<'a> {
     /// Whether a type is private, or holds a private field at any depth.
     pub(super) fn has_private_part(&self, name: &str) -> bool {
         let is_private = |cursor| {
-            super::writer::is_private(cursor) || fields_of(cursor).iter().any(|field| field.is_hidden())
+            super::writer::is_private(cursor)
+                || self.bases.fields(cursor).iter().any(|field| field.is_hidden())
         };
         let mut held = self.model.items[name].definition.own().used_by_value().into_iter();
         self.cursor(name).is_some_and(is_private) || held.any(|part| self.has_private_part(part))

@@ -1,27 +1,30 @@
 //! The items that are still to be claimed, and the claims about functions, variables and enums.
 
 use super::equality::{self, fit};
+use crate::import::bases::Bases;
 use crate::import::clang::Cursor;
 use crate::import::lower::members_of;
 use crate::import::paths::enclosing;
 use crate::import::select::Declared;
 use crate::import::spelling;
 use crate::model::{
-    Claim, ClaimKind, CppName, Definition, Enum, Function, Item, Linkage, Model, Type, Value,
+    Claim, ClaimKind, CppName, Definition, Enum, Function, Item, Linkage, Mapped, Model, Type, Value,
 };
 use cuda_hip_toolkit::Target;
 use std::collections::{BTreeMap, HashMap};
 
 /// The claims about each item, by its name. `text` is what libclang has read.
-pub fn of(
-    model: &Model,
-    declared: &HashMap<String, Declared>,
-    text: &[u8],
-    target: &Target,
+pub fn of<'a>(
+    model: &'a Model,
+    declared: &'a HashMap<String, Declared<'a>>,
+    bases: &'a Bases<'a>,
+    text: &'a [u8],
+    target: &'a Target,
 ) -> BTreeMap<String, Vec<Claim>> {
     let mut writer = ClaimWriter {
         model,
         declared,
+        bases,
         text,
         target,
         types: HashMap::new(),
@@ -29,13 +32,17 @@ pub fn of(
         claims: BTreeMap::new(),
     };
     for item in model.items.values() {
-        match writer.cursor(&item.name).filter(|_| item.definition.is_type()) {
-            Some(cursor) => {
+        match (writer.cursor(&item.name).filter(|_| item.definition.is_type()), &item.definition) {
+            // The user's name for it holds in every pass, whichever class it stands for there.
+            (_, Definition::Mapped(Mapped { in_cpp, .. })) => {
+                writer.reach(item, Spelled::public(format!("cuda_hip_same<{in_cpp}>")))
+            }
+            (Some(cursor), _) => {
                 let spelled = spelling::of_declared_type(cursor)
                     .map(|code| Spelled { code, needs_loose_claim: is_private(cursor) });
                 spelled.into_iter().for_each(|spelled| writer.reach(item, spelled))
             }
-            None => writer.pending.push(item),
+            (None, _) => writer.pending.push(item),
         }
     }
     while let Some(item) = writer.pending.pop() {
@@ -55,6 +62,7 @@ pub struct Spelled {
 pub struct ClaimWriter<'a> {
     pub model: &'a Model,
     pub declared: &'a HashMap<String, Declared<'a>>,
+    pub bases: &'a Bases<'a>,
     pub text: &'a [u8],
     pub target: &'a Target,
     /// What C++ calls each type. One with no name is added when something is found to be of it.
@@ -131,6 +139,10 @@ impl<'a> ClaimWriter<'a> {
                 }
                 _ => {}
             },
+            // Its alignment is claimed once that of every pass is known.
+            (Definition::Mapped(Mapped { size, .. }), Some(own)) => {
+                self.claim(item, "its size", &own.within(format!("sizeof({}) == {size}", own.code)))
+            }
             (Definition::Alias(target), Some(own)) => {
                 let fits = self.fits(&own, target);
                 self.claim(item, "what it stands for", &fits)
