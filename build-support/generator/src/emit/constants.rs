@@ -7,6 +7,12 @@ use crate::model::{Aggregate, Definition, Initializer, Item, Primitive, Type, Va
 use crate::names::NameKind;
 
 pub fn emit(module: &mut Module, item: &Item, of_type: &Type, value: &Value) {
+    if let Some((name, Definition::Mapped(_))) = module.resolve_type(of_type) {
+        return module.omit(
+            &item.name,
+            &format!("only the user's own code can make a value of the mapped type `{name}`"),
+        );
+    }
     let spelled =
         if matches!(value, Value::Text(_)) { "&::core::ffi::CStr".into() } else { spell(of_type, "") };
     let Some(value) = literal(module, of_type, value) else {
@@ -30,6 +36,11 @@ fn literal(module: &Module, of_type: &Type, value: &Value) -> Option<String> {
         (Value::Float(number), _) if number.is_finite() => format!("{number:?}"),
         (Value::Float(number), _) => format!("f64::from_bits({}) as _", number.to_bits()),
         (Value::Integer(number), Type::Primitive(Primitive::Bool)) => (*number != 0).to_string(),
+        // The model holds a large `u128` as the `i128` of the same bits.
+        (
+            Value::Integer(number @ ..0),
+            Type::Primitive(Primitive::Integer { is_signed: false, bytes: 16 }),
+        ) => (*number as u128).to_string(),
         (Value::Integer(number), Type::Primitive(primitive)) if !primitive.is_of_c() => number.to_string(),
         (Value::Integer(number), Type::Named(name)) if module.is_enum(name) => {
             format!("{}({number}i128 as _)", spell(of_type, ""))

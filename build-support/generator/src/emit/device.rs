@@ -4,10 +4,10 @@ use super::docs::docs;
 use super::functions;
 use super::module::Module;
 use super::types::{parameter_list, spell};
-use crate::model::{DeviceName, Function, Item, Kernel, Type};
+use crate::model::{Definition, DeviceName, Function, Item, Kernel, Linkage, Model, SourceModule, Type};
 use crate::names::NameKind;
 use crate::parameters::{Expectation, Parameter};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub fn emit_kernel(module: &mut Module, item: &Item, function: &Function, kernel: &Kernel) {
     let (name, DeviceName { symbol, getter, source, .. }) = (&item.name, &kernel.name);
@@ -22,7 +22,7 @@ pub fn emit_kernel(module: &mut Module, item: &Item, function: &Function, kernel
     let bound = if has_one_layout { "" } else { ", HasOneLayout" };
     let in_module = expect(module, &kernel.name, &kernel.parameters);
     let text = format!("kernel! {{\n{attributes}{name}({parameters}) = {in_module}, {location}{bound}\n}}");
-    module.define(name, NameKind::Type, &text);
+    module.define(name, NameKind::Kernel, &text);
 }
 
 pub fn emit_variable(module: &mut Module, item: &Item, of_type: &Type, device_name: &DeviceName) {
@@ -49,7 +49,7 @@ fn expect(
     if source.is_some() { format!("super::__SYMBOLS[{index}]") } else { format!("c{symbol:?}") }
 }
 
-pub fn emit_entries(module: &mut Module, entries: &[String]) {
+pub fn emit_entries(module: &mut Module, name: &str, entries: &[String]) {
     let indexes: HashMap<_, _> =
         module.contents.kernels.iter().map(|kernel| &kernel.symbol).zip(0..).collect();
     let line = |symbol| match indexes.get(symbol) {
@@ -58,7 +58,32 @@ pub fn emit_entries(module: &mut Module, entries: &[String]) {
     };
     let list: String = entries.iter().map(line).collect();
     let text = format!(
-        "/// The name of every kernel that was compiled.\npub const KERNELS: &[&::core::ffi::CStr] = &[\n{list}];"
+        "/// The name of every kernel that was compiled.\npub const {name}: &[&::core::ffi::CStr] = &[\n{list}];"
     );
-    module.define("KERNELS", NameKind::Constant, &text);
+    module.define(name, NameKind::Constant, &text);
+}
+
+/// Writes the code and the list of kernels of each source that is a module. Returns the paths that those have in its Rust module.
+pub fn emit_source_modules(module: &mut Module, model: &Model) -> BTreeMap<Vec<String>, String> {
+    let mut paths = BTreeMap::new();
+    for SourceModule { name, image, entries } in &model.modules {
+        let (code, kernels) = (format!("__CODE_OF_{name}"), format!("__KERNELS_OF_{name}"));
+        let text = format!(
+            "/// The module to load. It is empty if the source is for none of this build's architectures.\n\
+             pub static {code}: &[u8] = include!(concat!(env!(\"OUT_DIR\"), \"/\", {image:?}));"
+        );
+        module.define(&code, NameKind::Constant, &text);
+        emit_entries(module, &kernels, entries);
+        let path = |last: &str| vec![name.clone(), last.into()];
+        paths.extend([(path("CODE"), code), (path("KERNELS"), kernels)]);
+        // `scale::scale::Arguments` is also `scale::Arguments`.
+        let namesake = model.namespaced.get(&path(name)).filter(|item| {
+            match &model.items.get(*item).map(|it| &it.definition) {
+                Some(Definition::Function(Function { linkage, .. })) => matches!(linkage, Linkage::Kernel(_)),
+                other => matches!(other, Some(Definition::Family(_))),
+            }
+        });
+        paths.extend(namesake.map(|item| (path("Arguments"), format!("{item}::Arguments"))));
+    }
+    paths
 }

@@ -1,5 +1,6 @@
 //! Enums, as newtypes whose values stand beside them and under them.
 
+use super::derives;
 use super::docs::docs;
 use super::module::Module;
 use crate::model::{Definition, Enum, Item, Model, Primitive};
@@ -8,6 +9,9 @@ use std::collections::BTreeMap;
 
 /// What `enumeration!` and `status!` define under the type, where no value can then stand.
 const METHODS: [&str; 3] = ["name", "result", "contains"];
+
+/// The traits that they give it which could also be derived.
+const TRAITS: [&str; 7] = ["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "PartialEq"];
 
 pub fn emit(module: &mut Module, item: &Item, enumeration: &Enum) {
     let Enum { size, is_signed, is_scoped, members } = enumeration;
@@ -31,6 +35,9 @@ pub fn emit(module: &mut Module, item: &Item, enumeration: &Enum) {
     }
     let form = if module.statuses.contains(&name) { "status" } else { "enumeration" };
     let (scope, docs) = (if *is_scoped { " scoped" } else { "" }, docs(&item.docs, "    "));
+    let derives = derives::of(&module.context.choices, item, &TRAITS);
+    let docs =
+        if derives.is_empty() { docs } else { format!("{docs}    #[derive({})]\n", derives.join(", ")) };
     module.define(
         name,
         NameKind::Enum,

@@ -3,8 +3,8 @@
 use super::docs::{self, docs};
 use super::module::Module;
 use super::types::spell;
-use super::{constants, device, enums, functions, records};
-use crate::model::{Definition, Function, Item, Linkage, Omission, Type};
+use super::{constants, device, enums, families, functions, records};
+use crate::model::{Definition, Function, Item, Linkage, Mapped, Omission, Type};
 use crate::names::NameKind;
 use std::collections::BTreeMap;
 
@@ -26,6 +26,10 @@ pub fn emit<'a>(module: &mut Module<'a>, item: &'a Item) {
         Definition::Alias(target) => {
             module.define(name, NameKind::Type, &format!("{docs}pub type {name} = {};", spell(target, "")))
         }
+        Definition::Mapped(mapped) => {
+            module.define(name, NameKind::Type, &format!("{docs}{}", mapped_type(name, mapped)))
+        }
+        Definition::Family(family) => families::emit(module, item, family),
         Definition::Function(function @ Function { linkage: Linkage::Kernel(kernel), .. }) => {
             device::emit_kernel(module, item, function, kernel)
         }
@@ -46,6 +50,20 @@ pub fn emit<'a>(module: &mut Module<'a>, item: &'a Item) {
         },
         Definition::Upstream { path, known } => upstream(module, name, path, known.as_deref()),
     }
+}
+
+/// The user's path stands in a module of its own, because here CUDA's type `half` would hide the crate of that name.
+fn mapped_type(name: &str, Mapped { in_cpp, in_rust, size, alignment }: &Mapped) -> String {
+    let message = format!(
+        "`map_type`: `{in_rust}` must have the size {size} and the alignment {alignment} of C++'s `{in_cpp}`"
+    );
+    format!(
+        "pub type {name} = __mapped_{name}::Type;
+mod __mapped_{name} {{
+    pub type Type = {in_rust};
+    const _: () = assert!(size_of::<Type>() == {size} && align_of::<Type>() == {alignment}, \"{{}}\", {message:?});
+}}"
+    )
 }
 
 fn upstream(module: &mut Module, name: &str, path: &str, known: Option<&Definition>) {

@@ -1,10 +1,12 @@
 //! Writes the model as Rust, in the macros of `cuda-hip-support`. It knows no vendor: quirks come in as data.
 
 mod constants;
+pub mod derives;
 mod device;
 mod docs;
 mod enums;
 mod failures;
+mod families;
 mod functions;
 mod items;
 mod methods;
@@ -23,6 +25,7 @@ use module::Module;
 
 /// Also warns of what is left out of the user's own code.
 pub fn emit(context: &Context, model: &Model) -> Result<Contents> {
+    derives::refuse_padding(&context.choices, model)?;
     let mut module = Module::new(context, model);
     module.statuses = statuses::check(&module)?;
     module.constructed = records::constructed(&module);
@@ -36,7 +39,8 @@ pub fn emit(context: &Context, model: &Model) -> Result<Contents> {
     });
     in_order.into_iter().for_each(|item| items::emit(&mut module, item));
     context.quirks.reexported.iter().for_each(|name| module.import(name));
-    model.entries.iter().for_each(|entries| device::emit_entries(&mut module, entries));
+    model.entries.iter().for_each(|entries| device::emit_entries(&mut module, "KERNELS", entries));
+    let source_paths = device::emit_source_modules(&mut module, model);
     if module.contents.names.0.is_empty() {
         let line = |Omission { name, reason, .. }: &Omission| format!("\n  `{name}`: {reason}");
         let reasons: String = module.omissions.iter().map(line).collect();
@@ -47,7 +51,7 @@ pub fn emit(context: &Context, model: &Model) -> Result<Contents> {
     failures::emit(&mut module);
     enums::emit_other_names(&mut module, model);
     context.quirks.per_thread.iter().for_each(|mode| per_thread::emit(&mut module, mode, model));
-    namespaces::emit(&mut module, model);
+    namespaces::emit(&mut module, model, source_paths);
     items::list_omissions(&mut module, if model.entries.is_some() { "sources have" } else { "header has" });
     module.link_names();
     for omission in module.omissions.iter().filter(|omission| omission.warns) {

@@ -3,7 +3,7 @@
 use super::docs::docs;
 use super::module::Module;
 use super::types::spell;
-use super::{constants, methods};
+use super::{constants, derives, methods};
 use crate::model::{DefaultValue, Definition, Field, Function, Item, Linkage, Omission, Record, Role};
 use crate::names::NameKind;
 use std::collections::BTreeSet;
@@ -17,8 +17,16 @@ pub fn emit<'a>(module: &mut Module<'a>, item: &Item, record: &'a Record) {
     let prints_fields = !record.is_union && (record.packed_to.is_none() || record.is_copy);
     let is_comparable =
         !record.is_union && (quirks.comparable.contains(&name) || module.constructed.contains(name));
-    let derives = [(record.is_copy, "Clone, Copy"), (prints_fields, "Debug"), (is_comparable, "PartialEq")];
-    let derives: Vec<_> = derives.iter().filter(|(has, _)| *has).map(|(_, derived)| *derived).collect();
+    let own = [
+        (record.is_copy, "Clone"),
+        (record.is_copy, "Copy"),
+        (prints_fields, "Debug"),
+        (is_comparable, "PartialEq"),
+    ];
+    let mut derives: Vec<_> = own.iter().filter(|(has, _)| *has).map(|(_, derived)| *derived).collect();
+    let has_default = !matches!(record.default, DefaultValue::Unknown);
+    let already = [&derives[..], &["Debug"], if has_default { &["Default"] } else { &[] }].concat();
+    derives.extend(derives::of(&module.context.choices, item, &already));
     let field = |field: &Field| {
         format!("{}    pub {}: {},\n", docs(&field.docs, "    "), field.name, spell(&field.of_type, ""))
     };
