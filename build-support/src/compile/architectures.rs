@@ -33,6 +33,33 @@ struct Selection {
     ptx: BTreeSet<Architecture>,
 }
 
+impl Selection {
+    fn is_empty(&self) -> bool {
+        self.machine_code.is_empty() && self.ptx.is_empty()
+    }
+
+    fn flags(&self, output: Output) -> Result<Vec<String>> {
+        let Self { machine_code, ptx } = self;
+        let real = machine_code.iter().map(|arch| format!("-gencode=arch=compute_{arch},code=sm_{arch}"));
+        let to_ptx = |arch| format!("-gencode=arch=compute_{arch},code=compute_{arch}");
+        Ok(match output {
+            Output::Library | Output::Fatbin => real.chain(ptx.iter().map(to_ptx)).collect(),
+            Output::Ptx => machine_code.union(ptx).take(1).map(to_ptx).collect(),
+            Output::Cubin if machine_code.len() == 1 => real.collect(),
+            Output::Cubin => bail!(
+                "a cubin holds machine code for one architecture, not {}: name one with `architectures` or \
+                 CUDAARCHS, or make an Output::Fatbin",
+                machine_code.len()
+            ),
+        })
+    }
+}
+
+/// `86` for `sm_86`, `compute_86` or `8.6`.
+fn number_in(name: &str) -> String {
+    name.trim_start_matches("compute").trim_start_matches("sm").replace(['_', '.'], "")
+}
+
 pub struct NvidiaArchitectures {
     supported: BTreeSet<Architecture>,
     /// The toolkit's program that names this machine's GPUs.
@@ -55,23 +82,38 @@ impl NvidiaArchitectures {
         Self { supported, device_query, may_be_jetson }
     }
 
-    pub fn flags(&self, list: Option<&str>, output: Output) -> Result<Vec<String>> {
-        let Selection { machine_code, ptx } = match list {
-            Some(list) => self.parse(list)?,
-            None => self.series(OLDEST_CURRENT, self.may_be_jetson),
+    /// `None` if every architecture of the list is older than `oldest`.
+    pub fn flags_from(
+        &self,
+        oldest: &str,
+        list: Option<&str>,
+        output: Output,
+    ) -> Result<Option<Vec<String>>> {
+        let Some(Architecture(oldest, _)) =
+            Architecture::parse(&number_in(oldest.trim().to_lowercase().as_str()))
+        else {
+            bail!("`at_least({oldest:?})` takes one of NVIDIA's architectures, such as \"80\"");
         };
-        let real = machine_code.iter().map(|arch| format!("-gencode=arch=compute_{arch},code=sm_{arch}"));
-        let to_ptx = |arch| format!("-gencode=arch=compute_{arch},code=compute_{arch}");
-        Ok(match output {
-            Output::Library | Output::Fatbin => real.chain(ptx.iter().map(to_ptx)).collect(),
-            Output::Ptx => machine_code.union(&ptx).take(1).map(to_ptx).collect(),
-            Output::Cubin if machine_code.len() == 1 => real.collect(),
-            Output::Cubin => bail!(
-                "a cubin holds machine code for one architecture, not {}: name one with `architectures` or \
-                 CUDAARCHS, or make an Output::Fatbin",
-                machine_code.len()
-            ),
-        })
+        let mut selection = self.select(list, oldest)?;
+        if selection.is_empty() && list.is_some() {
+            bail!("`at_least` needs a list of architectures to choose from, and this build's is off");
+        }
+        [&mut selection.machine_code, &mut selection.ptx]
+            .into_iter()
+            .for_each(|set| set.retain(|arch| arch.0 >= oldest));
+        (!selection.is_empty()).then(|| selection.flags(output)).transpose()
+    }
+
+    pub fn flags(&self, list: Option<&str>, output: Output) -> Result<Vec<String>> {
+        self.select(list, 0)?.flags(output)
+    }
+
+    /// With no list, the current architectures from `oldest` on.
+    fn select(&self, list: Option<&str>, oldest: u32) -> Result<Selection> {
+        list.map_or_else(
+            || Ok(self.series(oldest.max(OLDEST_CURRENT), self.may_be_jetson)),
+            |list| self.parse(list),
+        )
     }
 
     /// Machine code for each major version from `oldest`, or for every minor one, and PTX for later GPUs.
@@ -105,7 +147,7 @@ impl NvidiaArchitectures {
                     (_, Some(name)) => (name, false, true),
                     _ => (entry.trim_end_matches("+ptx"), !entry.starts_with("compute"), true),
                 };
-            let number = name.trim_start_matches("compute").trim_start_matches("sm").replace(['_', '.'], "");
+            let number = number_in(name);
             let Some(arch) = Architecture::parse(&number).filter(|arch| self.supported.contains(arch)) else {
                 let supported: Vec<_> = self.supported.iter().map(Architecture::to_string).collect();
                 bail!(

@@ -13,22 +13,15 @@ pub struct Artifact {
 }
 
 impl Artifact {
-    pub fn new(name: &str, output: Output, given: &[PathBuf]) -> Result<Self> {
+    /// The sources' paths must be absolute, so that the compiler cannot take a name that starts with `-` for an option.
+    pub fn new(name: &str, output: Output, sources: &[PathBuf]) -> Result<Self> {
         let path = cargo::output_file("kernels", name, "")?.with_file_name(match output {
             Output::Library => Target(cargo::variable("TARGET")?).archive(name),
             Output::Ptx => format!("{name}.ptx"),
             Output::Cubin => format!("{name}.cubin"),
             Output::Fatbin => format!("{name}.fatbin"),
         });
-        let mut sources = vec![];
-        for source in given {
-            // The path is made absolute, so that the compiler cannot take a name that starts with `-` for an option.
-            let source = files::absolute(source)?;
-            if !sources.contains(&source) {
-                sources.push(source);
-            }
-        }
-        Ok(Self { name: name.into(), path, sources })
+        Ok(Self { name: name.into(), path, sources: sources.into() })
     }
 
     /// A number that no other output of any crate in the program has.

@@ -1,66 +1,107 @@
 //! From sources to artifacts: compiles what is out of date, in parallel, and then links or archives it.
 
 use super::artifact::Artifact;
-use super::cache::Cache;
-use super::compiler::Compiler;
-use super::pass::Pass;
+use super::file_options::FileOptions;
 use super::settings::{Output, Settings};
 use super::step::{Step, Work};
 use super::steps::{self, INPUTS_MACRO};
-use super::{failures, jobs, passes, private_symbols, vendors};
+use super::variant::{self, Variant};
+use super::{failures, jobs, private_symbols};
 use cuda_hip_toolkit::libraries::Linked;
 use cuda_hip_toolkit::{Language, Result, Target, bail, cargo, files, host_compiler, link, programs};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::OnceLock;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub struct Build {
-    pub compiler: Box<dyn Compiler>,
-    cache: Cache,
+    /// With the builder's own settings.
+    common: Arc<Variant>,
+    /// For the sources that have options of their own.
+    variants: HashMap<PathBuf, Arc<Variant>>,
     /// What a library's objects import. Their start-up code registers the kernels, so none of it can be lazy.
     runtime: Vec<Linked>,
-    passes: OnceLock<Result<Vec<Pass>>>,
 }
 
 impl Build {
     pub fn start(settings: &Settings, artifacts: &[Artifact]) -> Result<Self> {
-        for source in artifacts.iter().flat_map(|artifact| &artifact.sources) {
+        let sources = artifacts.iter().flat_map(|artifact| &artifact.sources);
+        for source in sources.clone() {
             // The sources are watched before anything can fail, so that mending one reruns the build.
             cargo::watch(source)?;
             source.metadata().map_err(|cause| files::cannot("read", source, cause))?;
         }
-        let compiler = vendors::compiler_for(settings)?;
-        let cache = Cache::new(&*compiler)?;
-        let runtime = if settings.output == Output::Library { compiler.runtime_libraries()? } else { vec![] };
-        let build = Self { compiler, cache, runtime, passes: OnceLock::new() };
-        match artifacts.iter().find(|artifact| artifact.sources.len() > 1) {
-            Some(Artifact { path, sources, .. }) if build.stage() != Output::Library => {
-                bail!(
-                    "{} is made from one source file, not {}: use `compile_each`",
-                    files::name(path),
-                    sources.len()
-                )
-            }
-            _ => Ok(build),
+        let (common, variants) = (Variant::new(settings)?, variant::of_sources(settings, sources)?);
+        let runtime =
+            if settings.output == Output::Library { common.compiler.runtime_libraries()? } else { vec![] };
+        let build = Self { common, variants, runtime };
+        artifacts.iter().try_for_each(|artifact| build.require_possible(artifact)).map(|()| build)
+    }
+
+    fn require_possible(&self, Artifact { name, path, sources }: &Artifact) -> Result<()> {
+        let settings = self.settings();
+        if sources.len() > 1 && self.stage() != Output::Library {
+            bail!(
+                "{} is made from one source file, not {}: use `compile_each`",
+                files::name(path),
+                sources.len()
+            );
         }
+        if self.runtime.iter().any(|library| library.name == *name) {
+            bail!(
+                "a library of kernels cannot be named `{name}`, because it would hide the runtime library of that name"
+            );
+        }
+        let has_own_architectures =
+            |options: &FileOptions| options.architectures.is_some() || options.oldest.is_some();
+        if self.common.compiler.linked_extension().is_some()
+            && settings.for_files.iter().any(has_own_architectures)
+        {
+            bail!(
+                "relocatable device code is linked for one list of architectures, so `for_files` cannot give some files another"
+            );
+        }
+        Ok(())
+    }
+
+    pub fn variant(&self, source: &Path) -> &Variant {
+        self.variants.get(source).unwrap_or(&self.common)
+    }
+
+    /// The artifact without the sources that are for none of this build's architectures.
+    pub fn without_unfit_sources(&self, artifact: &Artifact) -> Artifact {
+        let sources =
+            artifact.sources.iter().filter(|source| self.variant(source).compiler.has_architectures());
+        Artifact { sources: sources.cloned().collect(), ..artifact.clone() }
     }
 
     pub fn settings(&self) -> &Settings {
-        &self.compiler.setup().settings
+        &self.common.compiler.setup().settings
     }
 
     pub fn target(&self) -> &Target {
-        &self.compiler.setup().target
+        &self.common.compiler.setup().target
     }
 
-    pub fn passes(&self) -> Result<&[Pass]> {
-        self.passes.get_or_init(|| passes::of(&*self.compiler)).as_deref().map_err(Clone::clone)
+    /// Every architecture that one of these sources is compiled for.
+    pub fn architectures<'a>(&self, sources: impl Iterator<Item = &'a PathBuf>) -> Result<Vec<String>> {
+        let mut all = vec![];
+        for source in sources {
+            for name in self.variant(source).passes()?.iter().flat_map(|pass| &pass.architecture) {
+                all.extend((!all.contains(name)).then(|| name.clone()));
+            }
+        }
+        Ok(all)
     }
 
     /// What each source is compiled to.
-    fn stage(&self) -> Output {
-        if self.compiler.linked_extension().is_some() { Output::Library } else { self.settings().output }
+    pub fn stage(&self) -> Output {
+        if self.common.compiler.linked_extension().is_some() {
+            Output::Library
+        } else {
+            self.settings().output
+        }
     }
 
     /// The file that a source is compiled to.
@@ -70,35 +111,32 @@ impl Build {
 
     /// The output of the device link, if there is one.
     pub fn linked(&self, artifact: &Artifact) -> Result<Option<PathBuf>> {
-        self.compiler.linked_extension().map(|extension| artifact.scratch("".as_ref(), extension)).transpose()
+        self.common
+            .compiler
+            .linked_extension()
+            .map(|extension| artifact.scratch("".as_ref(), extension))
+            .transpose()
     }
 
     fn all_compiled(&self, artifact: &Artifact) -> Result<Vec<PathBuf>> {
         artifact.sources.iter().map(|source| self.compiled(artifact, source)).collect()
     }
 
-    /// Compiles each source with its epilogue if it has one, beside any other `steps`, and links the device code.
-    pub fn compile(
+    /// Compiles each source beside any other `steps`, and links the device code. If there are `epilogues`, each source has the next.
+    pub fn compile<'a>(
         &self,
-        artifacts: &[Artifact],
-        epilogues: &[Vec<String>],
+        artifacts: impl IntoIterator<Item = &'a Artifact>,
+        epilogues: &[String],
         mut steps: Vec<Step>,
     ) -> Result<()> {
-        let mut links = vec![];
-        for (index, artifact) in artifacts.iter().enumerate() {
-            for (at, source) in artifact.sources.iter().enumerate() {
-                let epilogue =
-                    epilogues.get(index).and_then(|epilogues| epilogues.get(at)).map(String::as_str);
-                steps.push(steps::compile(
-                    &*self.compiler,
-                    source,
-                    epilogue,
-                    self.stage(),
-                    self.compiled(artifact, source)?,
-                )?);
+        let (mut links, mut epilogues) = (vec![], epilogues.iter().map(String::as_str));
+        for artifact in artifacts {
+            for source in &artifact.sources {
+                let (compiler, output) = (&*self.variant(source).compiler, self.compiled(artifact, source)?);
+                steps.push(steps::compile(compiler, source, epilogues.next(), self.stage(), output)?);
             }
             if let Some(linked) = self.linked(artifact)? {
-                links.push(steps::link(&*self.compiler, &self.all_compiled(artifact)?, linked)?);
+                links.push(steps::link(&*self.common.compiler, &self.all_compiled(artifact)?, linked)?);
             }
         }
         self.run_all(steps)?;
@@ -107,11 +145,14 @@ impl Build {
 
     /// Puts a module in its place, or archives a library and links it into the crate.
     pub fn deliver(&self, artifact: &Artifact) -> Result<()> {
+        if artifact.sources.is_empty() {
+            return files::write(&artifact.path, "");
+        }
         let (compiled, linked) = (self.all_compiled(artifact)?, self.linked(artifact)?);
         if self.settings().output != Output::Library {
             return files::copy(linked.as_ref().unwrap_or(&compiled[0]), &artifact.path);
         }
-        let objects = self.compiler.objects_to_archive(compiled, linked)?;
+        let objects = self.common.compiler.objects_to_archive(compiled, linked)?;
         let objects = private_symbols::apart(&objects, &format!("{:x}", artifact.identity()?))?;
         // The archive is linked whole. Otherwise a linker that has found `scale` in one crate's archive would not look in a
         // second crate's, and both crates would launch the first one's kernel.
@@ -123,14 +164,16 @@ impl Build {
     }
 
     pub fn run_all(&self, mut steps: Vec<Step>) -> Result<()> {
-        // CppSettings with no earlier output start first, while the others' records are compared. Among them the given order
+        // Sources with no earlier output start first, while the others' records are compared. Among them the given order
         // stands, because a file's size says little of its time: a short one may be all macros and templates.
         let is_reading = |step: &Step| matches!(step.work, Work::Read { .. });
-        steps.sort_by_cached_key(|step| (!self.cache.has_new_source(step), is_reading(step)));
+        steps
+            .sort_by_cached_key(|step| (!self.variant_of(step).cache.has_new_source(step), is_reading(step)));
         let waiting = AtomicUsize::new(steps.len());
         jobs::for_each(steps.iter().collect(), self.settings().jobs.unwrap_or(usize::MAX), &|step| {
             waiting.fetch_sub(1, Ordering::Relaxed);
-            self.cache
+            self.variant_of(step)
+                .cache
                 .make(step, &|| {
                     let is_last = !is_reading(step) && waiting.load(Ordering::Relaxed) == 0;
                     let run = || self.run(step, is_last);
@@ -143,17 +186,22 @@ impl Build {
         })
     }
 
+    fn variant_of(&self, step: &Step) -> &Variant {
+        self.variant(&step.inputs[0])
+    }
+
     /// Returns the compiler's warnings. The launcher and the number of threads change no output, so they are no part of
     /// a step's command.
     fn run(&self, step: &Step, is_last: bool) -> Result<String> {
-        let mut command = programs::copy_of(&step.command);
+        let (mut command, Variant { compiler, cache, .. }) =
+            (programs::copy_of(&step.command), self.variant_of(step));
         if let Work::Compile { listing: Some(listing), .. } = &step.work
-            && let [launcher, options @ ..] = &self.compiler.setup().launcher[..]
+            && let [launcher, options @ ..] = &compiler.setup().launcher[..]
         {
             // A compiler cache has its own idea of the inputs: ccache looks at one of nvcc's passes, and at no variable.
             // With our digest among the arguments, it can serve only what was made from the same files.
             programs::run(programs::copy_of(listing).stdout(Stdio::null()))?;
-            let inputs = format!("-D{INPUTS_MACRO}=inputs_{:x}", self.cache.digest_of_listing(step)?);
+            let inputs = format!("-D{INPUTS_MACRO}=inputs_{:x}", cache.digest_of_listing(step)?);
             let mut start = Command::new(launcher);
             start.args(options).arg(command.get_program()).arg(inputs);
             command = programs::with_arguments_of(start, &command);
@@ -161,8 +209,7 @@ impl Build {
         // A core is used better by another file than by another architecture of the same file, so nvcc gets only the
         // job slots that no file is waiting for. Each of its threads takes as much memory as a compiler.
         let may_spread = is_last && self.settings().jobs.is_none();
-        let idle =
-            jobs::idle_slots(if may_spread { self.compiler.most_threads().saturating_sub(1) } else { 0 });
+        let idle = jobs::idle_slots(if may_spread { compiler.most_threads().saturating_sub(1) } else { 0 });
         if !idle.is_empty() {
             // The number of threads goes in a variable, because ccache would take a changed flag for a changed build.
             let mut flags = std::ffi::OsString::from(format!("--threads={} ", idle.len() + 1));

@@ -54,6 +54,12 @@ pub trait Compiler: Send + Sync {
         draft: &Draft,
     ) -> Result<Option<Command>>;
 
+    /// Whether `at_least` has left it any architecture to compile for.
+    fn has_architectures(&self) -> bool;
+
+    /// The flags that spare it the device code of an object, as far as it has any.
+    fn host_only_flags(&self) -> &'static [&'static str];
+
     /// The flags for an object that is optimised, has its symbols readable, and leaves its calls unresolved.
     fn optimising_flags(&self) -> &'static [&'static str];
 

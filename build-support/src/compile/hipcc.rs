@@ -187,6 +187,14 @@ impl Compiler for Hipcc {
         Ok(Some(listing))
     }
 
+    fn has_architectures(&self) -> bool {
+        true
+    }
+
+    fn host_only_flags(&self) -> &'static [&'static str] {
+        &["--cuda-host-only"]
+    }
+
     fn optimising_flags(&self) -> &'static [&'static str] {
         &["-O3", "-fgpu-rdc"]
     }

@@ -27,6 +27,7 @@ pub struct Nvcc {
     stages: Vec<PathBuf>,
     /// What `--help` prints, which tells the options that this release has.
     pub help: String,
+    has_architectures: bool,
 }
 
 impl Nvcc {
@@ -41,7 +42,7 @@ impl Nvcc {
         let host = Host::choose(environment, named_host_compiler(settings).is_some())?;
         let setup = Setup::new(settings, environment, &host, (HipPlatform::Nvidia, toolkit, program))?;
         let help = programs::stdout_of(Command::new(&setup.line.program).arg("--help"))?;
-        let mut nvcc = Self { setup, stages: vec![], help };
+        let mut nvcc = Self { setup, stages: vec![], help, has_architectures: true };
         nvcc.use_host(host);
         nvcc.add_options(environment)?;
         nvcc.add_headers()?;
@@ -70,7 +71,12 @@ impl Nvcc {
         let list = settings.architectures.as_deref().or(environment.setting("CUDAARCHS")?);
         // `--list-gpu-code` leaves out `sm_90a` and its kind.
         let architectures = NvidiaArchitectures::new(&line.program, &self.help, target);
-        line.common.extend(architectures.flags(list, settings.output)?.into_iter().map(OsString::from));
+        let flags = match &settings.oldest_architecture {
+            Some(oldest) => architectures.flags_from(oldest, list, settings.output)?,
+            None => Some(architectures.flags(list, settings.output)?),
+        };
+        self.has_architectures = flags.is_some();
+        line.common.extend(flags.into_iter().flatten().map(OsString::from));
         line.add(&["-O3"]);
         for (is_on, flag) in [(settings.device_debug, "-G"), (settings.has_line_information(), "-lineinfo")] {
             line.common.extend(is_on.then(|| flag.into()));
@@ -234,6 +240,14 @@ impl Compiler for Nvcc {
         let mut listing = self.setup.line.for_source(&[]);
         listing.args(["-M", "-MF", shell_safe(&draft.rule())?]);
         Ok(Some(listing))
+    }
+
+    fn has_architectures(&self) -> bool {
+        self.has_architectures
+    }
+
+    fn host_only_flags(&self) -> &'static [&'static str] {
+        if self.help.contains("--fdevice-syntax-only") { &["--fdevice-syntax-only"] } else { &[] }
     }
 
     fn optimising_flags(&self) -> &'static [&'static str] {

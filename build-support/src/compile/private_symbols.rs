@@ -3,6 +3,8 @@
 //! C++ gives an instance a weak symbol, and the linker keeps one for the whole program. But two libraries may compile
 //! `fill<int>` under different macros, or for different GPUs. So each such kernel, device variable and host function, which may
 //! launch one, gets a name with its library's suffix. The old name stays as a weak alias, for code outside the library.
+//!
+//! A source's `main` is made weak too, so that the program's own wins.
 
 use cuda_hip_toolkit::{Result, error, files};
 use object::elf::{self, FileHeader64, SectionHeader64, Sym64};
@@ -27,7 +29,9 @@ pub fn apart(objects: &[PathBuf], suffix: &str) -> Result<Vec<PathBuf>> {
         shared.extend(object.shared_names().map_err(unreadable)?);
     }
     let renamed = |(path, object): (&PathBuf, &Option<Object>)| {
-        let Some(object) = object.as_ref().filter(|_| !shared.is_empty()) else { return Ok(path.clone()) };
+        let Some(object) = object.as_ref().filter(|object| !shared.is_empty() || object.has_main()) else {
+            return Ok(path.clone());
+        };
         let own = path.with_extension("own.o");
         files::write(&own, &object.renamed(&shared, suffix).map_err(unreadable)?).map(|()| own)
     };
@@ -50,6 +54,14 @@ impl<'a> Object<'a> {
 
     fn name(&self, symbol: &Sym64<LE>) -> object::Result<&'a [u8]> {
         self.symbols.symbol_name(LE, symbol)
+    }
+
+    fn has_main(&self) -> bool {
+        self.symbols.iter().any(|symbol| self.is_main(symbol))
+    }
+
+    fn is_main(&self, symbol: &Sym64<LE>) -> bool {
+        self.name(symbol) == Ok(b"main") && !symbol.is_local() && !symbol.is_undefined(LE)
     }
 
     /// The names of the instances that it defines, and of the groups of sections that hold them. The linker drops a group
@@ -92,6 +104,9 @@ impl<'a> Object<'a> {
         let mut indexes = if has_indexes { data(self.symbols.shndx_section())? } else { vec![] };
         for (SymbolIndex(index), symbol) in self.symbols.enumerate() {
             let name = self.name(symbol)?;
+            if self.is_main(symbol) {
+                symbols[index].set_st_info(elf::STB_WEAK, symbol.st_type());
+            }
             if shared.contains(name) {
                 symbols[index].st_name.set(LE, names.len() as u32);
                 names.extend([name, b".", suffix.as_bytes(), b"\0"].concat());

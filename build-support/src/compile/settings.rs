@@ -1,5 +1,6 @@
 //! What a `Kernels` has been told about compiling.
 
+use super::file_options::FileOptions;
 use crate::cpp_settings::CppSettings;
 use std::ffi::OsString;
 
@@ -30,6 +31,9 @@ pub struct Settings {
     pub cpp: CppSettings,
     pub flags: Vec<OsString>,
     pub architectures: Option<String>,
+    /// The oldest of those to compile for.
+    pub oldest_architecture: Option<String>,
+    pub for_files: Vec<FileOptions>,
     pub output: Output,
     pub per_thread_default_stream: bool,
     pub relocatable_device_code: bool,
@@ -38,6 +42,18 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// These settings with some files' options. Of two that set one thing, the later holds.
+    pub fn with(&self, options: &[&FileOptions]) -> Self {
+        let mut own = self.clone();
+        for FileOptions { architectures, oldest, defines, flags, .. } in options {
+            own.architectures = architectures.clone().or(own.architectures);
+            own.oldest_architecture = oldest.clone().or(own.oldest_architecture);
+            defines.iter().for_each(|(name, value)| own.cpp.redefine(name, value.as_deref()));
+            own.flags.extend_from_slice(flags);
+        }
+        own
+    }
+
     pub fn has_flag(&self, starts: &[&str]) -> bool {
         self.flags.iter().any(|flag| starts.iter().any(|start| flag.to_string_lossy().starts_with(start)))
     }
