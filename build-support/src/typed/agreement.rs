@@ -73,7 +73,8 @@ pub fn judge(
         }
         bail!(
             "no one Rust type fits `{name}`: {difference}.\nGive it the same types for every architecture and for the \
-             host, or compile each architecture into a module of its own."
+             host, or compile each architecture into a module of its own. Or else `skip` it or the type, or give the type one of \
+             Rust's with `map_type`."
         );
     }
     let refusal = models.iter().flat_map(|model| &model.omissions).find(|omission| omission.name == *name);

@@ -34,7 +34,7 @@ pub fn step(
     source: &Path,
     proposal: &Proposal,
 ) -> Result<Option<Step>> {
-    let passes = reader.passes;
+    let passes = reader.passes(source)?;
     let line = |(question, pass, name): (&Question, usize, String)| {
         let code = epilogue::labelled(&format!("CUDA_HIP_BITS({name}, {})", question.claim.code), &name);
         format!("#if {}\n{code}\n#endif\n", passes[pass].condition())
@@ -44,7 +44,8 @@ pub fn step(
         return Ok(None);
     }
     let text = format!("{FORMS}{}", without_macros(&lines, &proposal.macros));
-    steps::optimise(&*reader.build.compiler, source, &text, object(artifact, source)?).map(Some)
+    steps::optimise(&*reader.build.variant(source).compiler, source, &text, object(artifact, source)?)
+        .map(Some)
 }
 
 /// The claims that the step's object does not confirm.

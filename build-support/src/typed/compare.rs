@@ -78,6 +78,10 @@ impl<'a> Comparison<'a> {
         }
         let are_vendors = items.iter().all(|item| matches!(item.definition, Upstream { .. }));
         match items.map(|item| item.definition.own()) {
+            // Rust's type gets the strictest alignment of any pass. A struct that holds it is still compared.
+            [Mapped(a), Mapped(b)] => same([a, b], |it| format!("`{}` of {} bytes", it.in_cpp, it.size)),
+            // Only one of two builders may map a type. The compiled code still tells its size.
+            [Mapped(_), _] | [_, Mapped(_)] if !self.needs_proof => Ok(()),
             // A vendor's header gives each compiler other members for the same bytes, as AMD's does in `__half`.
             [Record(a), Record(b)] if are_vendors => same([a, b], describe_record),
             [Record(a), Record(b)] => self.records([a, b]),
@@ -131,7 +135,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn types(&mut self, types: [&'a Type; 2]) -> Compared {
-        match [0, 1].map(|side| self.resolved(side, types[side])) {
+        match [0, 1].map(|side| self.models[side].resolved(types[side])) {
             [Type::Named(a), Type::Named(b)] => {
                 match [self.models[0].items.get(a), self.models[1].items.get(b)] {
                     [Some(a), Some(b)] if self.started.insert([&a.name, &b.name]) => self.items([a, b]),
@@ -139,7 +143,7 @@ impl<'a> Comparison<'a> {
                 }
             }
             [Type::Pointer { to: a, .. }, Type::Pointer { to: b, .. }] => {
-                match *self.resolved(0, a) == Type::Void || *self.resolved(1, b) == Type::Void {
+                match *self.models[0].resolved(a) == Type::Void || *self.models[1].resolved(b) == Type::Void {
                     true => Ok(()),
                     false => within(|| "the target".into(), self.types([a, b])),
                 }
@@ -152,15 +156,6 @@ impl<'a> Comparison<'a> {
             }
             [Type::Callback(a), Type::Callback(b)] => self.signatures([a, b]),
             others => same(others, |of_type| describe_type(of_type, self.target)),
-        }
-    }
-
-    /// The type behind any typedefs.
-    fn resolved(&self, side: usize, of_type: &'a Type) -> &'a Type {
-        let Type::Named(name) = of_type else { return of_type };
-        match self.models[side].items.get(name).map(|item| item.definition.own()) {
-            Some(Definition::Alias(target)) => self.resolved(side, target),
-            _ => of_type,
         }
     }
 }
@@ -180,7 +175,7 @@ fn describe_default(default: &DefaultValue) -> String {
     format!("`{{{}}}`", Vec::from_iter(given.map(|(place, part)| format!("{place} = {part:?}"))).join(", "))
 }
 
-fn describe_type(of_type: &Type, target: &Target) -> String {
+pub fn describe_type(of_type: &Type, target: &Target) -> String {
     match of_type {
         Type::Primitive(primitive) => format!("`{}`", primitive.sized(target)),
         Type::Named(name) => format!("`{name}`"),
@@ -207,6 +202,7 @@ fn describe_field(field: &Field) -> String {
             Vec::from_iter(each).join(" and ")
         }
         Role::Filler => "padding".into(),
+        Role::Bytes => "bytes".into(),
     }
 }
 

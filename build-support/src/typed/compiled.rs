@@ -12,9 +12,9 @@ pub struct CompiledCode {
     pub tables: Vec<Table>,
 }
 
-/// For each of an artifact's sources.
-pub fn tables(build: &Build, artifact: &Artifact) -> Result<Vec<CompiledCode>> {
-    let code_of = |source| {
+/// For each source of these artifacts.
+pub fn tables(build: &Build, artifacts: &[Artifact]) -> Result<Vec<CompiledCode>> {
+    let code_of = |artifact, source| {
         let mut tables = tables::read(&build.compiled(artifact, source)?)?;
         // Under link-time optimisation, and in AMD's relocatable code, only the link makes a GPU's code.
         if let Some(linked) = build.linked(artifact)?.filter(|_| tables.is_empty()) {
@@ -29,7 +29,10 @@ pub fn tables(build: &Build, artifact: &Artifact) -> Result<Vec<CompiledCode>> {
         }
         Ok(CompiledCode { tables })
     };
-    artifact.sources.iter().map(|source| code_of(source)).collect()
+    artifacts
+        .iter()
+        .flat_map(|artifact| artifact.sources.iter().map(move |source| code_of(artifact, source)))
+        .collect()
 }
 
 impl CompiledCode {

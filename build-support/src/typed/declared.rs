@@ -3,8 +3,8 @@
 
 use super::compare;
 use super::compiled::{self, CompiledCode};
-use super::instance::Instance;
 use super::reading::Reader;
+use super::requests::Requests;
 use crate::compile::artifact::Artifact;
 use crate::compile::build::Build;
 use crate::compile::tables::symbols;
@@ -26,7 +26,7 @@ struct Header {
 
 struct Compiled {
     build: Arc<Build>,
-    instances: Vec<Instance>,
+    requests: Requests,
     artifact: Artifact,
 }
 
@@ -59,8 +59,8 @@ pub fn note_declared(api: Api, name: &str, kernels: &[Expectation], model: Optio
     Ok(())
 }
 
-pub fn note_compiled(build: &Arc<Build>, instances: &[Instance], artifact: &Artifact) -> Result<()> {
-    let compiled = Compiled { build: build.clone(), instances: instances.into(), artifact: artifact.clone() };
+pub fn note_compiled(build: &Arc<Build>, requests: &Requests, artifact: &Artifact) -> Result<()> {
+    let compiled = Compiled { build: build.clone(), requests: requests.clone(), artifact: artifact.clone() };
     let mut script = SCRIPT.lock().unwrap_or_else(PoisonError::into_inner);
     let pairs = script.headers.iter().flat_map(|header| pairs(header, &compiled)).collect();
     script.add(pairs)?;
@@ -92,7 +92,7 @@ impl Script {
     }
 }
 
-/// CompiledCode that cannot be read is no proof of a mistake, and such a build works, so it only gets a warning.
+/// Code that cannot be read is no proof of a mistake, and such a build works, so it only gets a warning.
 fn pairs(header: &Header, compiled: &Compiled) -> Vec<Pair> {
     try_pairs(header, compiled).unwrap_or_else(|cause| {
         let (bindings, compiled) = (&header.name, files::name(&compiled.artifact.path));
@@ -111,7 +111,9 @@ fn try_pairs(header: &Header, compiled: &Compiled) -> Result<Vec<Pair>> {
     let by_name: HashMap<_, _> =
         header.kernels.iter().map(|kernel| (symbols::name(&kernel.symbol), kernel)).collect();
     let mut pairs = vec![];
-    for (source, code) in artifact.sources.iter().zip(compiled::tables(build, artifact)?) {
+    for (source, code) in
+        artifact.sources.iter().zip(compiled::tables(build, std::slice::from_ref(artifact))?)
+    {
         let shared =
             code.kernels().into_iter().filter_map(|own| Some((own, *by_name.get(&symbols::name(own))?)));
         let shared: Vec<_> = shared.collect();
@@ -150,10 +152,10 @@ fn differences_in_types(
     let Some(model) = &header.model else { return Ok(differences) };
     let declared: HashMap<_, _> =
         on_device(model).map(|(symbol, item)| (symbols::name(symbol), item)).collect();
-    let Compiled { build, instances, artifact } = compiled;
-    let reader = Reader::new(build, instances)?;
-    build.run_all(reader.steps(artifact, source)?)?;
-    for (pass, reading) in reader.passes.iter().zip(reader.results(artifact, source)?).rev() {
+    let Compiled { build, requests, artifact } = compiled;
+    let reader = Reader::new(build, requests)?;
+    let readings = reader.read(&[(artifact, source, vec![])])?.remove(0);
+    for (pass, reading) in reader.passes(source)?.iter().zip(readings).rev() {
         for (symbol, item) in on_device(&reading.model) {
             if let Some(declared) = declared.get(&symbols::name(symbol))
                 && let Err(difference) =

@@ -1,96 +1,121 @@
-//! From the readings of an artifact's sources to its bindings.
+//! From the proposals for a file's sources to its bindings.
 
-use super::bit_fields;
-use super::compiled::CompiledCode;
+use super::compiled::{self, CompiledCode};
 use super::confirmation::{self, Unconfirmed};
 use super::instance::Instance;
 use super::merge::{self, SourceModel};
-use super::proposal::Proposal;
-use super::reading::Reader;
+use super::proposal::{Proposal, has_answer};
+use super::reading::{Reader, Readings};
+use super::rust_file::{RustFile, prefix_of};
+use super::{bit_fields, families, unbound};
 use crate::compile::artifact::Artifact;
 use crate::compile::epilogue::Epilogue;
-use crate::compile::tables::symbols;
 use cuda_hip_generator::contents::Contents;
-use cuda_hip_generator::import::source::Reading;
-use cuda_hip_generator::model::identifiers::identifier;
-use cuda_hip_generator::model::{Definition, Function, Item, Linkage, Model, Omission};
+use cuda_hip_generator::model::{Definition, Function, Item, Linkage, Model, SourceModule};
 use cuda_hip_generator::{emit, saved};
 use cuda_hip_toolkit::{Result, bail, error, files};
-use std::collections::{BTreeSet, HashSet};
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
-/// The readings of each source. An instance goes to the first source that has its template, so that it exists once.
-fn readings(reader: &Reader, artifact: &Artifact) -> Result<Vec<Vec<Reading>>> {
-    let each = artifact.sources.iter().map(|source| reader.results(artifact, source));
-    let mut sources: Vec<_> = each.collect::<Result<_>>()?;
-    for name in reader.instances.iter().map(|instance| &instance.name) {
-        let mut having = sources.iter_mut().filter(|readings| has_instance(readings, name));
-        having.next();
-        having.flatten().for_each(|reading| drop(reading.model.items.remove(&identifier(name))));
+/// One model of what the compiler has confirmed in each source.
+pub fn model(reader: &Reader, file: &RustFile, proposals: Vec<Result<Proposal>>) -> Result<Model> {
+    let (code, mut all) = (compiled::tables(reader.build, &file.artifacts)?, vec![]);
+    for (index, (proposal, (artifact, source))) in proposals.into_iter().zip(file.sources()).enumerate() {
+        let confirmed = proposal.and_then(|proposal| {
+            let known = proposal.kernels.clone();
+            let mut models = confirmed(reader, artifact, source, proposal)?;
+            models.iter_mut().try_for_each(|model| find_in_code(model, index, &code[index]))?;
+            let unbound = unbound::list(&models, &known, &code[index]);
+            models[0].omissions.extend(unbound);
+            Ok(models)
+        });
+        let models = confirmed.map_err(|cause| error!("{}: {cause}", source.display()))?;
+        let (prefix, module) = (prefix_of(source), file.module_of(artifact));
+        all.extend(models.into_iter().map(|model| SourceModel {
+            prefix: prefix.clone(),
+            module: module.cloned(),
+            model,
+        }));
     }
-    Ok(sources)
+    let entries_of = |wanted: &dyn Fn(&Artifact) -> bool| {
+        let code = file.sources().zip(&code).filter(|((artifact, _), _)| wanted(artifact));
+        BTreeSet::from_iter(code.flat_map(|(_, code)| code.kernels())).into_iter().map(String::from).collect()
+    };
+    let module = |(artifact, name): (&Artifact, &String)| SourceModule {
+        name: name.clone(),
+        image: format!("{}.rs", files::name(&artifact.path)),
+        entries: entries_of(&|own| own.path == artifact.path),
+    };
+    Ok(Model {
+        entries: Some(entries_of(&|_| true)),
+        modules: file.artifacts.iter().zip(&file.modules).map(module).collect(),
+        ..merge::merge(all, &file.modules, reader.build.target())
+    })
 }
 
-fn has_instance(readings: &[Reading], name: &str) -> bool {
-    readings.iter().any(|reading| !reading.lacking.contains_key(name))
+/// Returns the name of a family that has no member in any of the models.
+pub fn add_families<'a>(reader: &Reader<'a>, models: &mut [Model]) -> Result<Option<&'a str>> {
+    let (mut patterns, mut unanswered) = (BTreeMap::<_, Vec<_>>::new(), None);
+    reader
+        .requests
+        .families
+        .iter()
+        .for_each(|(name, pattern)| patterns.entry(name).or_default().push(pattern.as_str()));
+    for (name, patterns) in patterns {
+        let added =
+            models.iter_mut().map(|model| families::add(model, name, &patterns, reader.build.target()));
+        if !added.collect::<Result<Vec<_>>>()?.contains(&true) {
+            unanswered = Some(name.as_str());
+        }
+    }
+    Ok(unanswered)
 }
 
-/// An instance that none of these artifacts has is a mistake in the build script.
-pub fn require_instances(reader: &Reader, artifacts: &[Artifact]) -> Result<()> {
-    if reader.instances.is_empty() {
-        return Ok(());
-    }
-    let mut sources = vec![];
-    for artifact in artifacts {
-        sources.extend(artifact.sources.iter().zip(readings(reader, artifact)?));
-    }
-    for Instance { name, code } in reader.instances {
-        if !sources.iter().any(|(_, readings)| has_instance(readings, name)) {
-            let reasons: String = (sources.iter())
-                .map(|(source, readings)| {
-                    format!("\n  {}: {}", files::name(source), readings[0].lacking[name])
-                })
-                .collect();
+/// What the build script asks for by name, and no source has, is a mistake in the script.
+pub fn refuse_idle_requests(
+    reader: &Reader,
+    rust_files: &[RustFile],
+    readings: &[Vec<Readings>],
+    models: &[Model],
+    empty_family: Option<&str>,
+) -> Result<()> {
+    let sources =
+        Vec::from_iter(rust_files.iter().flat_map(RustFile::sources).zip(readings.iter().flatten()));
+    let reasons_for = |name: &String| {
+        let reason = |((_, source), readings): &((_, &PathBuf), &Readings)| {
+            (!has_answer(readings, name))
+                .then(|| format!("\n  {}: {}", files::name(source), readings[0].lacking[name]))
+        };
+        sources.iter().map(reason).collect::<Option<String>>()
+    };
+    let requests = reader.requests;
+    for Instance { name, code } in &requests.instances {
+        if let Some(reasons) = reasons_for(name) {
             bail!(
                 "no source has the kernel `{code}` for the instance `{name}`:{reasons}\nGive its namespaces and all its \
                  template arguments, and for an overload its parameters, as in `ops::sum<float, 256>(float *, int)`."
             );
         }
     }
-    Ok(())
-}
-
-pub fn proposals(reader: &Reader, artifact: &Artifact) -> Result<Vec<Result<Proposal>>> {
-    let sources = readings(reader, artifact)?;
-    Ok(sources
-        .iter()
-        .enumerate()
-        .map(|(index, readings)| Proposal::new(reader, artifact, index, readings))
-        .collect())
-}
-
-pub fn contents(
-    reader: &Reader,
-    artifact: &Artifact,
-    proposals: Vec<Result<Proposal>>,
-    code: &[CompiledCode],
-) -> Result<Contents> {
-    let (mut all, mut users_files) = (vec![], BTreeSet::from_iter(artifact.sources.iter().cloned()));
-    for (index, (proposal, source)) in proposals.into_iter().zip(&artifact.sources).enumerate() {
-        let confirmed = proposal.and_then(|proposal| {
-            users_files.extend(proposal.users_files.iter().cloned());
-            let mut models = confirmed(reader, artifact, source, proposal)?;
-            models.iter_mut().try_for_each(|model| find_in_code(model, index, &code[index]))?;
-            Ok(models)
-        });
-        let models = confirmed.map_err(|cause| error!("{}: {cause}", source.display()))?;
-        all.extend(models.into_iter().map(|model| SourceModel { prefix: prefix_of(source), model }));
+    for (name, _) in &requests.choices.constants {
+        if let Some(reasons) = reasons_for(name) {
+            bail!("no source has a value for the constant `{name}`, which in each{reasons}");
+        }
     }
-    let mut model = merge::merge(all, reader.build.target());
-    let entries: BTreeSet<_> = code.iter().flat_map(CompiledCode::kernels).collect();
-    list_unbound(&mut model, &entries);
-    model.entries = Some(entries.into_iter().map(String::from).collect());
-    Ok(Contents { sources: saved::checksums(&users_files)?, ..emit::emit(&reader.input.context, &model)? })
+    if let Some(name) = empty_family {
+        bail!("the pattern of the family `{name}` matches no kernel that has `Arguments`");
+    }
+    let all = || readings.iter().flatten().flatten();
+    requests
+        .choices
+        .warn_of_unknown_types(&|index| all().any(|reading| reading.mapped_types.contains(&index)));
+    emit::derives::refuse_idle(&requests.choices, &Vec::from_iter(models))
+}
+
+pub fn contents(reader: &Reader, file: &RustFile, model: &Model, readings: &[Readings]) -> Result<Contents> {
+    let included = readings.iter().flatten().flat_map(|reading| &reading.users_files).map(PathBuf::from);
+    let users_files = included.chain(file.sources().map(|(_, source)| source.clone())).collect();
+    Ok(Contents { sources: saved::checksums(&users_files)?, ..emit::emit(&reader.input.context, model)? })
 }
 
 /// The proposal's models, without what the compiler has not confirmed.
@@ -102,19 +127,12 @@ fn confirmed(
 ) -> Result<Vec<Model>> {
     let refusals = Epilogue::refusals(&reader.build.compiled(artifact, source)?)?;
     let mut unconfirmed: Vec<_> = refusals.iter().filter_map(Unconfirmed::of).collect();
-    if reader.passes[0].architecture.is_none() {
+    if reader.passes(source)?[0].architecture.is_none() {
         confirmation::refuse_unlike_sides(&proposal.models, &unconfirmed)?;
     }
     unconfirmed.extend(bit_fields::unconfirmed(artifact, source, &proposal)?);
     confirmation::settle(&mut proposal.models, &unconfirmed);
     Ok(proposal.models)
-}
-
-/// The source's name as the start of an identifier.
-fn prefix_of(source: &Path) -> String {
-    let stem = source.file_stem().unwrap_or_default().to_string_lossy();
-    let start = if stem.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
-    format!("{start}{}", stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
 }
 
 /// Gives each kernel and variable the symbol that it has in the code of the source with this index, and compares the two.
@@ -133,6 +151,7 @@ fn find_in_code(model: &mut Model, source: usize, code: &CompiledCode) -> Result
             continue;
         };
         (name.symbol, name.source) = (symbol.into(), Some(source));
+        forget_offsets_that_differ(item, code);
         if let Some(difference) = difference(item, code) {
             bail!(
                 "no Rust type is known to fit `{}`: {difference}. Compilers differ on packed and over-aligned structs.",
@@ -160,36 +179,12 @@ fn difference(item: &Item, code: &CompiledCode) -> Option<String> {
     }
 }
 
-/// Lists each compiled kernel that has neither `Arguments` nor a reason, with the line that would bind it.
-fn list_unbound(model: &mut Model, entries: &BTreeSet<&str>) {
-    let mut seen = HashSet::new();
-    model.omissions.retain(|omission| seen.insert((omission.name.clone(), omission.reason.clone())));
-    let overloaded: Vec<_> =
-        model.omissions.extract_if(.., |omission| omission.reason == Omission::OVERLOADED).collect();
-    let bound: HashSet<_> = model
-        .items
-        .values()
-        .filter_map(|item| Some(symbols::signature(&item.definition.device_name()?.symbol)))
-        .collect();
-    let mut unbound = vec![];
-    for symbol in entries {
-        let (name, signature) = (symbols::name(symbol), symbols::signature(symbol));
-        if bound.contains(&signature) || model.omissions.iter().any(|omission| omission.name == name) {
-            continue;
-        }
-        let is_overload = overloaded.iter().any(|omission| omission.name == name)
-            || entries
-                .iter()
-                .any(|other| other != symbol && name.ends_with('>') && symbols::name(other) == name);
-        let code = if is_overload || !name.ends_with('>') { &signature } else { &name };
-        let label = cuda_hip_generator::import::paths::label_of_instance(code);
-        // A lambda's type, or another with no name, is demangled in braces.
-        let reason = match code.contains('{') {
-            true => "one of its types has no name, so only the source's own code can launch it".into(),
-            false => format!("to bind it, add `.instance({label:?}, {code:?})`"),
-        };
-        // An instance is most often one that a launcher starts, as CUB's are.
-        unbound.push(Omission { warns: !name.ends_with('>'), name: signature, reason });
+/// A compiler may align a parameter otherwise than a field, as clang 15 does an `__int128` for AMD. Each argument can still be
+/// passed by its own pointer, so the kernel only loses its `extra` buffer.
+fn forget_offsets_that_differ(item: &mut Item, code: &CompiledCode) {
+    if let Definition::Function(Function { linkage: Linkage::Kernel(kernel), .. }) = &mut item.definition
+        && code.difference(&kernel.name.symbol, &kernel.parameters, "").is_some()
+    {
+        kernel.parameters.iter_mut().for_each(|parameter| parameter.offset = None);
     }
-    model.omissions.extend(unbound);
 }

@@ -1,13 +1,15 @@
 //! Makes one model of those of several sources. What they share is one item, and what only shares a name is told apart.
 
 use super::compare;
-use cuda_hip_generator::model::{Definition, Item, Model};
+use cuda_hip_generator::model::{Definition, Function, Item, Linkage, Model};
 use cuda_hip_toolkit::Target;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub struct SourceModel {
     /// What goes before a name that another source uses for something else.
     pub prefix: String,
+    /// The source's own Rust module, if it has one.
+    pub module: Option<String>,
     pub model: Model,
 }
 
@@ -23,9 +25,17 @@ struct Name<'a> {
 /// The name in the merged model, and the last word of the path through its namespaces.
 type NewName = (String, String);
 
-pub fn merge(sources: Vec<SourceModel>, target: &Target) -> Model {
+/// No item gets the name of one of the sources' `modules`.
+pub fn merge(sources: Vec<SourceModel>, modules: &[String], target: &Target) -> Model {
     let mut merged = Model::default();
-    for (new_names, SourceModel { mut model, .. }) in new_names(&sources, target).into_iter().zip(sources) {
+    for (new_names, SourceModel { mut model, module, .. }) in
+        new_names(&sources, modules, target).into_iter().zip(sources)
+    {
+        // In its own module, everything that a source has keeps its own name.
+        for (name, path) in model.paths().into_iter().filter(|_| module.is_some()) {
+            let path = module.iter().cloned().chain(path).collect();
+            merged.namespaced.extend(new_names.get(name).map(|(name, _)| (path, name.clone())));
+        }
         for (mut path, name) in std::mem::take(&mut model.namespaced) {
             let Some((name, label)) = new_names.get(&name).cloned() else { continue };
             path.pop();
@@ -45,6 +55,8 @@ pub fn merge(sources: Vec<SourceModel>, target: &Target) -> Model {
         }
         merged.omissions.extend(model.omissions);
     }
+    let mut listed = HashSet::new();
+    merged.omissions.retain(|omission| listed.insert((omission.name.clone(), omission.reason.clone())));
     // One source's namespace may have the name of another's type.
     for (mut path, name) in std::mem::take(&mut merged.namespaced) {
         while merged.items.contains_key(&path[0]) {
@@ -56,11 +68,12 @@ pub fn merge(sources: Vec<SourceModel>, target: &Target) -> Model {
 }
 
 /// For each source, by its own names.
-fn new_names(sources: &[SourceModel], target: &Target) -> Vec<HashMap<String, NewName>> {
+fn new_names(sources: &[SourceModel], modules: &[String], target: &Target) -> Vec<HashMap<String, NewName>> {
     let mut labels = Vec::from_iter(meanings_by_label(sources, target));
     // A name that is not contested stays as it is, so those are given out first.
     labels.sort_by_key(|(_, meanings)| meanings.len() > 1);
-    let (mut new_names, mut taken) = (vec![HashMap::new(); sources.len()], HashSet::new());
+    let (mut new_names, mut taken) =
+        (vec![HashMap::new(); sources.len()], HashSet::<_>::from_iter(modules.to_vec()));
     for (label, meanings) in &labels {
         for names in meanings {
             let Name { source, name, namespaces, .. } = &names[0];
@@ -93,9 +106,8 @@ fn meanings_by_label<'a>(
         for (name, item) in model.items.values().flat_map(|item| item.names().map(move |name| (name, item))) {
             let mut namespaces = paths[name].clone();
             let meanings = labels.entry(namespaces.pop().unwrap_or_default()).or_default();
-            // Each source has its own copy of a static kernel or variable, however alike they are.
             let is_same = |other: &Name| {
-                !matches!(item.definition, Definition::Function(_) | Definition::DeviceVariable { .. })
+                may_be_one([item, other.item])
                     && other.source != source
                     && other.namespaces == namespaces
                     && compare::are_interchangeable(
@@ -112,4 +124,15 @@ fn meanings_by_label<'a>(
         }
     }
     labels
+}
+
+/// Each source has its own copy of a kernel or a variable, however alike they are. Only a template's instance is one in all.
+fn may_be_one(items: [&Item; 2]) -> bool {
+    match items.map(|item| &item.definition) {
+        [
+            Definition::Function(Function { linkage: Linkage::Kernel(a), .. }),
+            Definition::Function(Function { linkage: Linkage::Kernel(b), .. }),
+        ] => a.is_shared_instance && b.is_shared_instance && a.name.symbol == b.name.symbol,
+        [first, _] => !matches!(first, Definition::Function(_) | Definition::DeviceVariable { .. }),
+    }
 }

@@ -9,16 +9,21 @@ mod compare;
 mod compiled;
 mod confirmation;
 pub mod declared;
+mod families;
 mod generated;
 mod instance;
 mod merge;
+mod own_instances;
 mod proposal;
 mod reading;
+mod requests;
+pub mod rust_file;
 mod saved;
+mod unbound;
 
 pub use instance::Instance;
+pub use requests::Requests;
 
-use crate::compile::artifact::Artifact;
 use crate::compile::build::Build;
 use crate::compile::epilogue::Epilogue;
 use crate::compile::settings::Settings;
@@ -27,77 +32,90 @@ use cuda_hip_generator::contents::Contents;
 use cuda_hip_generator::output::{Frame, Writer};
 use cuda_hip_generator::saved::setting_for;
 use cuda_hip_toolkit::{Result, files};
+use proposal::Proposal;
 use reading::Reader;
+use rust_file::RustFile;
 
-/// Compiles the artifacts, and writes the bindings of each.
-pub fn compile(build: &Build, instances: &[Instance], artifacts: &[Artifact]) -> Result<()> {
+/// Compiles the artifacts of these files, and writes each file.
+pub fn compile(build: &Build, requests: &Requests, whole: &[RustFile]) -> Result<()> {
     let sys_crate = SysCrate::of(&build.settings().cpp)?;
-    let writers = each(artifacts, |artifact| writer_for(&sys_crate, build.settings(), instances, artifact))?;
+    let writers = each(whole, |file| writer_for(&sys_crate, build.settings(), requests, file))?;
+    let fit = |file: &RustFile| RustFile {
+        artifacts: file.artifacts.iter().map(|artifact| build.without_unfit_sources(artifact)).collect(),
+        ..file.clone()
+    };
+    let files = Vec::from_iter(whole.iter().map(fit));
+    let has_all_sources =
+        files.iter().flat_map(RustFile::sources).count() == whole.iter().flat_map(RustFile::sources).count();
     let all = match each(&writers, Writer::saved)?.into_iter().collect() {
-        Some(saved) => compile_saved(build, artifacts, saved)?,
-        None => compile_and_generate(&Reader::new(build, instances)?, artifacts)?,
+        Some(saved) => compile_saved(build, &files, saved)?,
+        None => compile_and_generate(&Reader::new(build, requests)?, &files, has_all_sources)?,
     };
     let frame = Frame::plain(sys_crate.support()?);
-    let architectures: Vec<_> = build.passes()?.iter().filter_map(|pass| pass.architecture.clone()).collect();
-    for ((artifact, writer), contents) in artifacts.iter().zip(&writers).zip(all) {
+    for ((file, writer), contents) in files.iter().zip(&writers).zip(all) {
+        let architectures = build.architectures(file.sources().map(|(_, source)| source))?;
         let epilogues =
-            each(&artifact.sources, |source| Epilogue::accepted(&build.compiled(artifact, source)?))?;
-        writer.write(&Contents { architectures: architectures.clone(), epilogues, ..contents }, &frame)?;
+            file.sources().map(|(artifact, source)| Epilogue::accepted(&build.compiled(artifact, source)?));
+        writer.write(
+            &Contents { architectures, epilogues: epilogues.collect::<Result<_>>()?, ..contents },
+            &frame,
+        )?;
     }
     Ok(())
 }
 
-fn compile_and_generate(reader: &Reader, artifacts: &[Artifact]) -> Result<Vec<Contents>> {
-    let (build, passes) = (reader.build, reader.passes);
+/// A request that nothing answers is a mistake only if the build `has_all_sources`. Otherwise it may be for one that is left out.
+fn compile_and_generate(reader: &Reader, files: &[RustFile], has_all_sources: bool) -> Result<Vec<Contents>> {
     // Read.
-    reader.read_all(artifacts)?;
-    let proposals = each(artifacts, |artifact| generated::proposals(reader, artifact))?;
+    let readings = reader.read_all(files)?;
+    let proposals = Vec::from_iter(
+        files.iter().zip(&readings).map(|(file, readings)| Proposal::of_each(reader, file, readings)),
+    );
 
     // Confirm. What was read of a source that does not compile means nothing, so an error in a proposal waits for the compiler.
     let (mut epilogues, mut steps) = (vec![], vec![]);
-    for (artifact, proposals) in artifacts.iter().zip(&proposals) {
-        let epilogue = |proposal| confirmation::epilogue(proposal, passes);
+    for ((artifact, source), proposal) in
+        files.iter().flat_map(RustFile::sources).zip(proposals.iter().flatten())
+    {
+        let passes = reader.passes(source)?;
         epilogues.push(
-            proposals.iter().map(|proposal| proposal.as_ref().map(epilogue).unwrap_or_default()).collect(),
+            proposal.as_ref().map(|proposal| confirmation::epilogue(proposal, passes)).unwrap_or_default(),
         );
-        for (source, proposal) in artifact.sources.iter().zip(proposals) {
-            steps.extend(
-                proposal
-                    .as_ref()
-                    .map_or(Ok(None), |proposal| bit_fields::step(reader, artifact, source, proposal))?,
-            );
-        }
+        steps.extend(
+            proposal
+                .as_ref()
+                .map_or(Ok(None), |proposal| bit_fields::step(reader, artifact, source, proposal))?,
+        );
     }
-    build.compile(artifacts, &epilogues, steps)?;
-    generated::require_instances(reader, artifacts)?;
+    reader.build.compile(files.iter().flat_map(|file| &file.artifacts), &epilogues, steps)?;
 
-    // Hold to the tables, merge and emit.
-    let finish = |(artifact, proposals)| {
-        generated::contents(reader, artifact, proposals, &compiled::tables(build, artifact)?)
-    };
-    artifacts.iter().zip(proposals).map(finish).collect()
+    // Compare with the tables, merge and emit.
+    let models =
+        files.iter().zip(proposals).map(|(file, proposals)| generated::model(reader, file, proposals));
+    let mut models = models.collect::<Result<Vec<_>>>()?;
+    let unanswered = generated::add_families(reader, &mut models)?;
+    if has_all_sources {
+        generated::refuse_idle_requests(reader, files, &readings, &models, unanswered)?;
+    }
+    let each = files.iter().zip(&models).zip(&readings);
+    each.map(|((file, model), readings)| generated::contents(reader, file, model, readings)).collect()
 }
 
 /// Saved bindings are confirmed too, by the epilogues that were saved with them.
-fn compile_saved(build: &Build, artifacts: &[Artifact], all: Vec<Contents>) -> Result<Vec<Contents>> {
-    for (artifact, contents) in artifacts.iter().zip(&all) {
-        saved::require_architectures(build, artifact, contents)?;
-    }
-    build.compile(
-        artifacts,
-        &Vec::from_iter(all.iter().map(|contents| contents.epilogues.clone())),
-        vec![],
-    )?;
-    let confirm = |(artifact, contents)| {
-        saved::confirmed(build, artifact, &compiled::tables(build, artifact)?, contents)
-    };
-    artifacts.iter().zip(all).map(confirm).collect()
+fn compile_saved(build: &Build, files: &[RustFile], all: Vec<Contents>) -> Result<Vec<Contents>> {
+    files
+        .iter()
+        .zip(&all)
+        .try_for_each(|(file, contents)| saved::require_same_build(build, file, contents))?;
+    let epilogues = Vec::from_iter(all.iter().flat_map(|contents| contents.epilogues.clone()));
+    build.compile(files.iter().flat_map(|file| &file.artifacts), &epilogues, vec![])?;
+    files.iter().zip(all).map(|(file, contents)| saved::confirmed(build, file, contents)).collect()
 }
 
 /// With no toolkit there is no compiled code, so saved bindings are taken as they are.
-pub fn write_saved(settings: &Settings, instances: &[Instance], artifact: &Artifact) -> Result<()> {
+pub fn write_saved(settings: &Settings, requests: &Requests, file: &RustFile) -> Result<()> {
     let sys_crate = SysCrate::of(&settings.cpp)?;
-    let writer = writer_for(&sys_crate, settings, instances, artifact)?;
+    let writer = writer_for(&sys_crate, settings, requests, file)?;
     let frame = Frame::plain(sys_crate.support()?);
     writer.saved()?.map_or(Ok(()), |contents| writer.write(&contents, &frame).map(drop))
 }
@@ -105,17 +123,19 @@ pub fn write_saved(settings: &Settings, instances: &[Instance], artifact: &Artif
 fn writer_for(
     sys_crate: &SysCrate,
     settings: &Settings,
-    instances: &[Instance],
-    artifact: &Artifact,
+    requests: &Requests,
+    file: &RustFile,
 ) -> Result<Writer> {
     let mut recorded: Vec<_> =
-        artifact.sources.iter().map(|source| format!("header {}", files::name(source))).collect();
+        file.sources().map(|(_, source)| format!("header {}", files::name(source))).collect();
     recorded.extend(settings.cpp.recorded());
     recorded.push(format!("output {:?}", settings.output));
     // The compiled code is still there to catch what a flag that is not recorded changes.
     recorded.extend(settings.flags.iter().filter_map(|flag| setting_for(flag.to_str()?)));
-    recorded.extend(instances.iter().map(|Instance { name, code }| format!("instance {name} {code}")));
-    Writer::for_dependent(&artifact.name, &sys_crate.toolkits, &recorded)
+    recorded.extend(settings.for_files.iter().flat_map(|options| options.recorded()));
+    recorded.extend((!file.modules.is_empty()).then(|| "a module for each source".into()));
+    recorded.extend(requests.recorded());
+    Writer::for_dependent(&file.name, &sys_crate.toolkits, &recorded)
 }
 
 fn each<T, U>(items: &[T], make: impl Fn(&T) -> Result<U>) -> Result<Vec<U>> {

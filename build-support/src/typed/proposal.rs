@@ -1,16 +1,19 @@
 //! What libclang proposes for one source, once its passes agree: the items, and the claims that must hold for them.
 
 use super::agreement::{self, Export};
-use super::reading::Reader;
+use super::instance::Instance;
+use super::reading::{Reader, Readings};
+use super::rust_file::RustFile;
 use crate::compile::artifact::Artifact;
 use crate::compile::pass::Pass;
 use crate::compile::settings::Output;
 use crate::compile::snapshots::digest;
 use cuda_hip_generator::import::source::Reading;
-use cuda_hip_generator::model::{Claim, ClaimKind, DeviceName, Item, Model};
+use cuda_hip_generator::model::identifiers::identifier;
+use cuda_hip_generator::model::{Claim, ClaimKind, Definition, DeviceName, Item, Model};
 use cuda_hip_toolkit::Result;
-use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
 pub struct Proposal {
     /// One for each pass, with what that pass is the first to have.
@@ -18,7 +21,8 @@ pub struct Proposal {
     pub questions: Vec<Question>,
     /// The macros that are in force after the source, in any pass.
     pub macros: BTreeSet<String>,
-    pub users_files: BTreeSet<PathBuf>,
+    /// The symbol that libclang has for each kernel that is bound or listed.
+    pub kernels: BTreeSet<String>,
 }
 
 /// A claim, and where it must hold.
@@ -30,10 +34,30 @@ pub struct Question {
 }
 
 impl Proposal {
-    /// `source` is the source's index in the artifact.
-    pub fn new(reader: &Reader, artifact: &Artifact, source: usize, readings: &[Reading]) -> Result<Self> {
-        let passes = reader.passes;
-        let read: Vec<_> = readings.iter().map(|reading| &reading.model).collect();
+    /// For each source of a file. A named instance goes to the first source of its artifact that has the template, so that it exists once.
+    pub fn of_each(reader: &Reader, file: &RustFile, readings: &[Readings]) -> Vec<Result<Self>> {
+        let mut placed = HashSet::new();
+        let proposal = |((artifact, source), readings): ((&Artifact, &PathBuf), &Readings)| {
+            let mut models = Vec::from_iter(readings.iter().map(|reading| reading.model.clone()));
+            for Instance { name, .. } in &reader.requests.instances {
+                if has_answer(readings, name) && !placed.insert((artifact.path.clone(), name)) {
+                    models.iter_mut().for_each(|model| drop(model.items.remove(&identifier(name))));
+                }
+            }
+            Self::new(reader, artifact, source, readings, &models)
+        };
+        file.sources().zip(readings).map(proposal).collect()
+    }
+
+    fn new(
+        reader: &Reader,
+        artifact: &Artifact,
+        source: &Path,
+        readings: &[Reading],
+        read: &[Model],
+    ) -> Result<Self> {
+        let (passes, read) = (reader.passes(source)?, Vec::from_iter(read));
+        let source = artifact.sources.iter().position(|own| own == source).unwrap_or_default();
         let mut models: Vec<_> = read.iter().map(|model| (*model).clone()).collect();
         let (mut kept, mut getters) = (Vec::from_iter(passes.iter().map(|_| vec![])), vec![]);
         for export in agreement::exports(&read) {
@@ -64,14 +88,19 @@ impl Proposal {
         let mut questions = vec![];
         for ((model, exports), reading) in models.iter_mut().zip(&kept).zip(readings) {
             model.keep(exports.iter().map(|export| export.item().name.clone()).collect());
+            questions.extend(align_mapped_types(model, &read));
             questions.extend(questions_about(model, exports, reading, passes.len()));
         }
         questions.extend(getters);
         let macros = readings.iter().flat_map(|reading| reading.macros.iter().cloned()).collect();
-        let users_files =
-            readings.iter().flat_map(|reading| &reading.users_files).map(PathBuf::from).collect();
-        Ok(Self { models, questions, macros, users_files })
+        let kernels = readings.iter().flat_map(|reading| reading.kernels.iter().cloned()).collect();
+        Ok(Self { models, questions, macros, kernels })
     }
+}
+
+/// Whether any pass has the instance or the constant that the build script calls `name`.
+pub fn has_answer(readings: &[Reading], name: &str) -> bool {
+    readings.iter().any(|reading| !reading.lacking.contains_key(name))
 }
 
 /// A type must be what the model says in every pass that has one of the `exports` which need it.
@@ -94,6 +123,27 @@ fn questions_about(model: &Model, exports: &[Export], reading: &Reading, passes:
             claim: claim.clone(),
             passes: passes.clone(),
         }));
+    }
+    questions
+}
+
+/// Gives each mapped type the strictest alignment that it has in any pass. A class may have a stricter one on the device than on
+/// the host, as sppark's field elements do.
+fn align_mapped_types(model: &mut Model, passes: &[&Model]) -> Vec<Question> {
+    let mut questions = vec![];
+    for Item { name, definition, .. } in model.items.values_mut() {
+        let Definition::Mapped(mapped) = definition else { continue };
+        let alignment_in = |(index, pass): (usize, &&Model)| match &pass.items.get(name)?.definition {
+            Definition::Mapped(own) => Some((index, own.alignment)),
+            _ => None,
+        };
+        for (pass, alignment) in passes.iter().enumerate().filter_map(alignment_in) {
+            mapped.alignment = mapped.alignment.max(alignment);
+            let code = format!("CUDA_HIP_CLAIM(alignof(cuda_hip_same<{}>) == {alignment})", mapped.in_cpp);
+            let claim =
+                Claim { what: "its alignment".into(), code, kind: ClaimKind::Item, uses_macros: false };
+            questions.push(Question { item: name.clone(), claim, passes: vec![pass] });
+        }
     }
     questions
 }

@@ -1,7 +1,7 @@
 //! Saved bindings of sources. With a toolkit they are held to the compiled code, like any others.
 
-use super::compiled::CompiledCode;
-use crate::compile::artifact::Artifact;
+use super::compiled::{self, CompiledCode};
+use super::rust_file::RustFile;
 use crate::compile::build::Build;
 use crate::compile::epilogue::{Epilogue, Refusal};
 use crate::compile::tables::symbols;
@@ -16,33 +16,36 @@ fn refusal(cause: String) -> Error {
     )
 }
 
-/// A type may be another for an architecture that the sources were not read for, so the build must have no such one.
-pub fn require_architectures(build: &Build, artifact: &Artifact, saved: &Contents) -> Result<()> {
-    let mut built = build.passes()?.iter().filter_map(|pass| pass.architecture.as_ref());
+/// A type may be another for an architecture that the sources were not read for, so the build must have no such one. It must
+/// also leave out the same sources, whose kernels the Rust would otherwise lack or name in vain.
+pub fn require_same_build(build: &Build, file: &RustFile, saved: &Contents) -> Result<()> {
+    if saved.epilogues.len() != file.sources().count() {
+        return Err(refusal(format!(
+            "`{}` was saved for architectures that leave out other sources than this build's",
+            file.name
+        )));
+    }
+    let mut built = build.architectures(file.sources().map(|(_, source)| source))?.into_iter();
     match built.find(|name| !saved.architectures.contains(name)) {
         None => Ok(()),
         Some(name) => Err(refusal(format!(
             "`{}` was saved for the architectures {}, and not for {name}",
-            artifact.name,
+            file.name,
             saved.architectures.join(" ")
         ))),
     }
 }
 
 /// The saved bindings with this build's symbols, if they still fit its code.
-pub fn confirmed(
-    build: &Build,
-    artifact: &Artifact,
-    code: &[CompiledCode],
-    mut saved: Contents,
-) -> Result<Contents> {
+pub fn confirmed(build: &Build, file: &RustFile, mut saved: Contents) -> Result<Contents> {
+    let code = &compiled::tables(build, &file.artifacts)?;
     for expected in &mut saved.kernels {
         // The symbol of what is private to a file depends on the file's path.
         if let Some(own) = symbol_in(code, expected)? {
             expected.symbol = own.into();
         }
     }
-    for source in &artifact.sources {
+    for (artifact, source) in file.sources() {
         if let Some(Refusal { label, message }) =
             Epilogue::refusals(&build.compiled(artifact, source)?)?.first()
         {
