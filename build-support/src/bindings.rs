@@ -83,8 +83,7 @@ impl Bindings {
     /// Binds any constant expression of C++ under a name: a macro's call such as `"NCCL_VERSION(2, 20, 5)"`, or a type with
     /// its initialiser, such as `"ncclConfig_t NCCL_CONFIG_INITIALIZER"`.
     pub fn constant(&mut self, name: &str, expression: &str) -> &mut Self {
-        let expression = Vec::from_iter(expression.lines().map(str::trim)).join(" ");
-        self.settings.constants.push((name.trim().into(), expression.trim().trim_end_matches(';').into()));
+        self.settings.choices.constant(name, expression);
         self
     }
 
@@ -123,9 +122,26 @@ impl Bindings {
         self
     }
 
-    /// Leaves out a name, or those that start alike if it ends with `*`, and lists it with this reason and no warning.
+    /// Leaves out a name, in which `*` stands for any text, and lists it with this reason and no warning.
     pub fn skip(&mut self, name: &str, reason: &str) -> &mut Self {
-        self.settings.skips.push((name.trim().into(), reason.trim().into()));
+        self.settings.choices.skip(name, reason);
+        self
+    }
+
+    /// Makes a type of C++, such as `__half` or `View<float>`, a type of yours wherever it stands. The Rust is a path from
+    /// another crate or from `crate`, as in `half::f16`.
+    ///
+    /// The crate does not compile unless the two have the same size and alignment. Your type must be `Copy` and `Debug`, and valid
+    /// for whatever bits C++ gives it, zeros included.
+    pub fn map_type(&mut self, in_cpp: &str, in_rust: &str) -> &mut Self {
+        self.settings.choices.map_type(in_cpp, in_rust);
+        self
+    }
+
+    /// Derives more traits, such as `PartialEq` or `bytemuck::Pod`, for a struct, a union or an enum. In its name, `*` stands for
+    /// any text. A type with padding cannot be `Pod`.
+    pub fn derive(&mut self, name: &str, traits: impl IntoIterator<Item: AsRef<str>>) -> &mut Self {
+        self.settings.choices.derive(name, traits);
         self
     }
 

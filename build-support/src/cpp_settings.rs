@@ -24,6 +24,12 @@ impl CppSettings {
         self.defines.push((name.into(), value.unwrap_or("1").into()));
     }
 
+    #[cfg(feature = "kernels")]
+    pub fn redefine(&mut self, name: &str, value: Option<&str>) {
+        self.defines.retain(|(earlier, _)| earlier != name);
+        self.define(name, value);
+    }
+
     pub fn platform(&self) -> Result<Option<HipPlatform>> {
         (self.api == Api::Hip).then(HipPlatform::of_dependency).transpose()
     }

@@ -1,15 +1,14 @@
-//! The builder `Kernels`. Its work is done in `compile` and, for bindings, in `typed`.
+//! The builder `Kernels`. Its work starts in `outputs`, and is done in `compile` and, for bindings, in `typed`.
 
-use crate::compile::artifact::Artifact;
-use crate::compile::build::Build;
+use crate::compile::file_options::FileOptions;
 use crate::compile::settings::{Output, Settings};
 use crate::compile::{passes, vendors};
 use crate::cpp_settings::CppSettings;
-use crate::typed::{self, Instance, declared};
-use cuda_hip_toolkit::{Result, bail, cargo, files, link};
+use crate::outputs::{Arrangement, Input, Outputs};
+use crate::typed::{Instance, Requests};
+use cuda_hip_toolkit::{Result, cargo};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// Compiles CUDA or HIP sources from a build script. It needs no GPU.
 ///
@@ -25,9 +24,9 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default)]
 pub struct Kernels {
     settings: Settings,
-    files: Vec<PathBuf>,
+    inputs: Vec<Input>,
     bindings: bool,
-    instances: Vec<Instance>,
+    requests: Requests,
 }
 
 impl Kernels {
@@ -44,13 +43,35 @@ impl Kernels {
 
     /// Adds a source file. A relative path starts at the package's folder.
     pub fn file(&mut self, path: impl AsRef<Path>) -> &mut Self {
-        self.files.push(path.as_ref().into());
+        self.inputs.push(Input::File(path.as_ref().into()));
         self
     }
 
     /// Adds several source files.
     pub fn files(&mut self, paths: impl IntoIterator<Item: AsRef<Path>>) -> &mut Self {
         paths.into_iter().fold(self, Self::file)
+    }
+
+    /// Adds every `.cu` and `.hip` file below a folder. A new file there reruns the build.
+    pub fn folder(&mut self, path: impl AsRef<Path>) -> &mut Self {
+        self.inputs.push(Input::Folder(path.as_ref().into()));
+        self
+    }
+
+    /// Gives some of the sources architectures, macros or flags of their own. The pattern is of their paths or folders, with
+    /// `*`, `?` and `**`, or of their names alone. One that matches no source is an error.
+    ///
+    /// ```no_run
+    /// cuda_hip_build::Kernels::cuda()
+    ///     .folder("kernels")
+    ///     .for_files("kernels/marlin*.cu", |files| { files.at_least("80").flag("-maxrregcount=128"); })
+    ///     .compile("kernels");
+    /// ```
+    pub fn for_files(&mut self, pattern: &str, set: impl FnOnce(&mut FileOptions)) -> &mut Self {
+        let mut options = FileOptions { pattern: pattern.into(), ..FileOptions::default() };
+        set(&mut options);
+        self.settings.for_files.push(options);
+        self
     }
 
     /// Adds a folder to search for headers.
@@ -121,9 +142,48 @@ impl Kernels {
     }
 
     /// Instantiates a kernel template, as in `"ops::sum<float, 256>"`, and binds it as `name`. With its parameters, as in
-    /// `"scale(float *, int)"`, it picks an overload. It needs [`bindings`](Self::bindings).
+    /// `"scale(float *, int)"`, it picks an overload. It needs [`bindings`](Self::bindings), as the next five do.
+    ///
+    /// Overloads, and the instances that a source makes itself, are bound without it.
     pub fn instance(&mut self, name: &str, kernel: &str) -> &mut Self {
-        self.instances.push(Instance { name: name.trim().into(), code: kernel.trim().into() });
+        self.requests.instances.push(Instance { name: name.trim().into(), code: kernel.trim().into() });
+        self
+    }
+
+    /// Makes the module `name`, with one generic `Arguments<T>` or `Arguments<A, B>` for the kernels whose names match the pattern,
+    /// such as `"affine_*"`. A kernel that does not fit the others is an error. Another call with that name adds a pattern.
+    pub fn family(&mut self, name: &str, pattern: &str) -> &mut Self {
+        self.requests.families.push((name.trim().into(), pattern.trim().into()));
+        self
+    }
+
+    /// Binds any constant expression of C++, such as `"Config<64>::SMEM"`, under a name.
+    pub fn constant(&mut self, name: &str, expression: &str) -> &mut Self {
+        self.requests.choices.constant(name, expression);
+        self
+    }
+
+    /// Leaves a name out of the bindings, and lists it with this reason and no warning. In the name, `*` stands for any text. A
+    /// struct stays as an opaque type, for pointers to it.
+    pub fn skip(&mut self, name: &str, reason: &str) -> &mut Self {
+        self.requests.choices.skip(name, reason);
+        self
+    }
+
+    /// Makes a type of C++, such as `__half` or `View<float>`, a type of yours wherever it stands. The Rust is a path from
+    /// another crate or from `crate`, as in `half::f16`.
+    ///
+    /// The crate does not compile unless the two have the same size and alignment. Your type must be `Copy` and `Debug`, and valid
+    /// for whatever bits C++ gives it, zeros included.
+    pub fn map_type(&mut self, in_cpp: &str, in_rust: &str) -> &mut Self {
+        self.requests.choices.map_type(in_cpp, in_rust);
+        self
+    }
+
+    /// Derives more traits, such as `PartialEq` or `bytemuck::Pod`, for a struct, a union or an enum. In its name, `*` stands for
+    /// any text. A type with padding cannot be `Pod`.
+    pub fn derive(&mut self, name: &str, traits: impl IntoIterator<Item: AsRef<str>>) -> &mut Self {
+        self.requests.choices.derive(name, traits);
         self
     }
 
@@ -147,12 +207,12 @@ impl Kernels {
     /// With saved bindings and no toolkit it only warns, so that `cargo check` and `cargo doc` work, and
     /// the crate cannot be linked.
     pub fn compile(&self, name: &str) -> PathBuf {
-        cargo::or_exit(self.make(&[(name, &self.files)], true)).remove(0)
+        cargo::or_exit(self.make(Arrangement::One(name), true)).remove(0)
     }
 
     /// Compiles, and returns the path of the output, or the reason why there is none.
     pub fn try_compile(&self, name: &str) -> Result<PathBuf> {
-        Ok(self.make(&[(name, &self.files)], false)?.remove(0))
+        Ok(self.make(Arrangement::One(name), false)?.remove(0))
     }
 
     /// Makes one module of each source, named after it, and returns their paths in the sources' order. They are compiled
@@ -165,97 +225,30 @@ impl Kernels {
     /// Kernels::cuda().files(["src/a.cu", "src/b.cu"]).output(Output::Ptx).compile_each();
     /// ```
     pub fn compile_each(&self) -> Vec<PathBuf> {
-        cargo::or_exit(self.each().and_then(|modules| self.make(&modules, true)))
+        cargo::or_exit(self.make(Arrangement::Each, true))
     }
 
     /// Makes one module of each source, and returns their paths, or the reason why some are missing.
     pub fn try_compile_each(&self) -> Result<Vec<PathBuf>> {
-        self.make(&self.each()?, false)
+        self.make(Arrangement::Each, false)
     }
 
-    /// Each source with the name of its module.
-    fn each(&self) -> Result<Vec<(&str, &[PathBuf])>> {
-        if self.settings.output == Output::Library {
-            bail!("`compile_each` makes modules: choose one with `output`, or use `compile` for a library");
-        }
-        let mut modules: Vec<(&str, &[PathBuf])> = vec![];
-        for source in self.files.chunks(1) {
-            let name = source[0].file_stem().and_then(OsStr::to_str).unwrap_or_default();
-            if let Some((_, other)) = modules.iter().find(|(taken, _)| *taken == name) {
-                bail!(
-                    "{} and {} would both make the module `{name}`: rename one",
-                    other[0].display(),
-                    source[0].display()
-                );
-            }
-            modules.push((name, source));
-        }
-        Ok(modules)
+    /// Makes one module of each source, and one file `OUT_DIR/NAME.rs` for them all. That has the types which they share once, and
+    /// for each source a Rust module with its kernels and with `CODE`, the bytes to load. It implies [`bindings`](Self::bindings).
+    /// Failures are as for [`compile`](Self::compile).
+    pub fn compile_each_into(&self, name: &str) -> Vec<PathBuf> {
+        cargo::or_exit(self.make(Arrangement::EachInto(name), true))
     }
 
-    fn make(&self, outputs: &[(&str, &[PathBuf])], may_lack_toolkit: bool) -> Result<Vec<PathBuf>> {
-        self.validate()?;
-        let artifacts =
-            outputs.iter().map(|(name, sources)| Artifact::new(name, self.settings.output, sources));
-        let artifacts = artifacts.collect::<Result<Vec<_>>>()?;
-        let paths: Vec<_> = artifacts.iter().map(|artifact| artifact.path.clone()).collect();
-        let typed = artifacts.iter().filter(|_| self.bindings);
-        let rust = typed.map(|artifact| cargo::output_file("kernels", &artifact.name, ".rs"));
-        let files = [paths.clone(), rust.collect::<Result<_>>()?].concat();
-        cargo::once(&files, || {
-            if may_lack_toolkit && self.settings.cpp.toolkits()?.main.root.is_none() {
-                self.stand_in(&artifacts)?;
-            } else {
-                // An earlier build's output must not pass for this one's.
-                self.build(&artifacts)
-                    .inspect_err(|_| files.iter().for_each(|path| drop(files::remove(path))))?;
-            }
-            let mut modules = artifacts.iter().filter(|_| self.settings.output != Output::Library);
-            modules.try_for_each(Artifact::write_image_expression)
-        })?;
-        Ok(paths)
+    /// Does the same, and returns the paths of the modules, or the reason why some are missing.
+    pub fn try_compile_each_into(&self, name: &str) -> Result<Vec<PathBuf>> {
+        self.make(Arrangement::EachInto(name), false)
     }
 
-    fn build(&self, artifacts: &[Artifact]) -> Result<()> {
-        if self.files.is_empty() {
-            bail!("these kernels have no source file");
-        }
-        let build = Arc::new(Build::start(&self.settings, artifacts)?);
-        match self.bindings {
-            true => typed::compile(&build, &self.instances, artifacts)?,
-            false => build.compile(artifacts, &[], vec![])?,
-        }
-        for artifact in artifacts {
-            declared::note_compiled(&build, &self.instances, artifact)?;
-            build.deliver(artifact)?;
-        }
-        build.link_runtime()
-    }
-
-    /// With saved bindings and no toolkit, the crate gets empty outputs that let it be checked.
-    fn stand_in(&self, artifacts: &[Artifact]) -> Result<()> {
-        for artifact in artifacts {
-            files::write(&artifact.path, "")?;
-            if self.bindings {
-                typed::write_saved(&self.settings, &self.instances, artifact)?;
-            }
-        }
-        link::impossible(self.settings.cpp.api, &self.settings.cpp.toolkits()?.main)
-    }
-
-    fn validate(&self) -> Result<()> {
-        if self.settings.jobs == Some(0) {
-            bail!("`jobs(0)` would run no compiler: give at least 1");
-        }
-        for (index, instance @ Instance { name, .. }) in self.instances.iter().enumerate() {
-            instance.address()?;
-            if !self.bindings {
-                bail!("the instance `{name}` needs `bindings(true)`, which gives it its name");
-            }
-            if self.instances[..index].iter().any(|earlier| earlier.name == *name) {
-                bail!("two instances are named `{name}`");
-            }
-        }
-        Ok(())
+    fn make(&self, arrangement: Arrangement, may_lack_toolkit: bool) -> Result<Vec<PathBuf>> {
+        let has_bindings = self.bindings || matches!(arrangement, Arrangement::EachInto(_));
+        self.requests.validate(has_bindings)?;
+        let outputs = Outputs::plan(&self.settings, &self.inputs, arrangement, has_bindings)?;
+        outputs.make(&self.settings, &self.requests, may_lack_toolkit)
     }
 }

@@ -30,9 +30,11 @@ mod compile;
 #[cfg(feature = "kernels")]
 mod kernels;
 #[cfg(feature = "kernels")]
+mod outputs;
+#[cfg(feature = "kernels")]
 mod typed;
 #[cfg(feature = "kernels")]
-pub use {compile::settings::Output, kernels::Kernels};
+pub use {compile::file_options::FileOptions, compile::settings::Output, kernels::Kernels};
 
 #[cfg(feature = "check")]
 mod check;

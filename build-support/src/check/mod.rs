@@ -57,7 +57,8 @@ impl Check {
     /// ```
     pub fn generated(bindings: &Generated, module: &str) -> Self {
         let Generated { items, settings, bound } = bindings.clone();
-        let crate::headers::Settings { cpp, headers, skips, flags, constants, .. } = settings;
+        let crate::headers::Settings { cpp, headers, flags, choices, .. } = settings;
+        let cuda_hip_generator::input::Choices { skips, constants, .. } = choices;
         let vendor_header = (!bound.is_empty()).then(|| VendorHeader {
             own: bound,
             exclusions: skips,

@@ -89,6 +89,7 @@ fn generate(resolved: &Resolved, header: &mut Header, name: &str) -> Result<(Con
     header.context.rules.exports = exports;
 
     let (model, users_files) = import::header::import(header)?;
+    emit::derives::refuse_idle(&header.context.choices, &[&model])?;
     let contents = emit::emit(&header.context, &model)?;
     warn_of_no_function(resolved.settings, name, &model);
     Ok((Contents { libraries, headers, sources: saved::checksums(&users_files)?, ..contents }, model))

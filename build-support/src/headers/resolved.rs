@@ -77,12 +77,12 @@ impl<'a> Resolved<'a> {
             scratch,
             upstream: Upstream { sys_crates, others: others.collect::<Result<_>>()? },
             owners,
-            skips: self.settings.skips.clone(),
+            choices: self.settings.choices.clone(),
             statuses: self.settings.statuses.clone(),
             rules: Rules::for_header(is_users, !libraries.is_empty(), inline),
             quirks: Default::default(),
         };
-        Ok(Header { context, includes: self.includes(is_users)?, constants: self.settings.constants.clone() })
+        Ok(Header { context, includes: self.includes(is_users)? })
     }
 
     /// The library's files are the vendors' headers that are named, and those whose paths start with the library's name, as

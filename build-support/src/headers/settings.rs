@@ -1,7 +1,7 @@
 //! What a `Bindings` has been told.
 
 use crate::cpp_settings::CppSettings;
-use cuda_hip_generator::input::Status;
+use cuda_hip_generator::input::{Choices, Status};
 use cuda_hip_generator::saved::setting_for;
 use cuda_hip_toolkit::{Result, bail, files};
 use std::path::PathBuf;
@@ -12,8 +12,6 @@ pub struct Settings {
     pub headers: Vec<PathBuf>,
     pub libraries: Vec<String>,
     pub flags: Vec<String>,
-    /// Names, each with its expression in C++.
-    pub constants: Vec<(String, String)>,
     /// The names of the inline functions to bind, which may end with `*`.
     pub inlined: Vec<String>,
     pub folders: Vec<PathBuf>,
@@ -21,7 +19,7 @@ pub struct Settings {
     pub statuses: Vec<Status>,
     /// Each module's path, with the name that it was written under.
     pub builds_on: Vec<(String, String)>,
-    pub skips: Vec<(String, String)>,
+    pub choices: Choices,
 }
 
 impl Settings {
@@ -32,10 +30,7 @@ impl Settings {
         if self.is_linked && self.libraries.is_empty() {
             bail!("the bindings `{name}` have no `library` to `link`");
         }
-        if let Some((skipped, _)) = self.skips.iter().find(|(_, reason)| reason.is_empty()) {
-            bail!("give a reason for skipping `{skipped}`");
-        }
-        Ok(())
+        self.choices.validate()
     }
 
     /// As saved bindings record them. A header's folder differs between machines, and its contents are checked apart.
@@ -45,13 +40,13 @@ impl Settings {
         all.extend(self.cpp.recorded());
         all.extend(self.libraries.iter().map(|name| format!("library {name}")));
         all.extend(self.flags.iter().filter_map(|flag| setting_for(flag)));
-        all.extend(self.constants.iter().map(|(name, expression)| format!("constant {name} {expression}")));
+        all.extend(self.choices.recorded_constants());
         all.extend(self.inlined.iter().map(|name| format!("inline {name}")));
         for Status { of_type, no_library, no_symbol } in &self.statuses {
             all.push(format!("status {of_type} {no_library} {no_symbol}"));
         }
         all.extend(self.builds_on.iter().map(|(path, _)| format!("builds_on {path}")));
-        all.extend(self.skips.iter().map(|(name, _)| format!("skip {name}")));
+        all.extend(self.choices.recorded());
         all
     }
 }
