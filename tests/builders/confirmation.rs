@@ -114,7 +114,8 @@ pub fn a_flag_of_the_host_alone_is_an_error() {
         .with("for `P`, its size differs between the host and the device")
         .with("no field `c`");
     // On the device both pointers have one type, and nvcc would spell the second for the host as it did the first.
-    let same_on_the_device = "enum Mode { ON }; __global__ void a(char (*p)[4]) {} __global__ void b(char (*p)[sizeof(Mode)]) {}
+    let same_on_the_device =
+        "enum Mode { ON }; __global__ void a(char (*p)[4]) {} __global__ void b(char (*p)[sizeof(Mode)]) {}
         __global__ void c(char (*p)[4]) {}";
     project.write("src/k.cu", &same_on_the_device.replace("__global__", "extern \"C\" __global__"));
     project.fails("cargo check").with("no one Rust type fits `b`");
