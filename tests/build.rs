@@ -79,7 +79,11 @@ fn typed_from_sources() -> Result {
     candle.flag("--expt-relaxed-constexpr").flag("-std=c++17");
     // nvcc finds two unused variables in them.
     candle.flag("-diag-suppress=177");
-    candle.architectures("90").output(Output::Ptx).bindings(true).try_compile_each()?;
+    candle.map_type("__half", "half::f16").map_type("__nv_bfloat16", "half::bf16");
+    for family in ["affine", "badd", "cast", "fill", "uneg"] {
+        candle.family(family, &format!("{family}_*"));
+    }
+    candle.architectures("75;90").output(Output::Fatbin).try_compile_each_into("candle")?;
     Ok(())
 }
 

@@ -88,6 +88,9 @@ crate_into() {
     rm -r "$3/all"
 }
 
-cudarc_sources() { echo "$(install_once cudarc-0.19.10 "cudarc 0.19.10" crate_into cudarc 0.19.10)/crate/src"; }
+# published_crate NAME VERSION: the folder of its unchanged files.
+published_crate() { echo "$(install_once "$1-$2" "$1 $2" crate_into "$1" "$2")/crate"; }
 
-candle_sources() { echo "$(install_once candle-kernels-0.11.1 "candle-kernels 0.11.1" crate_into candle-kernels 0.11.1)/crate/src"; }
+candle_sources() { echo "$(published_crate candle-kernels 0.11.1)/src"; }
+
+cudarc_sources() { echo "$(published_crate cudarc 0.19.10)/src"; }

@@ -1,86 +1,83 @@
 //! The kernels of candle-kernels, whose sources are unchanged and have no header.
 
-use crate::launch;
 use crate::support::*;
+use cuda_driver_sys::launch::{Function, Launch};
 use cuda_driver_sys::*;
 use cuda_hip_tests::check;
-use cuda_runtime_sys::{__half, __nv_bfloat16};
-use std::ffi::CStr;
+use half::{bf16, f16};
+use kernels::{affine, binary, cast, fill};
+use std::fmt::Debug;
 use std::ptr::null;
 
-macro_rules! modules {
-    ($($name:ident)*) => {
-        $(mod $name {
-            include!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".rs"));
-            pub static PTX: &[u8] = include!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".ptx.rs"));
-        })*
-
-        /// Each one's PTX, its list of kernels, and the text of its bindings.
-        fn modules() -> Vec<(&'static [u8], &'static [&'static CStr], &'static str)> {
-            vec![$(($name::PTX, $name::KERNELS, include_str!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".items.rs")))),*]
-        }
-    };
+mod kernels {
+    include!(concat!(env!("OUT_DIR"), "/candle.rs"));
 }
 
-modules!(affine binary cast conv fill indexing quantized reduce sort ternary unary);
-
+/// `KERNELS` is made from the compiled code, and has a kernel's name as a literal only if it has no `Arguments`.
 pub fn every_kernel_has_its_types() {
-    let mut count = 0;
-    for (ptx, kernels, bindings) in modules() {
-        assert_eq!(String::from_utf8_lossy(ptx).matches(".entry ").count(), kernels.len());
-        for kernel in kernels {
-            assert!(bindings.contains(&format!(") = c{kernel:?}")), "{kernel:?} has no `Arguments`");
-        }
-        count += kernels.len();
-    }
-    println!("\nTYPED candle-kernels: {count} kernels");
+    let rust = include_str!(concat!(env!("OUT_DIR"), "/candle.items.rs"));
+    let list = rust.split_once("pub const KERNELS").unwrap().1.split_once("];").unwrap().0;
+    assert_eq!(list.matches("__SYMBOLS[").count(), kernels::KERNELS.len(), "{list}");
+    assert!(cfg!(has_kernel = "affine_bf16") && kernels::KERNELS.contains(&affine::Arguments::<bf16>::NAME));
+    println!("\nTYPED candle-kernels: {} kernels", kernels::KERNELS.len());
 }
 
 /// Runs the kernel that `arguments` is for, given the addresses of `input` and of the output.
-unsafe fn expect<K: Kernel, T: Copy + Default>(
-    ptx: &[u8],
-    input: [T; 2],
-    expected: [T; 2],
-    arguments: impl FnOnce(*const T, *mut T) -> K::Parameters,
+unsafe fn expect<K: Kernel, A, B: Copy + Debug + Default + PartialEq>(
+    code: &[u8],
+    input: [A; 2],
+    expected: [B; 2],
+    arguments: impl FnOnce(*const A, *mut B) -> K,
 ) {
-    let ((module, function), from, to) = (load(ptx, K::NAME), upload(&input), upload(&[T::default(); 2]));
-    launch(function, 32, K::from(arguments(from.cast(), to.cast())));
-    // The half-precision types have no `==`, and none of these types has padding.
-    verify_and_free(to, std::slice::from_raw_parts(expected.as_ptr().cast::<u8>(), size_of_val(&expected)));
+    let ((module, _), from, to) = (load(code, K::NAME), upload(&input), upload(&[B::default(); 2]));
+    Function::get(module).unwrap().run(&Launch::new(1, 32), arguments(from.cast(), to.cast())).unwrap();
+    verify_and_free(to, &expected);
     check!(cuda_runtime_sys::cudaFree(from));
     check!(cuModuleUnload(module));
 }
 
-/// `numbers` are 1, 2, 3 and 4, and then 5 and 7, in the kernels' type.
-unsafe fn with_one_type<T, Affine, Add, Fill>([one, two, three, four, five, seven]: [T; 6])
+unsafe fn with_one_type<T: Copy + Debug + Default + PartialEq>(number: fn(u8) -> T)
 where
-    T: Copy + Default,
-    Affine: Kernel<Parameters = (usize, usize, *const usize, *const T, *mut T, T, T)>,
-    Add: Kernel<Parameters = (usize, usize, *const usize, *const T, *const T, *mut T)>,
-    Fill: Kernel<Parameters = (*mut T, T, usize)>,
+    affine::Arguments<T>: Kernel,
+    binary::badd::Arguments<T>: Kernel,
+    cast::Arguments<T, f32>: Kernel,
+    fill::Arguments<T>: Kernel,
 {
-    expect::<Affine, T>(affine::PTX, [one, two], [five, seven], |from, to| {
-        (2, 1, null(), from, to, two, three)
+    let ([one, two, three, four, five, seven], numel, num_dims, info) =
+        ([1, 2, 3, 4, 5, 7].map(number), 2, 1, null());
+    expect(affine::CODE, [one, two], [five, seven], |inp, out| affine::Arguments {
+        numel,
+        num_dims,
+        info,
+        inp,
+        out,
+        mul: two,
+        add: three,
     });
-    expect::<Add, T>(binary::PTX, [one, two], [two, four], |from, to| (2, 1, null(), from, from, to));
-    expect::<Fill, T>(fill::PTX, [one, two], [seven, seven], |_, to| (to, seven, 2));
+    expect(binary::CODE, [one, two], [two, four], |lhs, out| binary::badd::Arguments {
+        numel,
+        num_dims,
+        dims_and_strides: info,
+        lhs,
+        rhs: lhs,
+        out,
+    });
+    expect(cast::CODE, [one, two], [1.0_f32, 2.0], |inp, out| cast::Arguments {
+        numel,
+        num_dims,
+        info,
+        inp,
+        out,
+    });
+    expect(fill::CODE, [one, two], [seven, seven], |_, buf| fill::Arguments { buf, value: seven, numel });
 }
 
 pub unsafe fn one_function_launches_every_type() {
-    macro_rules! run {
-        ($affine:ident $add:ident $fill:ident, $numbers:expr) => {
-            with_one_type::<_, affine::$affine::Arguments, binary::$add::Arguments, fill::$fill::Arguments>(
-                $numbers,
-            )
-        };
-    }
-    let numbers = [1_u8, 2, 3, 4, 5, 7];
-    run!(affine_u8 badd_u8 fill_u8, numbers);
-    run!(affine_u32 badd_u32 fill_u32, numbers.map(u32::from));
-    run!(affine_i64 badd_i64 fill_i64, numbers.map(i64::from));
-    run!(affine_f32 badd_f32 fill_f32, numbers.map(f32::from));
-    run!(affine_f64 badd_f64 fill_f64, numbers.map(f64::from));
-    run!(affine_f16 badd_f16 fill_f16, [0x3c00, 0x4000, 0x4200, 0x4400, 0x4500, 0x4700].map(|__x| __half { __x }));
-    let bfloat = |number| __nv_bfloat16 { __x: (f32::from(number).to_bits() >> 16) as u16 };
-    run!(affine_bf16 badd_bf16 fill_bf16, numbers.map(bfloat));
+    with_one_type(u8::from);
+    with_one_type(u32::from);
+    with_one_type(i64::from);
+    with_one_type(f32::from);
+    with_one_type(f64::from);
+    with_one_type(f16::from);
+    with_one_type(bf16::from);
 }

@@ -13,7 +13,7 @@ use cuda_driver_sys::{CUfunction, Kernel, cuLaunchKernel};
 use cuda_hip_tests::Need::{Cuda, Probe};
 use cuda_hip_tests::check;
 use std::ptr::null_mut;
-use support::{why_no_clusters, why_ptx_is_too_new};
+use support::why_no_clusters;
 
 /// Runs a kernel of a module in one block.
 unsafe fn launch<K: Kernel>(function: CUfunction, threads: u32, mut arguments: K) {
@@ -37,7 +37,7 @@ unsafe fn launch<K: Kernel>(function: CUfunction, threads: u32, mut arguments: K
 fn main() {
     cuda_hip_tests::run(cuda_hip_tests::cases! {
         candle::every_kernel_has_its_types: [];
-        candle::one_function_launches_every_type: [Cuda, Probe(why_no_clusters), Probe(why_ptx_is_too_new)];
+        candle::one_function_launches_every_type: [Cuda, Probe(why_no_clusters)];
         own::an_instance_from_a_library: [Cuda];
         own::an_instance_from_a_module: [Cuda];
         own::a_struct_with_bases: [Cuda];
