@@ -38,7 +38,8 @@ pub fn a_library_of_two_sources() {
         .succeeds(&format!("cat {OUT}/both.items.rs"))
         .with("only these have it: sm_90a.\n    newer(")
         .with("/// One weight for each lane.\n    weights:")
-        .with(r#"`ops::unnamed<int>(int*)`: to bind it, add `.instance("unnamed_int", "ops::unnamed<int>")`"#)
+        .with("unnamed_int(out: *mut")
+        .without("to bind it")
         .without("twice")
         .without("const LANE");
     set_build(&project, "cuda", &format!(r#"{BOTH}.relocatable_device_code(true).compile("both");"#));
@@ -70,7 +71,7 @@ const USES_EACH: &str = r#"
     mod second { include!(concat!(env!("OUT_DIR"), "/second.rs")); }
     fn main() {
         let _: (first::weights::Type, second::Options) = ([0.0; 4], second::Options { damping: 1.0 });
-        assert!([first::sum_f32::NAME, first::step::NAME, first::fwd::step::NAME].iter().all(|name| first::KERNELS.contains(name)));
+        assert!([first::sum_f32::NAME, first::step::NAME, first::fwd::step::NAME, first::pick_int_ptr_int::NAME].iter().all(|name| first::KERNELS.contains(name)));
         println!("{} {} {:?}", first::BLOCK, second::BLOCK, second::KERNELS);
     }"#;
 
@@ -96,7 +97,7 @@ pub fn every_kind_of_module() {
         project
             .succeeds("cargo run")
             .with(r#"128 256 ["_Z5clearPi", "_ZN3bwd4stepE5Shape7OptionsPf"]"#)
-            .with(r#"`pick(int*, int)` is left out of the bindings: to bind it, add `.instance("pick_int_ptr_int", "pick(int*, int)")`"#);
+            .without("`pick");
     }
 }
 
