@@ -27,10 +27,10 @@ macro_rules! published {
 
 published! { candle "candle", openvm "openvm", sppark "sppark", }
 
-/// `KERNELS` is made from the compiled code. It has the name of a kernel with no `Arguments` as a literal, and any other by an index.
+/// `KERNELS` is made from the compiled code. It has the name of a kernel with no `Arguments` as a literal, and any other by its module.
 fn judge(name: &str, compiled: usize, rust: &str) {
     let list = rust.split_once("pub const KERNELS").unwrap().1.split_once("];").unwrap().0;
-    let typed = list.matches("__SYMBOLS[").count();
+    let typed = list.matches("::NAME,").count();
     let others = Vec::from_iter(list.lines().filter(|line| line.trim().starts_with("c\"")));
     assert_eq!(typed + others.len(), compiled);
     println!("\nTYPED {name}: {typed} of {compiled} kernels");

@@ -17,7 +17,7 @@ mod kernels {
 pub fn every_kernel_has_its_types() {
     let rust = include_str!(concat!(env!("OUT_DIR"), "/candle.items.rs"));
     let list = rust.split_once("pub const KERNELS").unwrap().1.split_once("];").unwrap().0;
-    assert_eq!(list.matches("__SYMBOLS[").count(), kernels::KERNELS.len(), "{list}");
+    assert_eq!(list.matches("::NAME,").count(), kernels::KERNELS.len(), "{list}");
     assert!(cfg!(has_kernel = "affine_bf16") && kernels::KERNELS.contains(&affine::Arguments::<bf16>::NAME));
     println!("\nTYPED candle-kernels: {} kernels", kernels::KERNELS.len());
 }

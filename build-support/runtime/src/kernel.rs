@@ -10,6 +10,7 @@ use core::ffi::{CStr, c_void};
 ///     unsafe { Launch::new(1, 256).run(K::from((values, value))) }
 /// }
 /// ```
+#[diagnostic::on_unimplemented(message = "no kernel has the arguments `{Self}`")]
 pub trait Kernel: Copy + From<Self::Parameters> {
     /// The name to look up in a module, mangled if C++ mangles it.
     const NAME: &'static CStr;
@@ -79,77 +80,28 @@ impl Description {
     }
 }
 
-/// Nothing has this trait. It is the bound on the `SIZE` of a kernel that has no one layout, so that using it is an error.
-#[diagnostic::on_unimplemented(
-    message = "this kernel's arguments cannot be passed as one `extra` buffer",
-    label = "where a parameter lies in that buffer depends on the GPU, as when it is aligned to more than 16 bytes",
-    note = "pass `with_pointers` or `pointers()` as `kernelParams` instead"
-)]
-pub trait HasOneLayout<'a> {}
-
-/// `name(parameters) = NAME, LOCATION "symbol" [, HasOneLayout]`, where `LOCATION` is as for `address!`.
+/// `name(types) in shared[index] = NAME, LOCATION "symbol"`, where `LOCATION` is as for `address!`.
+///
+/// A crate may have thousands of kernels, and rustc reads them all again after an edit to any one. So all that needs code is in the
+/// module `shared`, which `shared_arguments!` makes once for all the kernels whose parameters have the same names.
 #[macro_export]
 macro_rules! kernel {
-    ($(#[$attribute:meta])* $name:ident($($argument:ident: $of_type:ty),*) = $in_module:expr, $location:ident $symbol:literal $(, $bound:ident)?) => {
+    (
+        $(#[$attribute:meta])* $name:ident($($argument:ident: $of_type:ty),*) in $shared:ident[$index:literal]
+        = $in_module:expr, $location:ident $symbol:literal
+    ) => {
         $(#[$attribute])*
         pub mod $name {
-            /// The kernel's parameters. It is laid out as a launch's `extra` buffer, of [`SIZE`](Self::SIZE) bytes.
-            #[repr(C)]
-            #[derive(Clone, Copy, Debug)]
-            pub struct Arguments {
-                $(#[allow(missing_docs)] pub $argument: $of_type,)*
-            }
+            /// The kernel's parameters. It is laid out as a launch's `extra` buffer, of `SIZE` bytes.
+            pub type Arguments = super::$shared::Arguments<$index, $($of_type),*>;
 
-            impl Arguments $(where for<'a> Self: $crate::$bound<'a>)? {
-                /// The size to give with an `extra` buffer. Unlike the struct, a kernel has no padding at the end.
-                pub const SIZE: usize = <Self as $crate::Kernel>::DESCRIPTION.buffer_size();
-            }
+            impl $crate::Identity for Arguments {
+                const NAMES: (&'static str, &'static ::core::ffi::CStr) = (stringify!($name), NAME);
 
-            impl Arguments {
-                /// The address of each argument, for `kernelParams`. They dangle once `self` moves or ends, which the
-                /// trait `Kernel`'s `with_pointers` rules out.
-                #[inline]
-                pub fn pointers(&mut self) -> [*mut ::core::ffi::c_void; <[&str]>::len(&[$(stringify!($argument)),*])] {
-                    [$((&raw mut self.$argument).cast()),*]
-                }
-            }
-
-            impl $crate::Kernel for Arguments {
-                const NAME: &'static ::core::ffi::CStr = NAME;
-
-                const DESCRIPTION: &'static $crate::Description = &$crate::Description {
-                    name: stringify!($name),
-                    architectures: super::__ARCHITECTURES,
-                    parameters: &[$((::core::mem::offset_of!(Self, $argument), ::core::mem::size_of::<$of_type>())),*],
-                    has_one_layout: <[&str]>::is_empty(&[$(stringify!($bound))?]),
-                };
-
-                type Parameters = ($($of_type,)*);
-
-                #[inline]
-                fn address() -> *const ::core::ffi::c_void {
-                    address()
-                }
-
-                #[inline]
-                fn with_pointers<R>(&mut self, launch: impl FnOnce(&mut [*mut ::core::ffi::c_void]) -> R) -> R {
-                    launch(&mut self.pointers())
-                }
+                const ADDRESS: fn() -> *const ::core::ffi::c_void = address;
             }
 
             $crate::linked_kernel! { $location Arguments }
-
-            const _: () = {
-                // A variable cannot have the name of a constant in scope, so each name is first taken by a function.
-                $(fn $argument() {})*
-
-                impl ::core::convert::From<($($of_type,)*)> for Arguments {
-                    #[inline]
-                    fn from(($($argument,)*): ($($of_type,)*)) -> Self {
-                        Self { $($argument),* }
-                    }
-                }
-            };
 
             /// The name to look up in a module, mangled if C++ mangles it.
             pub const NAME: &::core::ffi::CStr = $in_module;

@@ -6,6 +6,7 @@
 
 #![no_std]
 
+mod arguments;
 mod bit_fields;
 mod enums;
 mod family;
@@ -21,8 +22,9 @@ mod plain_data;
 mod records;
 mod vectors;
 
+pub use arguments::{HasOneLayout, Identity};
 pub use bit_fields::Bits;
 pub use enums::{Status, name_of, name_or_number};
-pub use kernel::{Description, HasOneLayout, Kernel};
+pub use kernel::{Description, Kernel};
 pub use library::{Library, Missing, Slot, Variadic, load};
 pub use records::assert_layout;

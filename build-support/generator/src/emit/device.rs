@@ -18,11 +18,31 @@ pub fn emit_kernel(module: &mut Module, item: &Item, function: &Function, kernel
         (None, Some(_)) => format!("module {symbol:?}"),
         (None, None) => format!("symbol {symbol:?}"),
     };
-    let has_one_layout = kernel.parameters.iter().all(|parameter| parameter.offset.is_some());
-    let bound = if has_one_layout { "" } else { ", HasOneLayout" };
+    let (shared, index) = (shared_arguments(module, function, kernel), module.contents.kernels.len());
     let in_module = expect(module, &kernel.name, &kernel.parameters);
-    let text = format!("kernel! {{\n{attributes}{name}({parameters}) = {in_module}, {location}{bound}\n}}");
+    let text = format!(
+        "kernel! {{\n{attributes}{name}({parameters}) in {shared}[{index}] = {in_module}, {location}\n}}"
+    );
     module.define(name, NameKind::Kernel, &text);
+}
+
+/// The module that has the generic struct for these parameters. It is written for the first kernel that needs it.
+fn shared_arguments(module: &mut Module, function: &Function, kernel: &Kernel) -> String {
+    let names = Vec::from_iter(function.signature.parameters.iter().map(|(name, _)| name.as_str()));
+    let form = format!("({}){}", names.join(", "), layout_bound([kernel]));
+    if let Some(name) = module.shared_arguments.get(&form) {
+        return name.clone();
+    }
+    let name = format!("__arguments_{}", module.shared_arguments.len());
+    module.line(&format!("shared_arguments! {{ {name}{form} }}"));
+    module.shared_arguments.insert(form, name.clone());
+    name
+}
+
+/// What follows the parameters of kernels of which one has no one layout.
+pub fn layout_bound<'a>(kernels: impl IntoIterator<Item = &'a Kernel>) -> &'static str {
+    let mut parameters = kernels.into_iter().flat_map(|kernel| &kernel.parameters);
+    if parameters.all(|parameter| parameter.offset.is_some()) { "" } else { ", HasOneLayout" }
 }
 
 pub fn emit_variable(module: &mut Module, item: &Item, of_type: &Type, device_name: &DeviceName) {
@@ -50,10 +70,11 @@ fn expect(
 }
 
 pub fn emit_entries(module: &mut Module, name: &str, entries: &[String]) {
-    let indexes: HashMap<_, _> =
-        module.contents.kernels.iter().map(|kernel| &kernel.symbol).zip(0..).collect();
-    let line = |symbol| match indexes.get(symbol) {
-        Some(index) => format!("    __SYMBOLS[{index}],\n"),
+    let modules: HashMap<_, _> = (module.items.values())
+        .filter_map(|item| Some((&item.definition.device_name()?.symbol, &item.name)))
+        .collect();
+    let line = |symbol| match modules.get(symbol) {
+        Some(module) => format!("    {module}::NAME,\n"),
         None => format!("    c{symbol:?},\n"),
     };
     let list: String = entries.iter().map(line).collect();

@@ -15,6 +15,8 @@ pub struct Module<'a> {
     pub statuses: BTreeSet<&'a str>,
     /// The records that have a constructor.
     pub constructed: BTreeSet<&'a str>,
+    /// The module of each generic `Arguments`, by the names of its parameters.
+    pub shared_arguments: HashMap<String, String>,
     pub contents: Contents,
     pub omissions: Vec<Omission>,
 }
@@ -37,8 +39,17 @@ fn resolve_all(items: &BTreeMap<String, Item>) -> HashMap<&str, &Item> {
 impl<'a> Module<'a> {
     pub fn new(context: &'a Context, model: &'a Model) -> Self {
         let (items, omissions) = (&model.items, model.omissions.clone());
-        let (statuses, constructed, contents) = Default::default();
-        Self { context, items, resolved: resolve_all(items), statuses, constructed, contents, omissions }
+        let (statuses, constructed, shared_arguments, contents) = Default::default();
+        Self {
+            context,
+            items,
+            resolved: resolve_all(items),
+            statuses,
+            constructed,
+            shared_arguments,
+            contents,
+            omissions,
+        }
     }
 
     pub fn line(&mut self, text: &str) {

@@ -81,7 +81,7 @@ pub use self::{module}::*;
 #[allow(clashing_extern_declarations, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
 mod {module} {{
     use {support} as __support;
-    use __support::{{accessors, bit_fields, device_variable, enumeration, family, given_default, kernel, layout, other_names, status, union_debug, zeroed_default}};
+    use __support::{{accessors, bit_fields, device_variable, enumeration, family, given_default, kernel, layout, other_names, shared_arguments, status, union_debug, zeroed_default}};
     use __support::{{{mode}_failure as failure, {mode}_function as function, {mode}_variable as variable}};
     pub use {support}::field_types::*;
     {alias}

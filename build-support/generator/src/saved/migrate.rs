@@ -76,6 +76,7 @@ fn from_3_to_4(document: &mut Document) {
     split_wrappers(document);
     rewrite_kernels(document);
     name_kernels(document);
+    share_arguments(document);
 }
 
 /// A kernel was listed as a type. In `kernel!`, its name starts the first line that is no attribute or text of one.
@@ -142,4 +143,36 @@ fn rewrite_kernels(document: &mut Document) {
     }
     document.rust = lines.join("\n");
     document.set_section("kernels", expectations.join("\n"));
+}
+
+/// Each `kernel!` made its own struct. It now names a `shared_arguments!`, which has the names of the parameters and the bound.
+fn share_arguments(document: &mut Document) {
+    let mut parts = document.rust.split("\nkernel! {\n");
+    let mut rust = parts.next().unwrap_or_default().to_owned();
+    for (index, part) in parts.enumerate() {
+        let (call, rest) = part.split_once("\n}\n").unwrap_or((part, ""));
+        let (signature, location) = call.rsplit_once(" = ").unwrap_or((call, ""));
+        let (location, bound) =
+            location.strip_suffix(", HasOneLayout").map_or((location, ""), |start| (start, ", HasOneLayout"));
+        let names = names_of_parameters(signature).join(", ");
+        rust += &format!(
+            "\nshared_arguments! {{ __arguments_{index}({names}){bound} }}\n\
+             kernel! {{\n{signature} in __arguments_{index}[0] = {location}\n}}\n{rest}"
+        );
+    }
+    document.rust = rust;
+}
+
+/// It reads back from the closing bracket, because the documentation before the parameters may have any text.
+fn names_of_parameters(signature: &str) -> Vec<&str> {
+    let (mut names, mut depth) = (vec![], 0);
+    for (at, character) in signature.char_indices().rev() {
+        depth += i32::from(character == ')') - i32::from(character == '(');
+        if depth == 0 {
+            break;
+        } else if depth == 1 && signature[at..].starts_with(": ") {
+            names.extend(signature[..at].rsplit([' ', '(']).next());
+        }
+    }
+    names.into_iter().rev().collect()
 }

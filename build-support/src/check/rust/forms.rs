@@ -18,9 +18,8 @@ pub fn add(module: &mut Module, call: &syn::Macro) -> Result<()> {
         "accessors" => accessors,
         "bit_fields" => bit_fields,
         // These declare nothing that C has.
-        "zeroed_default" | "given_default" | "union_debug" | "other_names" | "layout" | "failure" => {
-            return Ok(());
-        }
+        "zeroed_default" | "given_default" | "union_debug" | "other_names" | "layout" | "failure"
+        | "shared_arguments" => return Ok(()),
         _ => return Err(syn::Error::new_spanned(call, "unknown")),
     };
     (|input: ParseStream| read(module, input)).parse2(call.tokens.clone())
@@ -75,19 +74,20 @@ impl VisitMut for WithoutSuper {
     }
 }
 
-/// `name(parameter: super::Type) = c"name in a module", symbol "symbol"`
+/// `name(parameter: super::Type) in shared[0] = c"name in a module", symbol "symbol"`
 fn kernel(module: &mut Module, input: ParseStream) -> Result<()> {
     let attributes = Attribute::parse_outer(input)?;
     let (name, parameters): (Ident, proc_macro2::Group) = (input.parse()?, input.parse()?);
     let mut signature: syn::Signature = syn::parse2(quote::quote!(fn #name #parameters))?;
     WithoutSuper.visit_signature_mut(&mut signature);
+    input.parse::<Token![in]>()?;
+    input.parse::<Ident>()?;
+    input.parse::<proc_macro2::Group>()?;
     input.parse::<Token![=]>()?;
     let in_module = input.parse::<syn::LitCStr>()?.value();
     input.parse::<Token![,]>()?;
     input.parse::<Ident>()?;
     let symbol = input.parse::<LitStr>()?.value();
-    // The bound that takes `SIZE` away.
-    input.parse::<proc_macro2::TokenStream>()?;
     if in_module.to_bytes() != symbol.as_bytes() {
         return Err(input.error("only a name that is the symbol can be checked"));
     }
