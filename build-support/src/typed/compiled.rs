@@ -5,11 +5,14 @@ use crate::compile::build::Build;
 use crate::compile::tables::{self, Table, symbols};
 use cuda_hip_generator::parameters::Parameter;
 use cuda_hip_toolkit::{Result, files};
-use std::collections::{BTreeSet, HashSet};
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// The code that was made of one source.
 pub struct CompiledCode {
     pub tables: Vec<Table>,
+    /// The symbols by their signatures and by their names. Most are found without these, which take long to make.
+    demangled: OnceCell<[HashMap<String, BTreeSet<String>>; 2]>,
 }
 
 /// For each source of these artifacts.
@@ -27,7 +30,7 @@ pub fn tables(build: &Build, artifacts: &[Artifact]) -> Result<Vec<CompiledCode>
                 table.variable_sizes.retain(|symbol, _| own.contains(symbol.as_str()));
             }
         }
-        Ok(CompiledCode { tables })
+        Ok(CompiledCode { tables, demangled: OnceCell::new() })
     };
     artifacts
         .iter()
@@ -46,18 +49,26 @@ impl CompiledCode {
             let kernel = table.kernels.get_key_value(symbol).map(|(own, _)| own);
             kernel.or(table.variable_sizes.get_key_value(symbol).map(|(own, _)| own))
         });
-        let alike = |key: fn(&str) -> String| {
-            let wanted = key(symbol);
-            let all =
-                self.tables.iter().flat_map(|table| table.kernels.keys().chain(table.variable_sizes.keys()));
-            BTreeSet::from_iter(all.filter(|own| key(own) == wanted))
+        let demangled = || {
+            self.demangled.get_or_init(|| [symbols::signature, symbols::name].map(|key| self.symbols_by(key)))
         };
+        let alike = || demangled()[0].get(&symbols::signature(symbol))?.first();
         // In an instance's parameters, the two compilers may mangle an expression differently.
         let as_instance = || {
-            let found = Some(alike(symbols::name)).filter(|found| found.len() == 1);
-            found?.pop_first().filter(|own| symbols::name(own).ends_with('>'))
+            let name = Some(symbols::name(symbol)).filter(|name| name.ends_with('>'))?;
+            demangled()[1].get(&name).filter(|found| found.len() == 1)?.first()
         };
-        exact.or_else(|| alike(symbols::signature).pop_first()).or_else(as_instance).map(String::as_str)
+        exact.or_else(alike).or_else(as_instance).map(String::as_str)
+    }
+
+    fn symbols_by(&self, key: fn(&str) -> String) -> HashMap<String, BTreeSet<String>> {
+        let all =
+            self.tables.iter().flat_map(|table| table.kernels.keys().chain(table.variable_sizes.keys()));
+        let mut by_key = HashMap::<_, BTreeSet<_>>::new();
+        for symbol in BTreeSet::from_iter(all) {
+            by_key.entry(key(symbol)).or_default().insert(symbol.clone());
+        }
+        by_key
     }
 
     /// How the code's kernel `symbol` differs from `expected`, which is `title`'s.
