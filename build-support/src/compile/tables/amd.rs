@@ -21,7 +21,13 @@ pub fn decompressed(bundle: &[u8]) -> Option<Vec<u8>> {
         3 => 32,
         _ => return None,
     };
-    from_zstd(bundle.get(header_size..)?)
+    let compressed = bundle.get(header_size..)?;
+    // The method is a member of `llvm::compression::Format`.
+    match number(bundle, 6, 2)? {
+        0 => miniz_oxide::inflate::decompress_to_vec_zlib(compressed).ok(),
+        1 => from_zstd(compressed),
+        _ => None,
+    }
 }
 
 pub fn tables(bundle: &[u8]) -> Option<Vec<Table>> {
@@ -69,4 +75,19 @@ fn parameters(kernel: &Value) -> Option<Vec<Parameter>> {
             Some(Parameter { offset: Some(field(argument, ".offset")?), size: field(argument, ".size")? })
         })
         .collect()
+}
+
+#[test]
+fn a_bundle_is_decompressed_by_the_method_that_it_names() {
+    let zlib = miniz_oxide::deflate::compress_to_vec_zlib(BUNDLE, 6);
+    let zstd = ruzstd::encoding::compress_to_vec(BUNDLE, ruzstd::encoding::CompressionLevel::Fastest);
+    for (version, rest_of_header) in [(1, 12), (2, 16), (3, 24)] {
+        let read = |method: u8, code: &[u8]| {
+            decompressed(
+                &[COMPRESSED_BUNDLE, &[version, 0, method, 0], &vec![0; rest_of_header], code].concat(),
+            )
+        };
+        assert_eq!([read(0, &zlib), read(1, &zstd)], [Some(BUNDLE.into()), Some(BUNDLE.into())]);
+        assert_eq!([read(1, &zlib), read(0, &zstd), read(2, &zstd)], [None, None, None]);
+    }
 }
