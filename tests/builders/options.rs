@@ -105,7 +105,7 @@ pub fn failures() {
         project.write("build.rs", &format!("use cuda_hip_build::*; fn main() {{ Kernels::{calls}; }}"));
         project.fails("cargo build").with(phrase)
     };
-    refuses(r#"cuda().file("faulty.cu").compile("x")"#, "faulty.cu(1): error")
+    refuses(r#"cuda().file("faulty.cu").compile("x")"#, "faulty.cu:1: error")
         .with("first_mistake")
         .with("second_mistake");
     refuses(r#"cuda().file("absent.cu").compile("x")"#, "cannot read ").with("/absent.cu: No such file");

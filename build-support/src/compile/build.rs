@@ -6,9 +6,9 @@ use super::settings::{Output, Settings};
 use super::step::{Step, Work};
 use super::steps::{self, INPUTS_MACRO};
 use super::variant::{self, Variant};
-use super::{failures, jobs, private_symbols};
+use super::{failures, jobs, places, private_symbols};
 use cuda_hip_toolkit::libraries::Linked;
-use cuda_hip_toolkit::{Language, Result, Target, bail, cargo, files, host_compiler, link, programs};
+use cuda_hip_toolkit::{Error, Language, Result, Target, bail, cargo, files, host_compiler, link, programs};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -182,7 +182,9 @@ impl Build {
                         _ => run(),
                     }
                 })
-                .map_err(failures::explained)
+                .map_err(|failure| {
+                    Error::message(places::followable(&failures::explained(failure).to_string()))
+                })
         })
     }
 
@@ -220,7 +222,7 @@ impl Build {
         match &step.work {
             // The compiler will print the preprocessor's warnings again.
             Work::Read { read, .. } => read().map(|()| String::new()),
-            _ => Ok(String::from_utf8_lossy(&printed).into()),
+            _ => Ok(places::followable(&String::from_utf8_lossy(&printed))),
         }
     }
 }

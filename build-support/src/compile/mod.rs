@@ -20,6 +20,7 @@ pub mod nvcc;
 mod objects;
 pub mod pass;
 pub mod passes;
+pub mod places;
 mod private_symbols;
 pub mod refusals;
 pub mod settings;
