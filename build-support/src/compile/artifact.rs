@@ -1,5 +1,6 @@
 //! A library or a module that is to be made, with its sources.
 
+use super::portable;
 use super::settings::Output;
 use super::snapshots::digest;
 use cuda_hip_toolkit::{Result, Target, cargo, files};
@@ -26,12 +27,12 @@ impl Artifact {
 
     /// A number that no other output of any crate in the program has.
     pub fn identity(&self) -> Result<u64> {
-        Ok(digest((cargo::variable("CARGO_PKG_NAME")?, cargo::variable("CARGO_PKG_VERSION")?, &self.name)))
+        portable::identity(&self.name)
     }
 
     /// A file in a folder of its own. Its name is the same however many other sources there are.
     pub fn scratch(&self, source: &Path, extension: &str) -> Result<PathBuf> {
-        let name = format!("{:016x}", digest(source));
+        let name = format!("{:016x}", digest(portable::path(source)?));
         Ok(cargo::out_dir()?
             .join("kernels")
             .join(files::name(&self.path))

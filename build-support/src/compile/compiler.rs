@@ -42,8 +42,8 @@ pub trait Compiler: Send + Sync {
     /// The flags that make a command list the headers that it reads, in the draft's folder.
     fn list_headers(&self, draft: &Draft, has_one_pass: bool) -> Result<Vec<OsString>>;
 
-    /// The flags that compile a source to this `stage`, for the file `output`.
-    fn stage_flags(&self, stage: Output, output: &Path) -> Vec<String>;
+    /// The flags that compile a source to this `stage`. Its private symbols depend on `identity`, and on no path.
+    fn stage_flags(&self, stage: Output, identity: u64) -> Vec<String>;
 
     /// Readies `command` to run under the launcher, and returns the command that lists the headers beforehand, which still
     /// lacks its source. `None` if the launcher cannot make this stage.

@@ -5,7 +5,7 @@
 
 use super::refusals;
 use cuda_hip_generator::input::include_line;
-use cuda_hip_toolkit::{Error, Result, files};
+use cuda_hip_toolkit::{Error, Result, cargo, files};
 use std::path::{Path, PathBuf};
 
 const FILE: &str = "cuda-hip-epilogue.h";
@@ -39,7 +39,13 @@ impl Epilogue {
     pub fn after(source: &Path, text: &str, output: &Path) -> Result<(Self, PathBuf)> {
         let file = file_beside(output);
         let both = file.with_file_name(files::name(source));
-        files::write(&both, &(include_line(source)? + &include_line(&file)?))?;
+        // The text names no `OUT_DIR`, so that the output serves a build that has another.
+        let out_dir = cargo::out_dir()?;
+        let source = match (source.strip_prefix(&out_dir), both.strip_prefix(&out_dir)) {
+            (Ok(source), Ok(own)) => PathBuf::from_iter(own.iter().skip(1).map(|_| "..")).join(source),
+            _ => source.into(),
+        };
+        files::write(&both, &(include_line(&source)? + &include_line(FILE.as_ref())?))?;
         Ok((Self { file, text: format!("{NO_WARNINGS}{text}") }, both))
     }
 

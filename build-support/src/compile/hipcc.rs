@@ -53,6 +53,9 @@ impl Hipcc {
         let host = Host::choose(environment, false)?;
         let mut hipcc =
             Self { setup: Setup::new(settings, environment, &host, (HipPlatform::Amd, toolkit, program))? };
+        // The host's other flags are for another compiler than clang.
+        let maps = host.flags.iter().filter(|flag| flag.contains("-prefix-map="));
+        hipcc.setup.line.compiling.extend(maps.map(OsString::from));
         hipcc.add_options(environment)?;
         hipcc.add_headers()?;
         Ok(hipcc)
@@ -177,8 +180,10 @@ impl Compiler for Hipcc {
         Ok(flags.iter().flat_map(|flag| ["-Xclang".into(), flag.into()]).collect())
     }
 
-    fn stage_flags(&self, stage: Output, _: &Path) -> Vec<String> {
-        device_only(stage).iter().chain(&["-c"]).map(|flag| flag.to_string()).collect()
+    /// Left to itself, clang makes the `cuid` in private symbols of the source's whole path and all the arguments.
+    fn stage_flags(&self, stage: Output, identity: u64) -> Vec<String> {
+        let flags = device_only(stage).iter().chain(&["-c"]).map(|flag| flag.to_string());
+        flags.chain([format!("-cuid={identity:x}")]).collect()
     }
 
     fn prepare_for_launcher(&self, _: &mut Command, stage: Output, draft: &Draft) -> Result<Option<Command>> {

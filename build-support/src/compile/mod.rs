@@ -21,6 +21,7 @@ mod objects;
 pub mod pass;
 pub mod passes;
 pub mod places;
+pub mod portable;
 mod private_symbols;
 pub mod refusals;
 pub mod settings;

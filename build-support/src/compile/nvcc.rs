@@ -15,7 +15,7 @@ use cuda_hip_toolkit::toolkit::{HIP, RUNTIME};
 use cuda_hip_toolkit::{Api, Environment, HipPlatform, Result, Toolkit, bail, cargo, files};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 /// What nvcc runs, from its own folder.
@@ -78,7 +78,10 @@ impl Nvcc {
         self.has_architectures = flags.is_some();
         line.common.extend(flags.into_iter().flatten().map(OsString::from));
         line.add(&["-O3"]);
-        for (is_on, flag) in [(settings.device_debug, "-G"), (settings.has_line_information(), "-lineinfo")] {
+        // nvcc cannot map the paths in its line information, so a build that asks for that gets none.
+        let maps_paths = |flag: &OsString| flag.to_string_lossy().contains("-prefix-map=");
+        let has_lines = settings.has_line_information() && !line.arguments().any(maps_paths);
+        for (is_on, flag) in [(settings.device_debug, "-G"), (has_lines, "-lineinfo")] {
             line.common.extend(is_on.then(|| flag.into()));
         }
         for (is_on, flag) in [
@@ -210,7 +213,7 @@ impl Compiler for Nvcc {
     }
 
     /// nvcc's temporary files and private symbols get names that never change, so that builds are reproducible.
-    fn stage_flags(&self, stage: Output, output: &Path) -> Vec<String> {
+    fn stage_flags(&self, stage: Output, identity: u64) -> Vec<String> {
         let flags: &[_] = match stage {
             Output::Library if self.is_under_sccache() => &["-c"],
             Output::Library => &["-c", "--objdir-as-tempdir"],
@@ -218,10 +221,16 @@ impl Compiler for Nvcc {
             Output::Cubin => &["--cubin"],
             Output::Fatbin => &["--fatbin"],
         };
-        let takes_seed = self.help.contains("--frandom-seed")
-            && !self.setup.settings.has_flag(&["-frandom-seed", "--frandom-seed"]);
-        let seed = takes_seed.then(|| format!("--frandom-seed={}", digest(output) as u32));
-        flags.iter().map(|flag| flag.to_string()).chain(seed).collect()
+        let mut flags = Vec::from_iter(flags.iter().map(|flag| flag.to_string()));
+        if self.help.contains("--frandom-seed") {
+            let has_seed = self.setup.settings.has_flag(&["-frandom-seed", "--frandom-seed"]);
+            flags.extend((!has_seed).then(|| format!("--frandom-seed={}", identity as u32)));
+            // nvcc tells both its front ends the source's whole path, which they digest into each private symbol.
+            flags.extend(
+                ["cudafe", "cicc"].map(|stage| format!("-X{stage}=--orig_src_path_name={identity:x}")),
+            );
+        }
+        flags
     }
 
     fn prepare_for_launcher(

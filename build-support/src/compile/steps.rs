@@ -4,6 +4,7 @@ use super::arguments::{header, shell_safe};
 use super::command_line::CommandLine;
 use super::compiler::Compiler;
 use super::epilogue::Epilogue;
+use super::portable;
 use super::settings::Output;
 use super::step::{Draft, Step, Work};
 use cuda_hip_toolkit::Result;
@@ -57,7 +58,7 @@ fn compile_with(
     let inputs = [source.into()].into_iter().chain(file.clone()).collect();
     let source = shell_safe(file.as_deref().unwrap_or(source))?;
     let draft = Draft::of(output);
-    let stage_flags = compiler.stage_flags(stage, &draft.output);
+    let stage_flags = compiler.stage_flags(stage, portable::identity(portable::path(&draft.output)?)?);
     let mut command = line.for_source(&Vec::from_iter(stage_flags.iter().map(String::as_str)));
     command.args(["-o", shell_safe(&draft.file())?]);
 
