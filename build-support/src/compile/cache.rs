@@ -6,9 +6,10 @@
 use super::compiler::{Compiler, Setup};
 use super::inputs::{Inputs, Scanner};
 use super::named::{self, Named};
+use super::portable::{self, apart_from_out_dir};
 use super::snapshots::{self, Snapshots, digest};
 use super::step::{Step, Work};
-use super::{failures, system_headers};
+use super::{failures, other_builds, system_headers};
 use cuda_hip_toolkit::{Result, Toolkit, cargo, files};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -48,7 +49,10 @@ impl Cache {
     /// `run` is called if the output is out of date. It writes the draft, and returns the compiler's warnings.
     pub fn make(&self, step: &Step, run: &dyn Fn() -> Result<String>) -> Result<()> {
         let (record, warnings) = (record_of(step), step.draft.output.with_extension("warnings"));
-        if let (Some(inputs), Ok(printed)) = (self.inputs_if_current(step), files::read(&warnings)) {
+        let current = || self.inputs_if_current(step).zip(files::read(&warnings).ok());
+        let paths = (&*step.draft.output, &*warnings, &*record);
+        let adopted = || other_builds::adopt(paths, |record| self.has_same_start(step, record), current);
+        if let Some((inputs, printed)) = current().or_else(adopted) {
             cargo::warn(&printed);
             return inputs.watch();
         }
@@ -95,9 +99,19 @@ impl Cache {
 
     /// A quick sign that a step will have to run.
     pub fn has_new_source(&self, step: &Step) -> bool {
-        let start = self.contents.get(&step.inputs[0]).map(|contents| format!("{contents:x} "));
-        !files::read(&record_of(step))
-            .is_ok_and(|record| start.is_some_and(|start| record.starts_with(&start)))
+        !files::read(&record_of(step)).is_ok_and(|record| self.has_same_start(step, &record))
+    }
+
+    fn has_same_start(&self, step: &Step, record: &str) -> bool {
+        self.start_of_record(step).is_some_and(|start| record.starts_with(&start))
+    }
+
+    /// A digest of the source and the command.
+    fn start_of_record(&self, step: &Step) -> Option<String> {
+        let arguments =
+            step.command.get_args().map(|argument| portable::argument(&argument.to_string_lossy()));
+        let command = (step.command.get_program(), Vec::from_iter(arguments));
+        Some(format!("{:x} ", digest((self.contents.get(&step.inputs[0])?, command))))
     }
 
     fn listed_inputs(&self, step: &Step) -> Result<Inputs> {
@@ -117,30 +131,41 @@ impl Cache {
     fn digest_of(&self, inputs: &Inputs) -> Option<u64> {
         let contents: Vec<_> =
             inputs.read.iter().map(|file| self.contents.get(file)).collect::<Option<_>>()?;
-        Some(digest((self.tools, &inputs.read, contents, &inputs.within_reach, &inputs.listings)))
+        let names =
+            |paths: &BTreeSet<PathBuf>| Vec::from_iter(paths.iter().map(|path| apart_from_out_dir(path)));
+        let listings =
+            Vec::from_iter(inputs.listings.iter().map(|(folder, names)| (apart_from_out_dir(folder), names)));
+        Some(digest((self.tools, names(&inputs.read), contents, names(&inputs.within_reach), listings)))
     }
 
-    /// The source's digest and the whole step's, and then a line for each file that was read.
+    /// Its start and a digest of the rest of the step, and then a line for each file that was read.
     fn record(&self, step: &Step, inputs: &Inputs, has_output: bool) -> Option<String> {
-        let command = (step.command.get_program(), Vec::from_iter(step.command.get_args()));
         let key = match &step.work {
-            Work::Read { key, .. } => *key,
+            // A reading names the user's files, so one of a file that the build script wrote serves no other `OUT_DIR`.
+            Work::Read { key, .. } => {
+                digest((key, inputs.read.iter().find(|file| portable::is_generated(file))))
+            }
             Work::Compile { epilogue: Some(epilogue), .. } => digest(&epilogue.text),
             _ => 0,
         };
         let output = if has_output { self.contents.get(&step.draft.output)? } else { 0 };
-        let whole = digest((command, key, &self.system_headers, self.digest_of(inputs)?, output));
-        let lines: Vec<_> = inputs.read.iter().map(|file| cargo::text(file).ok()).collect::<Option<_>>()?;
-        Some(format!("{:x} {whole:x}\n{}", self.contents.get(&step.inputs[0])?, lines.join("\n")))
+        let rest = digest((key, &self.system_headers, self.digest_of(inputs)?, output));
+        let line = |file: &PathBuf| cargo::text(&apart_from_out_dir(file)).ok().map(String::from);
+        let lines: Vec<_> = inputs.read.iter().map(line).collect::<Option<_>>()?;
+        Some(format!("{}{rest:x}\n{}", self.start_of_record(step)?, lines.join("\n")))
     }
 
     fn inputs_if_current(&self, step: &Step) -> Option<Inputs> {
-        let record = files::read(&record_of(step)).ok().filter(|_| !self.has_new_source(step))?;
-        let inputs = self.inputs(step, record.lines().skip(1).map(PathBuf::from).collect()).ok()?;
+        let record = files::read(&record_of(step)).ok().filter(|record| self.has_same_start(step, record))?;
+        let inputs = self.inputs(step, files_in(&record)).ok()?;
         (self.record(step, &inputs, true)? == record).then_some(inputs)
     }
 }
 
 fn record_of(step: &Step) -> PathBuf {
     step.draft.output.with_extension("record")
+}
+
+fn files_in(record: &str) -> Vec<PathBuf> {
+    record.lines().skip(1).map(|line| portable::in_out_dir(line.as_ref())).collect()
 }

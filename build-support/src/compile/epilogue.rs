@@ -29,7 +29,7 @@ pub struct Epilogue {
     pub text: String,
 }
 
-fn file_beside(output: &Path) -> PathBuf {
+pub fn file_beside(output: &Path) -> PathBuf {
     output.with_file_name("with-epilogue").join(FILE)
 }
 

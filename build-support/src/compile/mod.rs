@@ -18,6 +18,7 @@ pub mod jobs;
 mod named;
 pub mod nvcc;
 mod objects;
+mod other_builds;
 pub mod pass;
 pub mod passes;
 pub mod places;

@@ -17,10 +17,15 @@ pub fn in_out_dir(name: &Path) -> PathBuf {
     name.strip_prefix(OUT_DIR).map_or(name.into(), |below| cargo::out_dir().unwrap_or_default().join(below))
 }
 
+/// Whether it is a file that the user's build script has written, and not one of the builder's own.
+pub fn is_generated(file: &Path) -> bool {
+    apart_from_out_dir(file).strip_prefix(OUT_DIR).is_ok_and(|below| !below.starts_with("kernels"))
+}
+
 /// An argument without `OUT_DIR`, if it is a path there or names one of the builder's own files. In any other argument, such as
 /// a macro's value, that folder may become part of the code.
 pub fn argument(text: &str) -> String {
-    let own = cargo::out_dir().unwrap_or_default().join("kernels");
+    let own = cargo::out_dir().unwrap_or_default().join("kernels/");
     apart_from_out_dir(text.as_ref()).to_string_lossy().replace(&*own.to_string_lossy(), OUT_DIR)
 }
 
