@@ -6,9 +6,10 @@ use super::settings::{Output, Settings};
 use super::step::{Step, Work};
 use super::steps::{self, INPUTS_MACRO};
 use super::variant::{self, Variant};
-use super::{failures, jobs, places, private_symbols};
+use super::{cache, failures, jobs, places, private_symbols};
 use cuda_hip_toolkit::libraries::Linked;
 use cuda_hip_toolkit::{Error, Language, Result, Target, bail, cargo, files, host_compiler, link, programs};
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -164,11 +165,13 @@ impl Build {
     }
 
     pub fn run_all(&self, mut steps: Vec<Step>) -> Result<()> {
-        // Sources with no earlier output start first, while the others' records are compared. Among them the given order
-        // stands, because a file's size says little of its time: a short one may be all macros and templates.
+        // Edited sources start first, while the others' records are compared, and among them the slowest. Steps that have never
+        // run keep the given order, because a file's size says little of its time: a short one may be all macros and templates.
         let is_reading = |step: &Step| matches!(step.work, Work::Read { .. });
-        steps
-            .sort_by_cached_key(|step| (!self.variant_of(step).cache.has_new_source(step), is_reading(step)));
+        steps.sort_by_cached_key(|step| {
+            let duration = cache::last_duration(step).unwrap_or(u64::MAX);
+            (!self.variant_of(step).cache.has_new_source(step), is_reading(step), Reverse(duration))
+        });
         let waiting = AtomicUsize::new(steps.len());
         jobs::for_each(steps.iter().collect(), self.settings().jobs.unwrap_or(usize::MAX), &|step| {
             waiting.fetch_sub(1, Ordering::Relaxed);

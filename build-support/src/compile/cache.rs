@@ -87,6 +87,7 @@ impl Cache {
         let printed = outcome?;
         cargo::warn(&printed);
         files::write(&warnings, &printed)?;
+        files::write(&duration_file(step), &start.elapsed().unwrap_or_default().as_millis().to_string())?;
         text.map_or(Ok(()), |text| files::write(&record, &text))
     }
 
@@ -168,4 +169,13 @@ fn record_of(step: &Step) -> PathBuf {
 
 fn files_in(record: &str) -> Vec<PathBuf> {
     record.lines().skip(1).map(|line| portable::in_out_dir(line.as_ref())).collect()
+}
+
+fn duration_file(step: &Step) -> PathBuf {
+    step.draft.output.with_extension("milliseconds")
+}
+
+/// How long the step took when it last ran.
+pub fn last_duration(step: &Step) -> Option<u64> {
+    files::read(&duration_file(step)).ok()?.parse().ok()
 }
