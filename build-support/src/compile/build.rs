@@ -4,15 +4,15 @@ use super::artifact::Artifact;
 use super::file_options::FileOptions;
 use super::settings::{Output, Settings};
 use super::step::{Step, Work};
-use super::steps::{self, INPUTS_MACRO};
+use super::steps;
 use super::variant::{self, Variant};
-use super::{cache, failures, jobs, places, private_symbols};
+use super::{cache, failures, jobs, launcher, places, private_symbols};
 use cuda_hip_toolkit::libraries::Linked;
 use cuda_hip_toolkit::{Error, Language, Result, Target, bail, cargo, files, host_compiler, link, programs};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -200,17 +200,6 @@ impl Build {
     fn run(&self, step: &Step, is_last: bool) -> Result<String> {
         let (mut command, Variant { compiler, cache, .. }) =
             (programs::copy_of(&step.command), self.variant_of(step));
-        if let Work::Compile { listing: Some(listing), .. } = &step.work
-            && let [launcher, options @ ..] = &compiler.setup().launcher[..]
-        {
-            // A compiler cache has its own idea of the inputs: ccache looks at one of nvcc's passes, and at no variable.
-            // With our digest among the arguments, it can serve only what was made from the same files.
-            programs::run(programs::copy_of(listing).stdout(Stdio::null()))?;
-            let inputs = format!("-D{INPUTS_MACRO}=inputs_{:x}", cache.digest_of_listing(step)?);
-            let mut start = Command::new(launcher);
-            start.args(options).arg(command.get_program()).arg(inputs);
-            command = programs::with_arguments_of(start, &command);
-        }
         // A core is used better by another file than by another architecture of the same file, so nvcc gets only the
         // job slots that no file is waiting for. Each of its threads takes as much memory as a compiler.
         let may_spread = is_last && self.settings().jobs.is_none();
@@ -221,7 +210,13 @@ impl Build {
             flags.extend(std::env::var_os("NVCC_PREPEND_FLAGS"));
             command.env("NVCC_PREPEND_FLAGS", flags);
         }
-        let printed = programs::run(&mut command)?.stderr;
+        let printed = match (&step.work, &compiler.setup().launcher[..]) {
+            (Work::Compile { listing: Some(listing), .. }, [launcher, options @ ..]) => {
+                programs::run(programs::copy_of(listing).stdout(Stdio::null()))?;
+                launcher::run(launcher, options, &command, cache.digest_of_listing(step)?)?.stderr
+            }
+            _ => programs::run(&mut command)?.stderr,
+        };
         match &step.work {
             // The compiler will print the preprocessor's warnings again.
             Work::Read { read, .. } => read().map(|()| String::new()),

@@ -107,10 +107,12 @@ impl Setup {
         COMPARED.call_once(|| cargo::warn(&locate::mixed_releases(api, &toolkit).unwrap_or_default()));
         // An upgraded compiler has the date of its release, so its folder is watched, unless that is the system's.
         cargo::watch(program.parent().filter(|dir| *dir != Path::new("/usr/bin")).unwrap_or(&program))?;
-        let launcher = match environment.setting(&format!("CMAKE_{}_COMPILER_LAUNCHER", settings.cpp.api))? {
+        let variable = format!("CMAKE_{}_COMPILER_LAUNCHER", settings.cpp.api);
+        let launcher = match environment.setting(&variable)? {
             Some(list) => {
                 list.split(';').map(str::trim).filter(|word| !word.is_empty()).map(OsString::from).collect()
             }
+            None if std::env::var_os(&variable).is_some() => vec![],
             None => host.wrapper.iter().cloned().collect(),
         };
         let line = CommandLine {

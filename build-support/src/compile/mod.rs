@@ -15,6 +15,7 @@ pub mod hipcc;
 mod host;
 mod inputs;
 pub mod jobs;
+mod launcher;
 mod named;
 pub mod nvcc;
 mod objects;
