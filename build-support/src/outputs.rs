@@ -2,8 +2,8 @@
 
 use crate::compile::artifact::Artifact;
 use crate::compile::build::Build;
-use crate::compile::folders;
 use crate::compile::settings::{Output, Settings};
+use crate::compile::{database, folders};
 use crate::typed::rust_file::{RustFile, module_name};
 use crate::typed::{self, Requests, declared};
 use cuda_hip_toolkit::{Result, bail, cargo, files, link};
@@ -95,6 +95,8 @@ impl Outputs {
         let build = Arc::new(Build::start(settings, &self.artifacts)?);
         let artifacts =
             Vec::from_iter(self.artifacts.iter().map(|artifact| build.without_unfit_sources(artifact)));
+        let sources = artifacts.iter().flat_map(|artifact| &artifact.sources);
+        database::add(sources.map(|source| (source, build.variant(source))))?;
         match self.rust_files.is_empty() {
             true => build.compile(&artifacts, &[], vec![])?,
             false => typed::compile(&build, requests, &self.rust_files)?,

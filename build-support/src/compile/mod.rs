@@ -7,6 +7,7 @@ pub mod build;
 mod cache;
 pub mod command_line;
 pub mod compiler;
+pub mod database;
 pub mod epilogue;
 mod failures;
 pub mod file_options;
