@@ -32,6 +32,8 @@ mod kernels;
 #[cfg(feature = "kernels")]
 mod outputs;
 #[cfg(feature = "kernels")]
+mod saved_modules;
+#[cfg(feature = "kernels")]
 mod typed;
 #[cfg(feature = "kernels")]
 pub use {compile::file_options::FileOptions, compile::settings::Output, kernels::Kernels};

@@ -4,6 +4,7 @@ use crate::compile::artifact::Artifact;
 use crate::compile::build::Build;
 use crate::compile::settings::{Output, Settings};
 use crate::compile::{database, folders};
+use crate::saved_modules;
 use crate::typed::rust_file::{RustFile, module_name};
 use crate::typed::{self, Requests, declared};
 use cuda_hip_toolkit::{Result, bail, cargo, files, link};
@@ -75,17 +76,32 @@ impl Outputs {
         let rust = self.rust_files.iter().map(|file| cargo::output_file("kernels", &file.name, ".rs"));
         let all = [paths.clone(), rust.collect::<Result<_>>()?].concat();
         cargo::once(&all, || {
-            if may_lack_toolkit && settings.cpp.toolkits()?.main.root.is_none() {
-                self.stand_in(settings, requests)?;
-            } else {
-                // An earlier build's output must not pass for this one's.
-                self.build(settings, requests)
-                    .inspect_err(|_| all.iter().for_each(|path| drop(files::remove(path))))?;
-            }
+            // An earlier build's output must not pass for this one's.
+            self.build_or_restore(settings, requests, may_lack_toolkit)
+                .inspect_err(|_| all.iter().for_each(|path| drop(files::remove(path))))?;
             let mut modules = self.artifacts.iter().filter(|_| settings.output != Output::Library);
             modules.try_for_each(Artifact::write_image_expression)
         })?;
         Ok(paths)
+    }
+
+    fn build_or_restore(
+        &self,
+        settings: &Settings,
+        requests: &Requests,
+        may_lack_toolkit: bool,
+    ) -> Result<()> {
+        let toolkits = settings.cpp.toolkits()?;
+        let has_compiler = toolkits.cuda_under_hip.as_ref().unwrap_or(&toolkits.main).compiler.is_some();
+        if has_compiler || !saved_modules::restore(settings, requests, &self.artifacts)? {
+            if !may_lack_toolkit || toolkits.main.root.is_some() {
+                return self.build(settings, requests);
+            }
+            // With saved bindings and no toolkit, empty outputs let the crate be checked.
+            self.artifacts.iter().try_for_each(|artifact| files::write(&artifact.path, ""))?;
+            link::impossible(settings.cpp.api, &toolkits.main)?;
+        }
+        self.rust_files.iter().try_for_each(|file| typed::write_saved(settings, requests, file))
     }
 
     fn build(&self, settings: &Settings, requests: &Requests) -> Result<()> {
@@ -105,14 +121,8 @@ impl Outputs {
             declared::note_compiled(&build, requests, artifact)?;
             build.deliver(artifact)?;
         }
+        self.artifacts.iter().try_for_each(|artifact| saved_modules::save(&build, requests, artifact))?;
         build.link_runtime()
-    }
-
-    /// With saved bindings and no toolkit, the crate gets empty outputs that let it be checked.
-    fn stand_in(&self, settings: &Settings, requests: &Requests) -> Result<()> {
-        self.artifacts.iter().try_for_each(|artifact| files::write(&artifact.path, ""))?;
-        self.rust_files.iter().try_for_each(|file| typed::write_saved(settings, requests, file))?;
-        link::impossible(settings.cpp.api, &settings.cpp.toolkits()?.main)
     }
 }
 

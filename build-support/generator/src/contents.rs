@@ -24,4 +24,6 @@ pub struct Contents {
     pub architectures: Vec<String>,
     /// The C++ that is compiled after each source.
     pub epilogues: Vec<String>,
+    /// The bytes of a compiled module, in Base64. Such contents have no Rust.
+    pub module: String,
 }

@@ -10,7 +10,7 @@ use super::{cache, failures, jobs, launcher, places, private_symbols};
 use cuda_hip_toolkit::libraries::Linked;
 use cuda_hip_toolkit::{Error, Language, Result, Target, bail, cargo, files, host_compiler, link, programs};
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::Arc;
@@ -117,6 +117,18 @@ impl Build {
             .linked_extension()
             .map(|extension| artifact.scratch("".as_ref(), extension))
             .transpose()
+    }
+
+    /// The files that were read to make an artifact, apart from the toolkit's.
+    pub fn users_files(&self, artifact: &Artifact) -> Result<BTreeSet<PathBuf>> {
+        let mut read = BTreeSet::new();
+        for source in &artifact.sources {
+            read.extend(self.variant(source).cache.users_files(&self.compiled(artifact, source)?)?);
+        }
+        if let Some(linked) = self.linked(artifact)?.filter(|_| !artifact.sources.is_empty()) {
+            read.extend(self.common.cache.users_files(&linked)?);
+        }
+        Ok(read)
     }
 
     fn all_compiled(&self, artifact: &Artifact) -> Result<Vec<PathBuf>> {

@@ -10,10 +10,12 @@ use super::portable::{self, apart_from_out_dir};
 use super::snapshots::{self, Snapshots, digest};
 use super::step::{Step, Work};
 use super::{failures, other_builds, system_headers};
-use cuda_hip_toolkit::{Result, Toolkit, cargo, files};
+use cuda_hip_toolkit::{Result, Toolkit, cargo, error, files};
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+const RECORD: &str = "record";
 
 pub struct Cache {
     /// Of the compilers, and of the variables that they read.
@@ -98,6 +100,14 @@ impl Cache {
         Ok(self.digest_of(&inputs).unwrap_or_else(|| digest(SystemTime::now())))
     }
 
+    /// The files that were read to make `output`, apart from the toolkit's.
+    pub fn users_files(&self, output: &Path) -> Result<Vec<PathBuf>> {
+        let record = files::read(&output.with_extension(RECORD));
+        let record =
+            record.map_err(|_| error!("a file changed while the kernels were compiled: build again"))?;
+        Ok(files_in(&record).into_iter().filter(|file| !self.scanner.is_vendors(file)).collect())
+    }
+
     /// A quick sign that a step will have to run.
     pub fn has_new_source(&self, step: &Step) -> bool {
         !files::read(&record_of(step)).is_ok_and(|record| self.has_same_start(step, &record))
@@ -164,7 +174,7 @@ impl Cache {
 }
 
 fn record_of(step: &Step) -> PathBuf {
-    step.draft.output.with_extension("record")
+    step.draft.output.with_extension(RECORD)
 }
 
 fn files_in(record: &str) -> Vec<PathBuf> {

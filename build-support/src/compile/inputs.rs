@@ -55,7 +55,7 @@ impl Scanner {
         }
     }
 
-    fn is_vendors(&self, path: &Path) -> bool {
+    pub fn is_vendors(&self, path: &Path) -> bool {
         self.vendor_folders.iter().any(|folder| path.starts_with(folder))
     }
 

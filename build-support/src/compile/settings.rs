@@ -2,7 +2,9 @@
 
 use super::file_options::FileOptions;
 use crate::cpp_settings::CppSettings;
+use cuda_hip_toolkit::Result;
 use std::ffi::OsString;
+use std::path::Path;
 
 /// What [`Kernels`](crate::Kernels) makes.
 ///
@@ -54,6 +56,15 @@ impl Settings {
         own
     }
 
+    /// These settings with the options whose patterns match a source.
+    pub fn for_source(&self, source: &Path) -> Result<Self> {
+        let mut own = vec![];
+        for options in &self.for_files {
+            own.extend(options.applies_to(source)?.then_some(options));
+        }
+        Ok(self.with(&own))
+    }
+
     pub fn has_flag(&self, starts: &[&str]) -> bool {
         self.flags.iter().any(|flag| starts.iter().any(|start| flag.to_string_lossy().starts_with(start)))
     }
@@ -65,7 +76,7 @@ impl Settings {
 
     /// The macros as `#define` lines. Both compilers start their stages through a shell, which would change a value on the
     /// command line.
-    pub fn definitions(&self) -> cuda_hip_toolkit::Result<String> {
+    pub fn definitions(&self) -> Result<String> {
         Ok(self.cpp.defines()?.iter().map(|(name, value)| format!("#define {name} {value}\n")).collect())
     }
 }

@@ -6,6 +6,7 @@ use crate::input::Toolkits;
 use crate::names::metadata_key;
 use crate::saved::{self, Configuration, Saved};
 use cuda_hip_toolkit::{Environment, Result, Target, bail, cargo, files};
+use std::borrow::Borrow;
 use std::path::PathBuf;
 
 pub struct Writer {
@@ -18,6 +19,8 @@ pub struct Writer {
     to: Option<PathBuf>,
     /// Whether bindings that were saved from another release of the toolkit will do.
     takes_any_release: bool,
+    /// The build is on docs.rs, which has no toolkit.
+    cannot_generate: bool,
 }
 
 impl Writer {
@@ -48,13 +51,6 @@ impl Writer {
                 "CUDA_HIP_BINDINGS and CUDA_HIP_SAVE_BINDINGS name one folder: unset the first to save anew"
             );
         }
-        if from.is_none() && toolkits.main.root.is_none() && is_on_docs_rs {
-            bail!(
-                "docs.rs has no toolkit to generate the bindings `{name}` with. Save them with CUDA_HIP_SAVE_BINDINGS, and \
-                 publish this package's files in its folder `{}`.",
-                saved::FOR_DOCS
-            );
-        }
         let configuration = Configuration {
             target: environment.target.0.clone(),
             toolkit: toolkits.main.version,
@@ -70,6 +66,7 @@ impl Writer {
             // Nothing is linked for documentation, and a package's author need not have the toolkit of the -sys packages.
             takes_any_release: is_on_docs_rs
                 && from.as_ref().is_some_and(|dir| dir.ends_with(saved::FOR_DOCS)),
+            cannot_generate: toolkits.main.root.is_none() && is_on_docs_rs,
             from,
             to,
         })
@@ -77,6 +74,11 @@ impl Writer {
 
     pub fn uses_saved(&self) -> bool {
         self.from.is_some()
+    }
+
+    /// Whether the folder of saved bindings has this file.
+    pub fn has_saved(&self) -> bool {
+        self.from.as_ref().is_some_and(|dir| saved::file_in(dir, &self.saved_name).exists())
     }
 
     /// A folder for the files of a parse or a compilation.
@@ -90,6 +92,14 @@ impl Writer {
 
     /// `None` if the build is not told to use saved bindings.
     pub fn saved(&self) -> Result<Option<Contents>> {
+        if self.from.is_none() && self.cannot_generate {
+            bail!(
+                "docs.rs has no toolkit to generate the bindings `{}` with. Save them with CUDA_HIP_SAVE_BINDINGS, and \
+                 publish this package's files in its folder `{}`.",
+                self.name,
+                saved::FOR_DOCS
+            );
+        }
         let Some(dir) = &self.from else { return Ok(None) };
         let saved = Saved::read(dir, &self.saved_name)?;
         cargo::watch(&saved.file)?;
@@ -102,12 +112,16 @@ impl Writer {
         Ok(Some(contents))
     }
 
+    /// Saves what `contents` makes, if the build is told to.
+    pub fn save<T: Borrow<Contents>>(&self, contents: impl FnOnce() -> Result<T>) -> Result<()> {
+        let Some(dir) = &self.to else { return Ok(()) };
+        // Watched, so that the file is saved again if it is deleted or a build with other features replaces it.
+        cargo::watch(&saved::write(dir, &self.saved_name, &self.configuration, contents()?.borrow())?)
+    }
+
     /// Writes the files that the crate includes, and saves the bindings if the build is told to. Returns the file of the items.
     pub fn write(&self, contents: &Contents, frame: &Frame) -> Result<PathBuf> {
-        if let Some(dir) = &self.to {
-            // Watched, so that the file is saved again if it is deleted or a build with other features replaces it.
-            cargo::watch(&saved::write(dir, &self.saved_name, &self.configuration, contents)?)?;
-        }
+        self.save(|| Ok(contents))?;
         let (items, names) = (self.file(".items.rs")?, self.file(".names")?);
         files::write(&self.file(".rs")?, &frame.text(&self.name, contents)?)?;
         files::write(&items, &contents.rust)?;

@@ -20,6 +20,8 @@
 //! --- wrappers
 //! --- epilogue
 //! <one such section for each source>
+//! --- module
+//! <only in the file of a compiled module>
 //! --- rust
 //! ```
 
@@ -92,11 +94,12 @@ fn document(name: &str, configuration: &Configuration, contents: &Contents) -> D
         ("wrappers", contents.wrappers.clone()),
     ];
     let epilogues = contents.epilogues.iter().map(|text| ("epilogue", text.clone()));
+    let module = (!contents.module.is_empty()).then(|| ("module", contents.module.clone()));
     let owned = |(key, value): (&str, String)| (key.to_owned(), value);
     Document {
         format: FORMAT,
         fields: fields.map(owned).into(),
-        sections: sections.into_iter().chain(epilogues).map(owned).collect(),
+        sections: sections.into_iter().chain(epilogues).chain(module).map(owned).collect(),
         rust: contents.rust.clone(),
     }
 }
@@ -132,6 +135,7 @@ impl Saved {
             renamed: pairs("renamed").map(|(symbol, name)| (symbol.into(), name.into())).collect(),
             architectures: words("architectures"),
             epilogues: document.sections_named("epilogue").map(String::from).collect(),
+            module: document.section("module").into(),
             rust: document.rust,
         };
         Ok(Self { file: file.into(), configuration, contents })
