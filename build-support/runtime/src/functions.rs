@@ -1,4 +1,4 @@
-//! The two meanings of `function!` and `variable!`: bound at the first use, and linked.
+//! The meanings of `function!` and `variable!`: bound at the first use, linked, and in the crate's own archive.
 //!
 //! Names that start with `__` stay clear of the C names around them.
 
@@ -187,6 +187,23 @@ macro_rules! linked_function {
             pub fn $name $parameters -> $returns;
         }
     };
+}
+
+/// The same, for a function in the crate's own archive. A Rust `dylib` exports none of that, so a function of Rust's calls it.
+#[macro_export]
+macro_rules! archived_function {
+    ($(#$attribute:tt)* extern $abi:literal fn $name:ident($($argument:ident: $of_type:ty),*) -> $returns:ty = $fallback:ident, $symbol:literal) => {
+        $(#$attribute)*
+        #[inline(never)]
+        #[allow(improper_ctypes_definitions)]
+        pub unsafe extern $abi fn $name($($argument: $of_type),*) -> $returns {
+            $crate::linked_function! { extern $abi fn __archived($($argument: $of_type),*) -> $returns = $fallback, $symbol }
+            // SAFETY: the caller upholds its contract.
+            unsafe { __archived($($argument),*) }
+        }
+    };
+    // Rust cannot define a function that takes `...`.
+    ($($function:tt)*) => { $crate::linked_function! { $($function)* } };
 }
 
 /// `name: *mut Type = "symbol"`, a library's variable. A `static` cannot be bound late, so this gives its address.

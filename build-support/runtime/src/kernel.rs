@@ -171,7 +171,8 @@ macro_rules! device_variable {
 macro_rules! address {
     ($(#[$attribute:meta])* from $getter:literal) => {
         $(#[$attribute])*
-        #[inline]
+        // A Rust `dylib` exports this function, and not the C one that it calls.
+        #[inline(never)]
         pub fn address() -> *const ::core::ffi::c_void {
             unsafe extern "C" {
                 #[link_name = $getter]

@@ -7,8 +7,11 @@ use super::step::{Step, Work};
 use super::steps;
 use super::variant::{self, Variant};
 use super::{cache, failures, jobs, launcher, places, private_symbols};
+use crate::sys_crate::manifest;
 use cuda_hip_toolkit::libraries::Linked;
-use cuda_hip_toolkit::{Error, Language, Result, Target, bail, cargo, files, host_compiler, link, programs};
+use cuda_hip_toolkit::{
+    Error, HipPlatform, Language, Result, Target, bail, cargo, files, host_compiler, link, programs,
+};
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -36,6 +39,7 @@ impl Build {
         let (common, variants) = (Variant::new(settings)?, variant::of_sources(settings, sources)?);
         let runtime =
             if settings.output == Output::Library { common.compiler.runtime_libraries()? } else { vec![] };
+        refuse_second_runtime(settings, &runtime)?;
         let build = Self { common, variants, runtime };
         artifacts.iter().try_for_each(|artifact| build.require_possible(artifact)).map(|()| build)
     }
@@ -235,4 +239,22 @@ impl Build {
             _ => Ok(places::followable(&String::from_utf8_lossy(&printed))),
         }
     }
+}
+
+/// NVIDIA hides the symbols of its static runtime, and HIP's on NVIDIA are compiled in, so no shared library can export them.
+fn refuse_second_runtime(settings: &Settings, runtime: &[Linked]) -> Result<()> {
+    let is_static = runtime.iter().any(|library| library.is_static && library.name.starts_with("cudart"));
+    let is_hip_on_nvidia = !runtime.is_empty() && settings.cpp.platform()? == Some(HipPlatform::Nvidia);
+    if !(is_static || is_hip_on_nvidia) || !manifest::is_dylib()? {
+        return Ok(());
+    }
+    let remedy = if is_hip_on_nvidia {
+        "use `Kernels::cuda()`"
+    } else {
+        "turn on the feature `shared` of cuda-runtime-sys"
+    };
+    bail!(
+        "this crate is a Rust `dylib`, whose users cannot reach the runtime that is linked into it, and a second one would not know \
+         its kernels: {remedy}, or make an Output::Fatbin"
+    )
 }

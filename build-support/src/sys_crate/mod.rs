@@ -1,6 +1,6 @@
 //! The -sys crate that a dependent's bindings stand on.
 
-mod renames;
+pub mod manifest;
 
 use crate::cpp_settings::CppSettings;
 use cuda_hip_generator::input::Toolkits;
@@ -38,6 +38,6 @@ impl SysCrate {
 
     pub fn support(&self) -> Result<Support> {
         let package = cargo::variable(&format!("{}CUDA_HIP_PACKAGE", self.prefix))?;
-        Ok(Support::SysCrate { own_name: self.name, renamed_to: renames::of(&package)? })
+        Ok(Support::SysCrate { own_name: self.name, renamed_to: manifest::renamed(&package)? })
     }
 }

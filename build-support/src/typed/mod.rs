@@ -51,7 +51,7 @@ pub fn compile(build: &Build, requests: &Requests, whole: &[RustFile]) -> Result
         Some(saved) => compile_saved(build, &files, saved)?,
         None => compile_and_generate(&Reader::new(build, requests)?, &files, has_all_sources)?,
     };
-    let frame = Frame::plain(sys_crate.support()?);
+    let frame = Frame::archived(sys_crate.support()?);
     for ((file, writer), contents) in files.iter().zip(&writers).zip(all) {
         let architectures = build.architectures(file.sources().map(|(_, source)| source))?;
         let epilogues =
@@ -116,7 +116,7 @@ fn compile_saved(build: &Build, files: &[RustFile], all: Vec<Contents>) -> Resul
 pub fn write_saved(settings: &Settings, requests: &Requests, file: &RustFile) -> Result<()> {
     let sys_crate = SysCrate::of(&settings.cpp)?;
     let writer = writer_for(&sys_crate, settings, requests, file)?;
-    let frame = Frame::plain(sys_crate.support()?);
+    let frame = Frame::archived(sys_crate.support()?);
     writer.saved()?.map_or(Ok(()), |contents| writer.write(&contents, &frame).map(drop))
 }
 

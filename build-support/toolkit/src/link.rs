@@ -5,7 +5,9 @@ use crate::error::Result;
 use crate::libraries::{self, Linked};
 use crate::target::Target;
 use crate::{cargo, files};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 /// Links a library into this crate. If programs need a run-time path to find it, that folder is returned, and is exported to
 /// dependents under `key`.
@@ -49,8 +51,11 @@ fn run_time_path(library: &Linked, target: &Target) -> Option<PathBuf> {
 /// Links a library that a -sys crate links already, so that on the linker's command line it also follows this crate's objects,
 /// which use it. An archive is not copied into this crate, so the program still gets one copy of it.
 pub fn again(library: &Linked) -> Result<()> {
-    // rustc refuses `static:-bundle` twice for one name. Told of a `dylib`, the linker finds the archive all the same.
-    emit(library, "dylib")
+    // rustc refuses `static:-bundle` twice for one name.
+    static DONE: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let is_new = DONE.lock().unwrap_or_else(PoisonError::into_inner).insert(library.name.clone());
+    // Told of a `dylib`, rustc would link the archive again into each user of a Rust `dylib`.
+    if is_new { emit(library, "static:-bundle") } else { Ok(()) }
 }
 
 /// Puts the library in the search folder under the name that the linker seeks, and links it. `static_kind` is how rustc is to

@@ -14,6 +14,8 @@ pub enum Loading {
     /// Plain `extern` blocks, and no `load_error`.
     #[default]
     Plain,
+    /// The same, but from an archive that the build script has made.
+    Archived,
     Linked,
     /// A symbol is sought in each of these in turn.
     Lazy(Vec<Lazy>),
@@ -43,9 +45,9 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// For bindings whose functions are plain `extern "C"`.
-    pub fn plain(support: Support) -> Self {
-        Self { support, loading: Loading::Plain, statuses: vec![], forwards: vec![] }
+    /// For the bindings of sources.
+    pub fn archived(support: Support) -> Self {
+        Self { support, loading: Loading::Archived, statuses: vec![], forwards: vec![] }
     }
 
     pub(super) fn text(&self, name: &str, contents: &Contents) -> Result<String> {
@@ -59,10 +61,11 @@ impl Frame {
             }
         };
         let (mode, library) = match &self.loading {
-            Loading::Plain => ("linked", String::new()),
+            Loading::Plain | Loading::Archived => ("linked", String::new()),
             Loading::Linked => ("linked", "__support::linked_library!();".into()),
             Loading::Lazy(libraries) => ("lazy", self.lazy_library(libraries)?),
         };
+        let functions = if matches!(self.loading, Loading::Archived) { "archived" } else { mode };
         let forward = |Forward { symbol, function }: &Forward| {
             format!("__support::forward!({symbol:?} => {function});\n")
         };
@@ -82,7 +85,7 @@ pub use self::{module}::*;
 mod {module} {{
     use {support} as __support;
     use __support::{{accessors, bit_fields, device_variable, enumeration, family, given_default, kernel, layout, other_names, shared_arguments, status, union_debug, zeroed_default}};
-    use __support::{{{mode}_failure as failure, {mode}_function as function, {mode}_variable as variable}};
+    use __support::{{{mode}_failure as failure, {functions}_function as function, {mode}_variable as variable}};
     pub use {support}::field_types::*;
     {alias}
     {library}

@@ -1,5 +1,4 @@
-//! Finds the name by which a crate knows a dependency. Cargo tells that to rustc and not to a build script, so it is read
-//! from the manifest.
+//! What Cargo tells rustc of a crate and does not tell its build script, read from the manifest.
 
 use cuda_hip_toolkit::{Result, cargo, error, files};
 use std::path::{Path, PathBuf};
@@ -14,7 +13,7 @@ fn get<'a, 'b>(value: &'a Value<'b>, key: &str) -> Option<&'a Value<'b>> {
 }
 
 /// The name in Rust of the dependency on `package`, if the manifest renames it.
-pub fn of(package: &str) -> Result<Option<String>> {
+pub fn renamed(package: &str) -> Result<Option<String>> {
     let folder = PathBuf::from(cargo::variable("CARGO_MANIFEST_DIR")?);
     let file = folder.join("Cargo.toml");
     let text = files::read(&file)?;
@@ -34,6 +33,19 @@ pub fn of(package: &str) -> Result<Option<String>> {
         }
     }
     Ok(None)
+}
+
+/// Whether the crate is built as a Rust `dylib`.
+#[cfg(feature = "kernels")]
+pub fn is_dylib() -> Result<bool> {
+    let file = Path::new(&cargo::variable("CARGO_MANIFEST_DIR")?).join("Cargo.toml");
+    let text = files::read(&file)?;
+    let manifest = parse(&file, &text)?;
+    cargo::watch(&file)?;
+    let types = ["/lib/crate-type", "/lib/crate_type"]
+        .into_iter()
+        .filter_map(|key| manifest.pointer(key)?.as_array());
+    Ok(types.flatten().any(|crate_type| crate_type.as_str() == Some("dylib")))
 }
 
 /// The `package` of a dependency that the manifest inherits.
