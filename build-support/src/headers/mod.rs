@@ -33,11 +33,12 @@ pub fn write(settings: &Settings, name: &str) -> Result<Written> {
     settings.validate(name)?;
     let sys_crate = SysCrate::of(&settings.cpp)?;
     let writer = Writer::for_dependent(name, &sys_crate.toolkits, &settings.recorded())?;
-    let resolved = Resolved::new(settings, &sys_crate.toolkits, &writer.target, !writer.uses_saved())?;
+    let saved = writer.saved()?;
+    let resolved = Resolved::new(settings, &sys_crate.toolkits, &writer.target, saved.is_none())?;
     resolved.headers.iter().try_for_each(|header| cargo::watch(header))?;
     let mut header = resolved.input(sys_crate.modules()?, writer.scratch()?, names::wrapper_suffix(name))?;
 
-    let (contents, model) = match writer.saved()? {
+    let (contents, model) = match saved {
         Some(contents) => (contents, None),
         None => generate(&resolved, &mut header, name).map(|(contents, model)| (contents, Some(model)))?,
     };

@@ -72,10 +72,6 @@ impl Writer {
         })
     }
 
-    pub fn uses_saved(&self) -> bool {
-        self.from.is_some()
-    }
-
     /// Whether the folder of saved bindings has this file.
     pub fn has_saved(&self) -> bool {
         self.from.as_ref().is_some_and(|dir| saved::file_in(dir, &self.saved_name).exists())
