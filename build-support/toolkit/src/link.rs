@@ -19,9 +19,31 @@ pub fn library(library: &Linked, target: &Target, key: &str) -> Result<Option<Pa
     // library with no rpath. rustc keeps a search folder of the kind `dependency` from the linker, which must not see the
     // toolkit's other libraries.
     if cfg!(unix) {
-        println!("cargo::rustc-link-search=dependency={}", cargo::text(&link_to_folder(library)?)?);
+        for folder in by_way_of_target_folder(&link_to_folder(library)?) {
+            println!("cargo::rustc-link-search=dependency={}", cargo::text(&folder)?);
+        }
     }
     Ok(Some(dir))
+}
+
+/// Paths to a place in `OUT_DIR` that start in the target folder, where `build.build-dir` has put `OUT_DIR` elsewhere. Cargo only
+/// compares the start of a path. It tells a build script that folder by putting it first on the script's own loader path.
+fn by_way_of_target_folder(place: &Path) -> Vec<PathBuf> {
+    let loader_path = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+    let is_profile = |folder: &PathBuf| {
+        place.ancestors().any(|own| own.ends_with(Path::new(files::name(folder)).join("build")))
+    };
+    let Some(for_host) = std::env::split_paths(&loader_path).next().filter(is_profile) else {
+        return vec![place.into()];
+    };
+    // With `--target`, the programs are in a folder of that name.
+    let (all, target) = (for_host.with_file_name(""), std::env::var("TARGET").unwrap_or_default());
+    let folders = [all.join(target).join(files::name(&for_host)), for_host];
+    if folders.iter().any(|folder| place.starts_with(folder)) {
+        return vec![place.into()];
+    }
+    let to_root = PathBuf::from_iter(all.canonicalize().unwrap_or(all).iter().map(|_| "..").chain([".."]));
+    folders.map(|folder| folder.join(&to_root).join(place.strip_prefix("/").unwrap_or(place))).into()
 }
 
 /// Links a vendor's archives, and after them the system libraries that their C++ needs. An archive may be most of a
