@@ -89,3 +89,23 @@ pub fn ccache() {
 pub fn sccache() {
     Cache::Sccache.is_never_stale();
 }
+
+pub fn one_that_fails_is_left_out() {
+    let mut project = with_kernels("cuda", OUTPUTS[0]);
+    // It serves Rust, and has the name of a wrapper that the cc crate takes for C++ too.
+    project.write(
+        "wrapper/sccache",
+        "#!/bin/sh\ncase $1 in *nvcc) echo >> attempts; exit 2 ;; esac\nexec \"$@\"\n",
+    );
+    let wrapper = project.at("wrapper/sccache");
+    project.set("RUSTC_WRAPPER", wrapper);
+    project
+        .succeeds("chmod +x wrapper/sccache; cargo check; rm attempts")
+        .with("sccache fails with this GPU compiler");
+    project.gives("", "own=0");
+    project.set("CMAKE_CUDA_COMPILER_LAUNCHER", "");
+    project.succeeds("cargo clean; cargo check; test ! -e attempts").without("warning");
+    project
+        .fails("echo '#error own mistake' >> gpu/a.h; env -u CMAKE_CUDA_COMPILER_LAUNCHER cargo check")
+        .with("own mistake");
+}

@@ -171,3 +171,34 @@ pub fn a_replaced_compiler() {
         "a.cu b.cu",
     );
 }
+
+pub fn another_build_of_the_package_compiles_nothing() {
+    for (vendor, output) in VENDORS.into_iter().zip(OUTPUTS) {
+        let project = with_kernels(vendor, output);
+        // Another set of features has another `OUT_DIR`, as clippy has.
+        project.succeeds(
+            "printf '\\n[features]\\none = []\\ntwo = []' >> Cargo.toml; cargo check --features one",
+        );
+        project.compiles("", "");
+        project.compiles(&format!("{}; cargo check --features two; : > log", set("gpu/a.h", 1)), "");
+        project.gives("", "own=1");
+        // The others have this source and this command, but with an older header.
+        project.compiles(&set("gpu/a.h", 2), "a.cu");
+        // Another build's output may be half written.
+        let damage = "find target -name '*.o' -o -name '*.module' | xargs truncate -s 9";
+        project.compiles(
+            &format!("{}; cargo check --features one; {damage}; : > log", set("gpu/a.h", 3)),
+            "a.cu b.cu",
+        );
+        project.gives("", "own=3");
+        project.compiles("cargo clean -p dependent", "a.cu b.cu");
+    }
+}
+
+pub fn the_slowest_source_starts_first() {
+    let project = with_kernels("cuda", "jobs 1; output ptx; compile_each");
+    project.compiles("", "a.cu b.cu");
+    let times = "cd target/debug/build/dependent-*/out/kernels; for name in a:1 b:9; do printf ${name#*:} > $(ls ${name%:*}.ptx/*/*.milliseconds); done";
+    let script = format!("({times}); : > log; {}; cargo check; xargs < log", set("my headers/both.h", 1));
+    project.succeeds(&script).with("b.cu a.cu");
+}

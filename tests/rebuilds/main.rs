@@ -39,6 +39,8 @@ fn main() {
         flags::the_host_compiler_and_its_flags: [];
         flags::jobs_caps_the_compilers: [];
         changes::only_what_changed_is_compiled: [];
+        changes::another_build_of_the_package_compiles_nothing: [];
+        changes::the_slowest_source_starts_first: [];
         changes::a_header_of_one_pass: [];
         changes::options_files: [];
         changes::headers_that_appear_and_vanish: [];
@@ -54,6 +56,7 @@ fn main() {
         failures::a_hidden_cause_is_named: [];
         failures::names_are_not_shared: [];
         caches::the_careless_one: [];
+        caches::one_that_fails_is_left_out: [];
         caches::ccache: [Probe(why_no_ccache)];
         caches::sccache: [Probe(why_no_sccache)];
         toolkits::any_link_on_the_way_is_followed: [];
