@@ -1,4 +1,4 @@
-//! Each option of `Kernels` reaches every stage of the real compilers, and their output is reproducible.
+//! Each option of `Kernels` reaches every stage of the real compilers.
 
 use crate::project::*;
 
@@ -34,20 +34,6 @@ fn assert_compiles(project: &Project, change: &str, sources: &str) {
 }
 
 const THREE: &str = r#"files(["a.cu", "b.cu", "c.cu"]).include("my headers")"#;
-
-pub fn two_clean_builds_give_the_same_bytes() {
-    let project = with_cuda(&format!(
-        r#"let mut kernels = Kernels::cuda();
-        kernels.{THREE}.relocatable_device_code(true).compile("all");
-        kernels.output(Output::Fatbin).compile("all");
-        kernels.relocatable_device_code(false).compile_each();"#
-    ));
-    project.succeeds("echo 'namespace { __device__ int hidden; __global__ void local() { hidden++; } } void *use() { return (void *)local; }' >> c.cu");
-    let sums = format!("cargo build; (cd {OUT}; cksum liball.a *.fatbin)");
-    project
-        .succeeds(&format!("{sums} > first; cargo clean -p dependent; {sums} | diff first -; cat first"))
-        .with("c.fatbin");
-}
 
 pub fn defines_act_as_the_flag_does() {
     let project = with_cuda(

@@ -37,3 +37,11 @@ pub fn a_linked_library_finds_its_neighbours_under_cargo_run() {
     // GNU's linker also opens what a library imports.
     project.succeeds("cargo rustc -- -Clink-arg=-fuse-ld=bfd");
 }
+
+pub fn a_linked_library_is_found_with_a_build_folder_of_its_own() {
+    let project = with_fake_rocm(&["link"], PRINT_STATUS);
+    let target = project.at("target");
+    project
+        .succeeds(&format!("CARGO_BUILD_BUILD_DIR=$CARGO_TARGET_DIR CARGO_TARGET_DIR={target:?} cargo run"))
+        .with("(1001)");
+}

@@ -9,6 +9,7 @@ mod cache;
 mod check;
 mod confirmation;
 mod disagreements;
+mod editing;
 mod launches;
 mod layout;
 mod libraries;
@@ -17,6 +18,7 @@ mod options;
 #[allow(dead_code)] // shared with the dependents
 #[path = "../dependents/project.rs"]
 mod project;
+mod shipping;
 mod sources;
 mod staleness;
 mod unaided;
@@ -37,7 +39,6 @@ fn main() {
         bindings::an_awkward_header: [];
         bindings::an_awkward_hip_header: [Probe(amd::why_not_for_amd)];
         bindings::each_failure_is_one_message: [];
-        cache::two_clean_builds_give_the_same_bytes: [Nvcc];
         cache::defines_act_as_the_flag_does: [Nvcc];
         cache::device_code_is_linked_with_the_flags: [Nvcc];
         cache::host_settings_as_people_have_them: [Nvcc];
@@ -69,6 +70,7 @@ fn main() {
         libraries::each_mistake_is_one_message: [];
         loading::a_copy_that_is_loaded_wins: [];
         loading::a_linked_library_finds_its_neighbours_under_cargo_run: [];
+        loading::a_linked_library_is_found_with_a_build_folder_of_its_own: [];
         sources::a_library_of_two_sources: [Nvcc];
         sources::a_hip_library_of_two_sources: [Probe(why_no_hip_compiler)];
         sources::every_kind_of_module: [Nvcc];
@@ -107,6 +109,14 @@ fn main() {
         layout::a_module_for_each_source_of_a_folder: [Nvcc];
         layout::each_mistake_in_a_layout_is_one_message: [Nvcc];
         layout::a_library_with_a_main_and_a_file_for_newer_gpus: [Nvcc];
+        editing::clippy_compiles_no_kernel_again: [Nvcc];
+        editing::clangd_reads_cuda: [Nvcc, Probe(editing::why_no_clangd)];
+        editing::clangd_reads_hip: [Probe(why_no_hip_compiler), Probe(editing::why_no_clangd)];
+        editing::any_name_serves_a_parameter_of_shared_arguments: [Nvcc];
+        shipping::saved_modules_need_no_toolkit: [Nvcc];
+        shipping::kernels_in_a_dylib: [Nvcc];
+        shipping::the_same_bytes_in_any_folder: [Nvcc];
+        shipping::the_same_bytes_in_any_folder_on_amd: [Probe(amd::why_not_for_amd)];
         disagreements::between_passes: [Nvcc];
         disagreements::between_amd_passes: [Probe(amd::why_not_for_amd)];
         disagreements::between_a_header_and_its_source: [Nvcc];

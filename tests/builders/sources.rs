@@ -210,13 +210,9 @@ pub fn saved_in_format_3() {
 
 pub fn saved_and_no_toolkit() {
     let mut project = library("cuda", &dependency("cuda-runtime-sys", &[]), "cuda_runtime_sys");
-    let (folder, future, nvcc) = (project.at("saved"), project.at("future"), env!("TESTED_CUDA_COMPILER"));
-    project.copy_headers_as_version_99("future");
-    project.succeeds(&format!(
-        r#"mkdir future/bin; printf '#!/bin/sh\nexec "%s" -DCCCL_DISABLE_CTK_COMPATIBILITY_CHECK "$@"\n' {nvcc:?} > future/bin/nvcc
-        chmod +x future/bin/nvcc; touch future/lib/libcudart_static.a"#
-    ));
-    project.set("CUDAARCHS", "90").set("CUDA_PATH", &future).set("CUDA_HIP_SAVE_BINDINGS", &folder);
+    let folder = project.at("saved");
+    project.use_cuda_of_version_99();
+    project.set("CUDAARCHS", "90").set("CUDA_HIP_SAVE_BINDINGS", &folder);
     project.succeeds("cargo check; rm -r future");
     project.set("CUDA_PATH", "").set("CUDA_HIP_SAVE_BINDINGS", "").set("CUDA_HIP_BINDINGS", &folder);
     project.succeeds("cargo check").with("this can be checked and documented but not linked");

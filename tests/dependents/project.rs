@@ -118,6 +118,18 @@ impl Project {
         ));
     }
 
+    /// Builds with such a CUDA, in the folder `future`, and with the real nvcc. Once that folder is gone, the machine has no toolkit
+    /// for the bindings that were saved from it.
+    pub fn use_cuda_of_version_99(&mut self) {
+        let (future, nvcc) = (self.at("future"), env!("TESTED_CUDA_COMPILER"));
+        self.copy_headers_as_version_99("future");
+        self.succeeds(&format!(
+            r#"mkdir future/bin; printf '#!/bin/sh\nexec "%s" -DCCCL_DISABLE_CTK_COMPATIBILITY_CHECK "$@"\n' {nvcc:?} > future/bin/nvcc
+            chmod +x future/bin/nvcc; touch future/lib/libcudart_static.a"#
+        ));
+        self.set("CUDA_PATH", future);
+    }
+
     /// Runs a shell command in the crate's folder. `$built` is where its executable is.
     pub fn run(&self, script: &str) -> Outcome {
         let mut shell = Command::new("sh");
