@@ -94,7 +94,7 @@ pub fn any_name_serves_a_parameter_of_shared_arguments() {
     );
     let main = r#"use cuda_runtime_sys::Kernel;
         let mut arguments = one::Arguments::from((1, 2, 3, 4, 5, 6, 7, 8, 9));
-        assert_eq!((arguments.usize, arguments.launch, arguments.pointers().len(), one::Arguments::SIZE), (1, 7, 9, 36));
+        assert_eq!((arguments.usize_, arguments.launch, arguments.pointers().len(), one::Arguments::SIZE), (1, 7, 9, 36));
         assert!(one::Arguments::address() == one::address() && twin::Arguments::address() != one::address());
         assert_eq!((twin::Arguments::NAME, format!("{:?}", none::Arguments {})), (twin::NAME, "Arguments".into()));"#;
     project.write("src/main.rs", &with_bindings("k", main));

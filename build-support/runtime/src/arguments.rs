@@ -39,9 +39,24 @@ macro_rules! arguments {
     ($(#[$attribute:meta])* [$($declared:tt)*] [$($given:tt)*] ($($argument:ident: $of_type:ty),*) $(, $bound:ident)?) => {
         $(#[$attribute])*
         #[repr(C)]
-        #[derive(Clone, Copy, Debug)]
         pub struct Arguments<$($declared)*> {
             $(#[allow(missing_docs)] pub $argument: $of_type,)*
+        }
+
+        // A derived impl would name the struct without its path.
+        impl<$($declared)*> ::core::marker::Copy for self::Arguments<$($given)*> where $($of_type: ::core::marker::Copy),* {}
+
+        impl<$($declared)*> ::core::clone::Clone for self::Arguments<$($given)*> where $($of_type: ::core::marker::Copy),* {
+            #[inline]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<$($declared)*> ::core::fmt::Debug for self::Arguments<$($given)*> where $($of_type: ::core::fmt::Debug),* {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.debug_struct("Arguments")$(.field(stringify!($argument), &self.$argument))*.finish()
+            }
         }
 
         impl<$($declared)*> self::Arguments<$($given)*>
