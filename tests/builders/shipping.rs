@@ -59,7 +59,15 @@ pub fn kernels_in_a_dylib() {
         r#"__device__ float gain; __global__ void scale(float by) { gain *= by; } extern "C" int launcher(int n) { return n + 1; }"#,
     );
     project.write("src/lib.rs", r#"include!(concat!(env!("OUT_DIR"), "/k.rs"));"#);
-    project.write("src/main.rs", USES_THE_DYLIB);
+    project.write("user/src/main.rs", USES_THE_DYLIB);
+    let dependencies = dependency("cuda-runtime-sys", &[]) + "dependent.path = \"..\"";
+    project.write(
+        "user/Cargo.toml",
+        &format!(
+            "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n[dependencies]\n{dependencies}"
+        ),
+    );
+    project.succeeds("rm src/main.rs; cp Cargo.lock user");
     let as_dylib = |features| {
         let library = "[lib]\ncrate-type = [\"dylib\"]\n";
         project.depend_on(
@@ -70,12 +78,15 @@ pub fn kernels_in_a_dylib() {
     as_dylib(&[]);
     project.fails("cargo build").with("this crate is a Rust `dylib`").with("the feature `shared`");
     as_dylib(&["shared"]);
-    for profile in ["", "-Copt-level=2"] {
+    for level in [0, 2] {
         project
-            .succeeds(&format!("cargo rustc --lib -- -Cprefer-dynamic {profile}; cargo run"))
+            .succeeds(&format!("cd user; cargo run --config profile.dev.package.dependent.opt-level={level}"))
             .with("launched: ");
     }
-    project.succeeds(r#"! nm "$built/dependent" "$built/libdependent.so" | grep -i ' t cudaMalloc$'"#);
+    project
+        .succeeds(r#"nm "$built/user" "$built"/deps/libdependent*.so"#)
+        .with(" U cudaGetFuncBySymbol")
+        .without(" t cudaMalloc\n");
 }
 
 const PRIVATE: &str = r#"#include <cassert>
@@ -84,11 +95,11 @@ const PRIVATE: &str = r#"#include <cassert>
     #endif
     namespace { __device__ int hidden; __global__ void local(int n) { hidden += n; } }
     template <class T> __global__ void fill(T *out) { *out = N; }
-    extern "C" void launch(int n) { assert(n); local<<<1, 1>>>(n); fill<<<1, 1>>>(&n); }"#;
+    extern "C" void LAUNCH(int n) { assert(n); local<<<1, 1>>>(n); fill<<<1, 1>>>(&n); }"#;
 
 fn same_bytes_in_two_folders(builder: &str, dependencies: &str) {
     let body = r#"k.file("src/k.cu").define("N", "1").compile("plain");
-        k.clone().relocatable_device_code(true).compile("linked");
+        k.clone().define("LAUNCH", "other").relocatable_device_code(true).compile("linked");
         k.output(Output::Fatbin).compile("module");"#;
     let sums = |subfolder: &str| {
         let project = project(builder, dependencies, body);
