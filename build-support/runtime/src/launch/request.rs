@@ -13,6 +13,9 @@ type Attribute<A> = <<A as Api>::Vendor as Vendor>::Attribute;
 /// Room for the raw attributes, and for one of each `Mode`.
 const ROOM: usize = MOST_ATTRIBUTES + 3;
 
+/// That room, and how much of it is filled.
+type Attributes<A> = ([Attribute<A>; ROOM], usize);
+
 impl<A: Api, const PER_THREAD: bool> Launch<A, PER_THREAD> {
     /// # Safety
     /// As for `submit`.
@@ -72,10 +75,7 @@ impl<A: Api, const PER_THREAD: bool> Launch<A, PER_THREAD> {
     }
 
     /// The attributes, and how many of them there are.
-    fn vendors_attributes(
-        &self,
-        kernel: Handle<A>,
-    ) -> Result<([Attribute<A>; ROOM], usize), Failure<Status<A>>> {
+    fn vendors_attributes(&self, kernel: Handle<A>) -> Result<Attributes<A>, Failure<Status<A>>> {
         if self.attribute_count > MOST_ATTRIBUTES {
             return Err(Failure::new(
                 A::Vendor::INVALID_VALUE,
