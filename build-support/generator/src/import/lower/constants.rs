@@ -16,6 +16,27 @@ fn text(bytes: Vec<u8>) -> Option<Definition> {
     (!bytes.contains(&0)).then_some(Definition::Constant { of_type: Type::Void, value: Value::Text(bytes) })
 }
 
+/// The value of a pointer that is null or is cast from a number. libclang evaluates no pointer.
+fn address_in(cursor: Cursor) -> Option<i128> {
+    let of_type = cursor.of_type().canonical();
+    match cursor.kind() {
+        CXCursor_GNUNullExpr | CXCursor_CXXNullPtrLiteralExpr => return Some(0),
+        _ if !matches!(of_type.kind(), CXType_Pointer | CXType_NullPtr) => {
+            return if let Value::Integer(number) = cursor.evaluate()? { Some(number) } else { None };
+        }
+        CXCursor_VarDecl | CXCursor_ParenExpr | CXCursor_UnexposedExpr | CXCursor_InitListExpr => {}
+        CXCursor_CStyleCastExpr | CXCursor_CXXStaticCastExpr | CXCursor_CXXReinterpretCastExpr => {}
+        _ => return None,
+    }
+    let Some(inner) = cursor.children().into_iter().rfind(|child| child.is_expression()) else {
+        return (cursor.kind() == CXCursor_InitListExpr).then_some(0);
+    };
+    // A pointer to a class moves when it becomes one to a base.
+    let classes = [of_type, inner.of_type().canonical()].map(|of_type| of_type.pointee().declaration());
+    let may_move = classes.iter().all(|class| class.is_record()) && classes[0] != classes[1];
+    address_in(inner).filter(|address| *address == 0 || !may_move)
+}
+
 impl<'a> Lowering<'a> {
     pub fn constant_of_macro(
         &mut self,
@@ -98,7 +119,7 @@ impl<'a> Lowering<'a> {
             Some(bytes) if variable.of_type().canonical().kind() != CXType_Bool => text(bytes),
             _ => Some(Definition::Constant {
                 of_type: self.type_of_constant(variable.of_type())?,
-                value: variable.evaluate()?,
+                value: variable.evaluate().or_else(|| address_in(variable).map(Value::Integer))?,
             }),
         }
     }
