@@ -119,7 +119,12 @@ impl<'b> Table<'_, 'b> {
     }
 
     /// The declarations in this file that a path leads to, each with the conditions on the way.
-    fn resolve(&self, path: &str) -> Vec<(String, &'b Declaration)> {
+    pub fn resolve(&self, path: &str) -> Vec<(String, &'b Declaration)> {
+        self.resolve_after(&[], path)
+    }
+
+    /// `passed` are the imports on the way here. Under opposite `cfg`s, two may name each other.
+    fn resolve_after(&self, passed: &[&Declaration], path: &str) -> Vec<(String, &'b Declaration)> {
         let found = match path.strip_prefix("variants::") {
             Some(name) => {
                 let variants = self.child(&["per_thread", "variants"]).into_iter();
@@ -130,8 +135,9 @@ impl<'b> Table<'_, 'b> {
             None => self.named(path.trim_start_matches("self::")).into(),
         };
         let follow = |found: &'b Declaration| match &found.kind {
-            Construct::Import(next) if next != path => {
-                self.resolve(next).into_iter().map(|(cfg, target)| (cfg + &found.cfg, target)).collect()
+            Construct::Import(next) if !passed.iter().any(|import| std::ptr::eq(*import, found)) => {
+                let targets = self.resolve_after(&[passed, &[found]].concat(), next);
+                targets.into_iter().map(|(cfg, target)| (cfg + &found.cfg, target)).collect()
             }
             Construct::Import(_) => vec![],
             _ => vec![(found.cfg.clone(), found)],
