@@ -10,7 +10,7 @@ use super::{cache, failures, jobs, launcher, places, private_symbols};
 use crate::sys_crate::manifest;
 use cuda_hip_toolkit::libraries::Linked;
 use cuda_hip_toolkit::{
-    Error, HipPlatform, Language, Result, Target, bail, cargo, files, host_compiler, link, programs,
+    HipPlatform, Language, Result, Target, bail, cargo, files, host_compiler, link, programs,
 };
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
@@ -201,9 +201,7 @@ impl Build {
                         _ => run(),
                     }
                 })
-                .map_err(|failure| {
-                    Error::message(places::followable(&failures::explained(failure).to_string()))
-                })
+                .map_err(failures::explained)
         })
     }
 

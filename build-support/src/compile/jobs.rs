@@ -1,5 +1,6 @@
 //! Runs work in parallel, within the limit that Cargo sets for the whole build.
 
+use super::places;
 use cuda_hip_toolkit::{Result, error};
 use jobserver::Client;
 use std::sync::{LazyLock, mpsc};
@@ -18,7 +19,7 @@ enum Event {
     Finished(Result<()>),
 }
 
-/// Works on at most `most` items at once. It starts no more after a failure, and reports every failure whole.
+/// Works on at most `most` items at once. It starts no more after a failure, and reports each different failure whole.
 pub fn for_each<T: Send>(items: Vec<T>, most: usize, work: &(dyn Fn(T) -> Result<()> + Sync)) -> Result<()> {
     let (sender, events) = mpsc::channel();
     let token_sender = sender.clone();
@@ -55,7 +56,8 @@ pub fn for_each<T: Send>(items: Vec<T>, most: usize, work: &(dyn Fn(T) -> Result
                 Event::Token(token) => tokens.push(token),
                 Event::Finished(result) => {
                     running -= 1;
-                    failures.extend(result.err().map(|failure| failure.to_string()));
+                    let message = result.err().map(|failure| places::followable(&failure.to_string()));
+                    failures.extend(message.filter(|message| !failures.contains(message)));
                 }
             }
         }

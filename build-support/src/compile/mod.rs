@@ -23,7 +23,7 @@ mod objects;
 mod other_builds;
 pub mod pass;
 pub mod passes;
-pub mod places;
+mod places;
 pub mod portable;
 mod private_symbols;
 pub mod refusals;

@@ -19,7 +19,7 @@ enum Kind {
 pub struct FailedProgram {
     pub program: PathBuf,
     pub status: ExitStatus,
-    /// Its standard output, and then its standard error.
+    /// Its messages.
     pub printed: String,
 }
 

@@ -13,17 +13,22 @@ pub fn program_in(dir: &Path, name: &str) -> Option<PathBuf> {
 
 /// Runs a program to its end. A failure carries everything that it printed.
 pub fn run(command: &mut Command) -> Result<Output> {
+    run_reporting(command, |output| [output.stdout, output.stderr].concat())
+}
+
+/// For a program whose standard output is its product. A failure leaves that out, since it may be most of a preprocessed source.
+pub fn stdout_of(command: &mut Command) -> Result<String> {
+    Ok(String::from_utf8_lossy(&run_reporting(command, |output| output.stderr)?.stdout).trim().to_owned())
+}
+
+fn run_reporting(command: &mut Command, messages: fn(Output) -> Vec<u8>) -> Result<Output> {
     let program = PathBuf::from(command.get_program());
     let output = command.output().map_err(|cause| files::cannot("run", &program, cause))?;
     if !output.status.success() {
-        let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into();
-        return Err(Error::of_program(FailedProgram { program, status: output.status, printed }));
+        let (status, printed) = (output.status, String::from_utf8_lossy(&messages(output)).into());
+        return Err(Error::of_program(FailedProgram { program, status, printed }));
     }
     Ok(output)
-}
-
-pub fn stdout_of(command: &mut Command) -> Result<String> {
-    Ok(String::from_utf8_lossy(&run(command)?.stdout).trim().to_owned())
 }
 
 /// `Command` is not `Clone`.
