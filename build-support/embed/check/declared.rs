@@ -1,4 +1,6 @@
-// What rustc says of the declarations, in the tables that questions.rs writes into the test.
+// What rustc says of the declarations, in the tables that the build script writes into the test.
+
+use std::any::{Any, TypeId};
 
 #[derive(Clone, Copy)]
 pub struct Rust {
@@ -20,19 +22,35 @@ pub const fn of_result<T>(_: &impl FnOnce() -> T) -> Rust {
     of::<T>()
 }
 
-/// The value that sets every bit of a bit field.
-pub fn all_ones<T>() -> T {
+/// The value that has this byte throughout.
+///
+/// # Safety
+/// Those bytes must be a valid `T`.
+pub unsafe fn filled<T>(byte: u8) -> T {
     let mut value = std::mem::MaybeUninit::<T>::uninit();
-    // SAFETY: a bit field is an integer or an enum's newtype, which any bytes are valid for, or a `bool`.
+    // SAFETY: the write covers exactly the value.
     unsafe {
-        value.as_mut_ptr().write_bytes(if std::any::type_name::<T>() == "bool" { 1 } else { 0xff }, 1);
+        value.as_mut_ptr().write_bytes(byte, 1);
         value.assume_init()
     }
 }
 
-pub fn has_top_bit<T>(value: T) -> bool {
-    // SAFETY: as above, and every target is little-endian.
+/// # Safety
+/// `T` must have at least one byte, and no padding.
+pub unsafe fn has_top_bit<T>(value: T) -> bool {
+    // SAFETY: the last byte is part of the value. It is the top one, because every target is little-endian.
     unsafe { *(&raw const value).cast::<u8>().add(size_of::<T>() - 1) >= 0x80 }
+}
+
+/// What tells a type from every other. Its name does not, since Rust promises nothing about that.
+pub type Identity = fn() -> TypeId;
+
+pub const fn identity<T: 'static>() -> Identity {
+    TypeId::of::<T>
+}
+
+pub const fn newtype<Own: 'static, Inner: 'static>() -> Fact {
+    Fact::Newtype { inner: of::<Inner>(), identities: [identity::<Own>(), identity::<Inner>()] }
 }
 
 /// A module's items, in parts.
@@ -86,7 +104,7 @@ pub enum Fact {
     },
     /// `is_flag` tells whether it is a macro of plain numbers, if the check has read a vendor's macros.
     Constant {
-        value: *const u8,
+        value: &'static dyn Any,
         is_flag: Option<bool>,
     },
     Alias,
@@ -101,6 +119,8 @@ pub enum Fact {
     /// `repr(transparent)`.
     Newtype {
         inner: Rust,
+        /// Its own, and that of what it holds.
+        identities: [Identity; 2],
     },
     /// `record` is the question about the record that has it.
     Field {
@@ -113,13 +133,14 @@ pub enum Fact {
         offset: usize,
         is_filler: bool,
     },
-    /// `fill` sets every bit of the field in a zeroed record, and tells whether it then reads as negative. `declared` is
-    /// the question about its type.
+    /// `fill` sets the field of a zeroed record to the value that has this byte throughout, which must be a valid one of the type
+    /// `of_value`. It tells whether the field then reads as negative. `declared` is the question about its type.
     Bits {
         declared: usize,
         /// The question about the record with zero in the field. Its other fields may have initialisers.
         cleared: usize,
-        fill: fn(*mut u8) -> Option<bool>,
+        of_value: Identity,
+        fill: unsafe fn(*mut u8, u8) -> Option<bool>,
     },
     /// A type that the file uses and does not declare.
     Mention,

@@ -70,6 +70,11 @@ impl Native {
     }
 }
 
+/// The Rust integer of this size and sign.
+pub fn integer(size: usize, is_signed: bool) -> String {
+    format!("{}{}", if is_signed { 'i' } else { 'u' }, size * 8)
+}
+
 pub struct Answer {
     pub of_type: usize,
     /// A field's offset, or a count.

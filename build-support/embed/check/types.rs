@@ -66,7 +66,14 @@ impl<'a> Types<'a> {
         self.compare_called_by(Caller::Either, place, rust, native, faults)
     }
 
-    pub fn compare_called_by(&self, caller: Caller, place: &str, rust: &str, native: &Native, faults: &mut Vec<String>) {
+    pub fn compare_called_by(
+        &self,
+        caller: Caller,
+        place: &str,
+        rust: &str,
+        native: &Native,
+        faults: &mut Vec<String>,
+    ) {
         let function = match native.kind {
             NativeKind::Pointer { .. } => self.part(native, 0),
             _ => native,
@@ -159,7 +166,8 @@ impl<'a> Types<'a> {
             }
             (Shape::Pointer { is_const, to }, NativeKind::Pointer { is_const: theirs }) => {
                 require(is_loose || is_const == theirs)?;
-                Self { is_from_rust: self.is_from_rust && theirs, ..*self }.pointee_agrees(to, self.part(native, 0))
+                Self { is_from_rust: self.is_from_rust && theirs, ..*self }
+                    .pointee_agrees(to, self.part(native, 0))
             }
             (Shape::Function { .. }, NativeKind::Pointer { .. })
                 if self.part(native, 0).kind == NativeKind::Void =>
@@ -268,7 +276,7 @@ impl<'a> Types<'a> {
         let is_loose = !self.is_exact;
         match item.fact {
             Fact::Opaque if is_behind_pointer => return require(is_same || is_loose),
-            Fact::Newtype { inner } if !is_same && (is_loose || twin.is_none()) => {
+            Fact::Newtype { inner, .. } if !is_same && (is_loose || twin.is_none()) => {
                 return self.agree((inner.name)(), native);
             }
             _ if (self.is_skipped)(item.name) => {}
@@ -293,7 +301,9 @@ impl<'a> Types<'a> {
                 ) && !twin.parts.is_empty()
                     && twin.parts == native.parts;
                 require(is_loose && (is_made_alike || (twin.is_integer() && native.is_integer())))?;
-                let is_moved = |(at, field): (usize, &&str)| native.fields.get(at) != Some(field) && native.fields.contains(field);
+                let is_moved = |(at, field): (usize, &&str)| {
+                    native.fields.get(at) != Some(field) && native.fields.contains(field)
+                };
                 if let Some((_, field)) = twin.fields.iter().enumerate().find(|field| is_moved(*field)) {
                     return Err(format!("`{field}` is in another place"));
                 }

@@ -16,6 +16,7 @@ impl<'b> Table<'_, 'b> {
                 | Construct::Kernel { .. }
                 | Construct::Variable { .. }
                 | Construct::Constant
+                | Construct::Bytes
                 | Construct::Aggregate
                 | Construct::Import(_)
                 | Construct::Unchecked(_)
@@ -39,21 +40,20 @@ impl<'b> Table<'_, 'b> {
                 let fact = format!("Variable {{ symbol: {symbol:?}, is_mutable: {is_mutable} }}");
                 self.row(name, cfg, question, &format!("of::<{of_type}>()"), &fact);
             }
-            Construct::Constant => self.add_constant(name, cfg, "VALUE"),
-            Construct::Aggregate => self.add_constant(name, cfg, "OBJECT"),
+            Construct::Constant => self.add_constant(name, cfg, "VALUE", name),
+            Construct::Bytes => self.add_constant(name, cfg, "VALUE", &format!("({name} as &[u8])")),
+            Construct::Aggregate => self.add_constant(name, cfg, "OBJECT", name),
             Construct::Record { .. } => self.add_record(declaration),
-            Construct::Opaque => self.add_type(declaration, "Opaque"),
+            Construct::Opaque => self.add_type(declaration, "Fact::Opaque"),
             Construct::Newtype { inner } => {
-                self.add_type(declaration, &format!("Newtype {{ inner: __check::of::<{inner}>() }}"))
+                self.add_type(declaration, &format!("newtype::<{name}, {inner}>()"))
             }
             Construct::Enum(variants) => {
-                self.add_type(declaration, "Enum");
+                self.add_type(declaration, "Fact::Enum");
                 for (variant, own_cfg) in variants {
                     let path = format!("{name}::{variant}");
                     let question = self.ask_of_enumerator(name, variant);
-                    let fact = format!(
-                        "Constant {{ value: &({path} as i64) as *const _ as *const u8, is_flag: None }}"
-                    );
+                    let fact = format!("Constant {{ value: &({path} as i128), is_flag: None }}");
                     // Every target is little-endian, so the enum's bytes are the first of the number's.
                     self.row(&path, &format!("{cfg}{own_cfg}"), question, &format!("of::<{name}>()"), &fact);
                 }
@@ -61,7 +61,7 @@ impl<'b> Table<'_, 'b> {
             Construct::Import(path) => self.add_import(name, cfg, path),
             Construct::RustOnly(reason) => {
                 let question = self.ask(name, vec![]);
-                self.type_row(name, cfg, question, &format!("RustOnly({reason:?})"));
+                self.type_row(name, cfg, question, &format!("Fact::RustOnly({reason:?})"));
             }
             Construct::Unchecked(reason) => {
                 self.row(name, cfg, 0, "of::<()>()", &format!("Unchecked({reason:?})"))
@@ -102,8 +102,8 @@ impl<'b> Table<'_, 'b> {
         question
     }
 
-    /// `form` ends the name of a macro of describe.h.
-    fn add_constant(&mut self, name: &str, cfg: &str, form: &str) {
+    /// `form` ends the name of a macro of describe.h, and `value` is the Rust for what is compared.
+    fn add_constant(&mut self, name: &str, cfg: &str, form: &str, value: &str) {
         let requested = self.questions.constants.iter().find(|(own, _)| own == name);
         let question = match (requested, name.split_once("::")) {
             (Some((_, expression)), _) => self.ask(name, vec![format!("CUDA_HIP_{form}(@, ({expression}))")]),
@@ -114,7 +114,7 @@ impl<'b> Table<'_, 'b> {
             if requested.is_some() { Subject::Expression } else { Subject::Value };
         let is_flag =
             self.questions.header.filter(|_| requested.is_none()).map(|header| header.is_plain_number(name));
-        let fact = format!("Constant {{ value: &{name} as *const _ as *const u8, is_flag: {is_flag:?} }}");
+        let fact = format!("Constant {{ value: &{value}, is_flag: {is_flag:?} }}");
         self.row(name, cfg, question, &format!("of_value(&{name})"), &fact);
     }
 
@@ -166,7 +166,7 @@ impl<'b> Table<'_, 'b> {
             None if !header.has(name) && is_in_a_record() => {}
             Some(inventory::Declaration::Type(_)) => self.add_alias(name, cfg),
             Some(inventory::Declaration::Function(_)) => self.add_function(name, cfg, None, false),
-            _ => self.add_constant(name, cfg, "VALUE"),
+            _ => self.add_constant(name, cfg, "VALUE", name),
         }
     }
 

@@ -67,7 +67,7 @@ impl<'b> Table<'_, 'b> {
                 ("record", format!("{question}, {}", count.unwrap_or(0)))
             }
             Construct::Newtype { inner } => {
-                ("typed", format!("{question}, __check::Fact::Newtype {{ inner: __check::of::<{inner}>() }}"))
+                ("typed", format!("{question}, __check::newtype::<{}, {inner}>()", record.name))
             }
             Construct::Enum(_) => ("typed", format!("{question}, __check::Fact::Enum")),
             _ => ("typed", format!("{question}, __check::Fact::Opaque")),
@@ -174,16 +174,18 @@ impl<'b> Table<'_, 'b> {
         let holder = format!("(*record.cast::<{rust}>()).{path}");
         let pointer = format!("&raw mut {}", holder.trim_end_matches('.'));
         let set = match raw_setter {
-            Some(set) => format!("{record}::{set}({pointer}, __check::all_ones())"),
-            None => format!("{holder}set_{name}(__check::all_ones())"),
+            Some(set) => format!("{record}::{set}({pointer}, __check::filled::<{of_type}>(byte))"),
+            None => format!("{holder}set_{name}(__check::filled::<{of_type}>(byte))"),
         };
         let is_negative = match (getter, raw_setter) {
-            (Some(get), Some(_)) => format!("Some(__check::has_top_bit({record}::{get}({pointer})))"),
-            (Some(get), None) => format!("Some(__check::has_top_bit({holder}{get}()))"),
+            (Some(get), Some(_)) => {
+                format!("Some(__check::has_top_bit::<{of_type}>({record}::{get}({pointer})))")
+            }
+            (Some(get), None) => format!("Some(__check::has_top_bit::<{of_type}>({holder}{get}()))"),
             (None, _) => "None".into(),
         };
         let fact = format!(
-            "Bits {{ declared: {about_type}, cleared: {cleared}, fill: |record| unsafe {{ {set}; {is_negative} }} }}"
+            "Bits {{ declared: {about_type}, cleared: {cleared}, of_value: __check::identity::<{of_type}>(), fill: |record, byte| unsafe {{ {set}; {is_negative} }} }}"
         );
         self.row(&label, cfg, question, &format!("of::<{rust}>()"), &fact);
     }

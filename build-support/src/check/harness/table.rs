@@ -120,8 +120,9 @@ impl<'b> Table<'_, 'b> {
         self.questions.names.insert(name);
     }
 
+    /// `fact` is an expression in declared.rs.
     pub fn type_row(&mut self, name: &str, cfg: &str, question: usize, fact: &str) {
-        self.type_call(name, name, cfg, "typed", &format!("{question}, __check::Fact::{fact}"));
+        self.type_call(name, name, cfg, "typed", &format!("{question}, __check::{fact}"));
     }
 
     /// The row of a type. If the test has a copy of it, other files still use the original.

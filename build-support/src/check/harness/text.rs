@@ -4,7 +4,9 @@ use crate::check::settings::{Authorship, Settings};
 use std::collections::BTreeMap;
 
 /// The test's own code.
-const HARNESS: [(&str, &str); 8] = [
+const HARNESS: [(&str, &str); 10] = [
+    ("bit_fields", include_str!("../../../embed/check/bit_fields.rs")),
+    ("constants", include_str!("../../../embed/check/constants.rs")),
     ("declared", include_str!("../../../embed/check/declared.rs")),
     ("items", include_str!("../../../embed/check/items.rs")),
     ("native", include_str!("../../../embed/check/native.rs")),

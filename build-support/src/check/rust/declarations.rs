@@ -76,6 +76,8 @@ pub enum Construct {
     },
     /// Its name may be a path, as in `Mode::Fast`.
     Constant,
+    /// A constant that is a `&[u8; N]`, as bindgen writes a string.
+    Bytes,
     /// A constant that is a struct or an array.
     Aggregate,
     Alias,

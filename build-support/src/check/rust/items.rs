@@ -30,14 +30,13 @@ impl Module {
             }
             Item::Const(constant) if constant.ident != "_" => {
                 let mentions = uses(|uses| uses.visit_type(&constant.ty)).types;
-                let is_aggregate =
-                    matches!(*constant.ty, syn::Type::Array(_)) || is_built_in_place(&constant.expr);
-                self.declare(
-                    &constant.ident,
-                    attributes,
-                    if is_aggregate { Construct::Aggregate } else { Construct::Constant },
-                    mentions,
-                );
+                let kind = match &*constant.ty {
+                    syn::Type::Reference(to) if text(&to.elem).starts_with("[u8 ;") => Construct::Bytes,
+                    syn::Type::Array(_) => Construct::Aggregate,
+                    _ if is_built_in_place(&constant.expr) => Construct::Aggregate,
+                    _ => Construct::Constant,
+                };
+                self.declare(&constant.ident, attributes, kind, mentions);
             }
             Item::Fn(syn::ItemFn { sig, .. }) if is_exported(attributes) => {
                 self.add_signature(attributes, sig, &sig.abi, "export_name");
