@@ -87,7 +87,9 @@ template <> constexpr Type type<unsigned __int128> = {
 template <class T> constexpr Type type<T *> = {
     std::is_const_v<T> ? "const pointer" : "pointer", nullptr, sizeof(T *), alignof(T *), parts<T>};
 template <> constexpr Type type<decltype(nullptr)> = type<void *>;
+template <class T> constexpr Type type<T *__restrict> = type<T *>;
 template <class T> constexpr Type type<T &> = type<T *>;
+template <class T> constexpr Type type<T &&> = type<T *>;
 template <class T> constexpr Type type<T[]> = {"array", nullptr, 0, alignof(T), parts<T>};
 template <class T, std::size_t length> constexpr Type type<T[length]> = {"array", nullptr, sizeof(T) * length, alignof(T), parts<T>};
 
@@ -125,6 +127,11 @@ template <class T> T decayed(T);
 
 } // namespace cuda_hip_check
 
+/* An explicit instantiation may name what is private, and its friend then tells of it. */
+template <class Tag, class T, long long offset> struct cuda_hip_private {
+    friend constexpr cuda_hip_check::Answer<char> cuda_hip_reveal(Tag) { return {&cuda_hip_check::type<std::remove_cv_t<T>>, offset, 0}; }
+};
+
 /* The user's macros are in force where these expand, so they use no name that one could have. */
 #define CUDA_HIP_ANSWER(name, ...) extern "C" const cuda_hip_check::Answer<__VA_ARGS__> name
 #define CUDA_HIP_TYPE(name, ...) CUDA_HIP_ANSWER(name, char) = {&cuda_hip_check::type<std::remove_cv_t<__VA_ARGS__>>, 0, 0};
@@ -143,3 +150,13 @@ template <class T> T decayed(T);
     using name##_field = cuda_hip_check::Field<decltype(name##_record::member)>;           \
     CUDA_HIP_ANSWER(name, char) = {&cuda_hip_check::type<name##_field::Declared>,          \
                                    (long long)offsetof(name##_record, member) + name##_field::displacement, 0};
+#define CUDA_HIP_PRIVATE_FIELD(name, member, ...)                                                                     \
+    using name##_record = __VA_ARGS__;                                                                                \
+    struct name##_tag { friend constexpr cuda_hip_check::Answer<char> cuda_hip_reveal(name##_tag); };                 \
+    template struct cuda_hip_private<name##_tag, decltype(name##_record::member), offsetof(name##_record, member)>;   \
+    CUDA_HIP_ANSWER(name, char) = cuda_hip_reveal(name##_tag{});
+/* Inside a class, the bare name of a base stands for that base. No constant expression has its offset, but compilers fold this one. */
+#define CUDA_HIP_BASE(name, base, ...)                                                                                \
+    using name##_record = __VA_ARGS__;                                                                                \
+    using name##_base = std::enable_if_t<std::is_base_of_v<name##_record::base, name##_record>, name##_record::base>; \
+    CUDA_HIP_ANSWER(name, char) = {&cuda_hip_check::type<name##_base>, (long long)(name##_base *)(name##_record *)4096 - 4096, 0};

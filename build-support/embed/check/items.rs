@@ -1,7 +1,7 @@
 // Holds each declaration to the answer that one compilation gave about it.
 
 use super::declared::{Fact, Item, Symbol};
-use super::native::{Answer, NativeKind, integer};
+use super::native::{Answer, Native, NativeKind, integer};
 use super::shape::{Shape, last_segment, shape, short};
 use super::types::{Caller, Types};
 use super::{bit_fields, constants};
@@ -83,7 +83,7 @@ pub fn faults(types: &Types, item: &Item, answer: &Answer) -> Vec<String> {
         Fact::Opaque | Fact::Unnamed { .. } | Fact::Mention | Fact::RustOnly(_) | Fact::Unchecked(_) => {}
     }
     if let Fact::Record { count } = item.fact {
-        faults.extend(hidden_member(types, item, count));
+        faults.extend(hidden_member(types, item, native, count));
     }
     if let Some((rust, native)) = compared {
         types.compare(name, rust, native, &mut faults);
@@ -92,7 +92,7 @@ pub fn faults(types: &Types, item: &Item, answer: &Answer) -> Vec<String> {
 }
 
 /// A fault if C++ has, or may have, a member where Rust has only padding. `count` is the question about its members.
-fn hidden_member(types: &Types, record: &Item, count: usize) -> Option<String> {
+fn hidden_member(types: &Types, record: &Item, native: &Native, count: usize) -> Option<String> {
     let is_found =
         |field: &&&Item| types.unit.answers[field.question].is_ok() || (types.is_skipped)(field.name);
     let found: Vec<_> = types.fields_of(record.question).iter().filter(is_found).collect();
@@ -100,9 +100,14 @@ fn hidden_member(types: &Types, record: &Item, count: usize) -> Option<String> {
         return None;
     }
     let name = record.name;
-    match &types.unit.answers[count] {
-        Ok(answer) => (answer.number > found.len())
-            .then(|| types.fault(&format!("{name}, fields"), found.len(), "more")),
+    // C++ does not count the members of a class that has private ones, so then its text must tell.
+    let by_text = || native.has_more_fields_than(found.iter().map(|field| field.name));
+    let has_more = match &types.unit.answers[count] {
+        Ok(answer) => Ok(answer.number > found.len()),
+        Err(refusal) => by_text().ok_or(refusal),
+    };
+    match has_more {
+        Ok(has_more) => has_more.then(|| types.fault(&format!("{name}, fields"), found.len(), "more")),
         Err(refusal) => {
             Some(format!("{name}: cannot be checked, because its padding may hide a field ({refusal})"))
         }

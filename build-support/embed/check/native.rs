@@ -65,6 +65,14 @@ impl Native {
         matches!(self.kind, NativeKind::Record { is_empty: true, .. })
     }
 
+    /// Whether its text has a member that is none of these, each named as in `Record.field`. `None` if the text lacks one of them,
+    /// and so is not understood.
+    pub fn has_more_fields_than<'a>(&self, names: impl Iterator<Item = &'a str>) -> Option<bool> {
+        let own = names.filter_map(|name| name.rsplit('.').next()).filter(|name| !name.starts_with("_base"));
+        let plain: Vec<_> = own.map(|name| name.replace('_', "").to_lowercase()).collect();
+        plain.iter().all(|name| self.fields.contains(&name.as_str())).then(|| self.fields.len() > plain.len())
+    }
+
     pub fn is_integer(&self) -> bool {
         matches!(self.kind, NativeKind::Bool | NativeKind::Integer { .. } | NativeKind::Enum)
     }

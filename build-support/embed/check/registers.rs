@@ -55,6 +55,7 @@ impl Types<'_> {
         is_filler: bool,
         scalars: &mut Vec<Scalar>,
     ) {
+        let rust = if let Shape::Named(name) = shape(rust) { name } else { rust };
         let is_float = match (shape(rust), self.named.get(rust).map(|item| (item.fact, item.question))) {
             _ if size == 0 => return,
             (Shape::Array { of, length }, _) => {
@@ -82,7 +83,7 @@ impl Types<'_> {
                 }
                 return;
             }
-            (Shape::Named, Some((Fact::Mention, _))) if !rust.contains("__BindgenBitfieldUnit") => {
+            (Shape::Named(_), Some((Fact::Mention, _))) if !rust.contains("__BindgenBitfieldUnit") => {
                 self.element_is_float(rust)
             }
             (shape, _) => Some(matches!(shape, Shape::Float { .. })),

@@ -141,6 +141,9 @@ fn faults(units: &[Types], item: &Item) -> Vec<String> {
     let mut is_answered = false;
     for types in units {
         match &types.unit.answers[item.question] {
+            Ok(answer) if is_placeholder(types, item) && types.unit.types[answer.of_type].size == 0 => {
+                is_answered = true
+            }
             Ok(answer)
                 if matches!(item.fact, Fact::Record { .. })
                     && types.unit.types[answer.of_type].kind == NativeKind::Incomplete =>
@@ -165,6 +168,14 @@ fn faults(units: &[Types], item: &Item) -> Vec<String> {
         _ => faults.push(format!("{name}: in Rust, but not found in C++ ({refusal})")),
     }
     faults
+}
+
+/// Whether it is the one byte of filler, `_address`, that bindgen gives a class which it knows nothing of.
+fn is_placeholder(types: &Types, record: &Item) -> bool {
+    let is_filler = |field: &&Item| matches!(field.fact, Fact::Unnamed { is_filler: true, .. });
+    matches!(record.fact, Fact::Record { .. })
+        && record.of_type.size == 1
+        && types.fields_of(record.question).iter().all(is_filler)
 }
 
 impl fmt::Display for Report {

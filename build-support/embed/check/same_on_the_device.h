@@ -14,7 +14,14 @@ template <class T, std::size_t place> struct Layout {
 };
 } // namespace cuda_hip_check
 
+/* As in describe.h. */
+template <int> struct cuda_hip_tag { friend auto cuda_hip_reveal(cuda_hip_tag); };
+template <int line, class Layout> struct cuda_hip_private { friend auto cuda_hip_reveal(cuda_hip_tag<line>) { return Layout{}; } };
+
 #define CUDA_HIP_TYPE(on_host, ...) static_assert(cuda_hip_check::Layout<__VA_ARGS__, 0>::is on_host, "cuda_hip_differs");
 #define CUDA_HIP_FIELD(on_host, member, ...)                                                                              \
     static_assert(cuda_hip_check::Layout<decltype(std::remove_cv_t<__VA_ARGS__>::member), __builtin_offsetof(__VA_ARGS__, member)>::is on_host, \
                   "cuda_hip_differs");
+#define CUDA_HIP_PRIVATE_FIELD(on_host, member, ...)                                                                              \
+    template struct cuda_hip_private<__LINE__, cuda_hip_check::Layout<decltype(std::remove_cv_t<__VA_ARGS__>::member), __builtin_offsetof(__VA_ARGS__, member)>>; \
+    static_assert(decltype(cuda_hip_reveal(cuda_hip_tag<__LINE__>{}))::is on_host, "cuda_hip_differs");

@@ -28,7 +28,8 @@ pub enum Shape<'a> {
         is_variadic: bool,
         result: &'a str,
     },
-    Named,
+    /// With its name, which lacks any wrapper such as `ManuallyDrop`.
+    Named(&'a str),
     /// A slice, a tuple or anything else that C has no equivalent of.
     Other,
 }
@@ -50,7 +51,7 @@ pub fn shape(name: &str) -> Shape<'_> {
         (_, "*" | "&", _) => pointer(name),
         (_, "[", _) => array(name).unwrap_or(Shape::Other),
         _ => function(name).or_else(|| wrapper(name)).unwrap_or(
-            if name.starts_with('(') || name.starts_with("dyn ") { Shape::Other } else { Shape::Named },
+            if name.starts_with('(') || name.starts_with("dyn ") { Shape::Other } else { Shape::Named(name) },
         ),
     }
 }

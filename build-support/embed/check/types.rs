@@ -126,7 +126,7 @@ impl<'a> Types<'a> {
     fn agree(&self, rust: &str, native: &Native) -> Verdict {
         let is_loose = !self.is_exact;
         match (shape(rust), native.kind) {
-            (Shape::Named, _) => self.named_agrees(rust, native, false),
+            (Shape::Named(name), _) => self.named_agrees(name, native, false),
             (Shape::Other, _) => Err("C has no such type".into()),
             (_, NativeKind::Other) => Err("the check does not know this C++ type".into()),
             (Shape::Nothing, NativeKind::Void) | (Shape::Bool, NativeKind::Bool) => Ok(()),
@@ -211,7 +211,7 @@ impl<'a> Types<'a> {
             their_rows.push(rows_of(element));
             element = self.part(element, 0);
         }
-        if matches!(element.kind, NativeKind::Record { .. }) && shape(rust) != Shape::Named {
+        if matches!(element.kind, NativeKind::Record { .. }) && !matches!(shape(rust), Shape::Named(_)) {
             require(!element.parts.is_empty())?;
             their_rows.push(rows_of(element));
             element = self.part(element, 0);
@@ -238,7 +238,7 @@ impl<'a> Types<'a> {
                     || (self.is_generated && (self.is_unbound_record(native) || self.is_beyond_rust(native))),
             ),
             _ if is_unread && !self.is_exact => Ok(()),
-            Shape::Named => self.named_agrees(rust, native, true),
+            Shape::Named(name) => self.named_agrees(name, native, true),
             Shape::Array { of, .. } if !self.is_exact && self.agree(of, native).is_ok() => Ok(()),
             _ => self.agree(rust, native),
         }

@@ -25,7 +25,9 @@ impl Compilation {
             Role::PerThread => question.is_per_thread,
             Role::Data => !question.is_function,
         };
-        if !is_asked || (question.is_optional && !matches!(declaration, Some(Declaration::Type(_)))) {
+        let keyword = self.inventory.keywords.get(root);
+        let is_type = keyword.is_some() || matches!(declaration, Some(Declaration::Type(_)));
+        if !is_asked || (question.is_optional && !is_type) {
             return None;
         }
         if matches!(question.subject, Subject::Expression) {
@@ -53,7 +55,15 @@ impl Compilation {
             );
         }
         names.retain(|name| is_known(name));
-        let lines = names.iter().flat_map(|name| forms.iter().map(move |form| form.replace('$', name)));
+        // A function or a variable hides a type of its name, as `stat` does.
+        let line = |name: &String, form: &String| match keyword.filter(|_| self.inventory.spellings.has(root))
+        {
+            Some(keyword) if !form.contains("&$") && !matches!(question.subject, Subject::Value) => {
+                form.replace('$', &format!("std::remove_cv_t<{keyword} {name}>"))
+            }
+            _ => form.replace('$', name),
+        };
+        let lines = names.iter().flat_map(|name| forms.iter().map(move |form| line(name, form)));
         Some(lines.rev().collect())
     }
 }

@@ -5,14 +5,15 @@ use super::compilation::{Compilation, compile};
 use cuda_hip_toolkit::{Result, programs};
 
 const ASSERTIONS: &str = include_str!("../../../embed/check/same_on_the_device.h");
+/// The questions that it has.
+const FORMS: [&str; 3] = ["CUDA_HIP_TYPE(", "CUDA_HIP_FIELD(", "CUDA_HIP_PRIVATE_FIELD("];
 
 impl Compilation {
     /// Asserts the host's answers in each pass for a GPU. `lines` has the line that each question was answered by.
     pub fn compare_with_devices(&mut self, lines: &[Option<&String>]) -> Result<()> {
         let Some(device) = &self.compiler.device else { return Ok(()) };
         let assertion = |(line, answer): (&Option<&String>, &std::result::Result<_, _>)| {
-            let line = line
-                .filter(|line| line.starts_with("CUDA_HIP_TYPE(") || line.starts_with("CUDA_HIP_FIELD("))?;
+            let line = line.filter(|line| FORMS.iter().any(|form| line.starts_with(form)))?;
             let super::answers::Answer { of_type, number, .. } = answer.as_ref().ok()?;
             let Native { size, alignment, .. } = self.answers.types[*of_type];
             let mut element = &self.answers.types[*of_type];

@@ -2,6 +2,9 @@
 //!
 //! It only finds names and how to spell them. What they mean is always left to the compiler.
 
+use super::records::{
+    Definition, Member, data_members, declared_name, definition, members_of, named_tags, types_in,
+};
 use super::spellings::Spellings;
 use super::tokens::{SPACES, Token, before, source, split, tokenize, words};
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,18 +30,6 @@ pub struct Function {
     pub prototype: String,
 }
 
-#[derive(Clone)]
-pub struct Member {
-    /// From the outermost struct inwards, as in `res.array`.
-    pub path: String,
-    /// In a nested type that has a name, the same through that, as in `_payload_t.value`.
-    pub by_type: Option<String>,
-    pub is_in_anonymous: bool,
-    pub is_bit_field: bool,
-    /// The words of its type.
-    pub words: Vec<String>,
-}
-
 #[derive(Default)]
 pub struct Inventory {
     /// Of the API and of the other headers that it includes, apart from the system's.
@@ -52,6 +43,8 @@ pub struct Inventory {
     pub files: BTreeSet<PathBuf>,
     /// The names of the types that are declared inside a struct or union.
     pub nested_types: BTreeSet<String>,
+    /// The keyword of each struct, union or enum. It is needed where a function or a variable has the same name.
+    pub keywords: BTreeMap<String, String>,
     pub spellings: Spellings,
     /// The names in declarations that the host cannot reach.
     on_device: BTreeSet<String>,
@@ -179,8 +172,7 @@ impl Inventory {
             // The words `class` before the last are its parameters'.
             let head = tokens.iter().rposition(|token| matches!(token.word(), Some("struct" | "class")));
             if let Some(Definition { tag: Some(tag), body, .. }) = definition(&tokens[head.unwrap_or(0)..]) {
-                self.spellings
-                    .add_members(tag, members_of(body, "", false).iter().map(|member| member.path.as_str()));
+                self.spellings.add_members(tag, data_members(body).iter().map(|member| member.path.as_str()));
             }
             let called = tokens.windows(2).filter(|pair| matches!(pair[1], Token::Group('(', _)));
             return self.overloaded.extend(called.filter_map(|pair| pair[0].word()).map(String::from));
@@ -203,6 +195,8 @@ impl Inventory {
                 }
             }
             if let Some(tag) = tag {
+                self.keywords.insert(tag.into(), keyword.into());
+                self.spellings.add_members(tag, data_members(body).iter().map(|member| member.path.as_str()));
                 self.declare(tag, Declaration::Type(std::mem::take(&mut members)), scope, is_own);
             }
         }
@@ -347,109 +341,6 @@ fn parameter_name(parameter: &[Token]) -> Option<&str> {
     let is_name =
         !QUALIFIERS.iter().chain(&TYPES).any(|word| word == name) && start.last() != Some(&Token::Mark(':'));
     (has_type && is_name).then_some(name)
-}
-
-/// The types that a record's body defines, at any depth.
-fn types_in(body: &[Token]) -> Vec<&str> {
-    let definitions = split(body, ';').filter_map(definition);
-    definitions.flat_map(|found| found.tag.into_iter().chain(types_in(found.body))).collect()
-}
-
-fn named_tags(tokens: &[Token]) -> Vec<&str> {
-    let is_used = |three: &&[Token]| {
-        matches!(three[0].word(), Some("struct" | "union")) && !matches!(three[2], Token::Group('{', _))
-    };
-    let mut tags: Vec<_> = tokens.windows(3).filter(is_used).filter_map(|three| three[1].word()).collect();
-    match tokens {
-        [Token::Word(keyword), Token::Word(tag)]
-            if ["struct", "union", "class"].contains(&keyword.as_str()) =>
-        {
-            tags.push(tag)
-        }
-        _ => {}
-    }
-    for token in tokens {
-        if let Token::Group(_, inner) = token {
-            tags.extend(named_tags(inner));
-        }
-    }
-    tags
-}
-
-#[derive(Clone, Copy)]
-struct Definition<'a> {
-    keyword: &'a str,
-    tag: Option<&'a str>,
-    body: &'a [Token],
-    after: &'a [Token],
-}
-
-/// `struct tag : base { body } after`, or the same of a class, union or enum.
-fn definition(tokens: &[Token]) -> Option<Definition<'_>> {
-    let is_keyword = |word: &str| ["struct", "class", "union", "enum"].contains(&word);
-    let start = tokens.iter().position(|token| token.word().is_some_and(is_keyword))?;
-    let end = start
-        + tokens[start..].iter().position(|token| matches!(token, Token::Group(..) | Token::Mark('=')))?;
-    let Token::Group('{', body) = &tokens[end] else { return None };
-    let tag = words(before(&tokens[start..end], ':')).into_iter().find(|word| !is_keyword(word));
-    Some(Definition { keyword: tokens[start].word()?, tag, body, after: &tokens[end + 1..] })
-}
-
-/// `x` in `int x[2]`, `int x : 1`, `void (*x)(int)` and `int (x)(int)`.
-fn declared_name(declarator: &[Token]) -> Option<&str> {
-    let mut name = None;
-    for (index, token) in declarator.iter().enumerate() {
-        let is_scope = |at: usize| declarator.get(at) == Some(&Token::Mark(':'));
-        match token {
-            Token::Word(word) => name = Some(word.as_str()),
-            Token::Group('(', inner)
-                if (inner.contains(&Token::Mark('*')) || inner.len() == 1)
-                    && matches!(declarator.get(index + 1), Some(Token::Group(..))) =>
-            {
-                return words(inner).pop();
-            }
-            Token::Mark(':') if is_scope(index + 1) || is_scope(index.wrapping_sub(1)) => {}
-            Token::Mark('*' | '&' | '<' | '>') | Token::Literal(_) => {}
-            _ => break,
-        }
-    }
-    name
-}
-
-fn members_of(body: &[Token], outer: &str, is_in_anonymous: bool) -> Vec<Member> {
-    let mut members = vec![];
-    for statement in split(body, ';') {
-        let nested = definition(statement);
-        let inner = nested.filter(|found| found.keyword != "enum").map_or(&[][..], |found| found.body);
-        let declarators = nested.map_or(statement, |found| found.after);
-        if declarators.is_empty() && nested.is_some_and(|found| found.tag.is_none()) {
-            members.extend(members_of(inner, outer, true));
-        }
-        for declarator in split(declarators, ',') {
-            let is_bit_field = declarator.contains(&Token::Mark(':'));
-            // A bit field that is only padding has a type and no name.
-            let is_type = |name: &&str| {
-                is_bit_field
-                    && (name.ends_with("_t") || ["int", "unsigned", "char", "short", "long"].contains(name))
-            };
-            let Some(name) = declared_name(declarator).filter(|name| !is_type(name)) else { continue };
-            let of_type = if nested.is_some() { vec![] } else { words(before(statement, ',')) };
-            let words = of_type.into_iter().map(String::from).collect();
-            members.push(Member {
-                path: format!("{outer}{name}"),
-                by_type: None,
-                is_in_anonymous,
-                is_bit_field,
-                words,
-            });
-            let (start, tag) = (format!("{outer}{name}."), nested.and_then(|found| found.tag));
-            for mut member in members_of(inner, &start, false) {
-                let inside = member.by_type.take().unwrap_or_else(|| member.path[start.len() - 1..].into());
-                members.push(Member { by_type: tag.map(|tag| format!("_{tag}{inside}")), ..member });
-            }
-        }
-    }
-    members
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ mod nvcc;
 mod objections;
 pub mod plan;
 pub mod question;
+mod records;
 mod spellings;
 mod tokens;
 pub mod vendor_header;

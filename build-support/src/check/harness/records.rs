@@ -17,6 +17,19 @@ struct Place<'a> {
     cfg: String,
     /// The question about this record, by which its fields name it.
     question: usize,
+    /// The last `ManuallyDrop` on the way from `rust`, through which no path leads: Rust for its offset, and the type in it.
+    inside: Option<(String, &'a str)>,
+    may_be_mistyped: bool,
+}
+
+impl Place<'_> {
+    /// Rust for the offset of a member.
+    fn offset_of(&self, path: &str) -> String {
+        match &self.inside {
+            Some((start, holder)) => format!("{start} + __offset!({holder}, {path})"),
+            None => format!("__offset!({}, {path})", self.rust),
+        }
+    }
 }
 
 impl<'b> Table<'_, 'b> {
@@ -52,7 +65,11 @@ impl<'b> Table<'_, 'b> {
             (self.cpp_name(name).unwrap_or(name), "$", self.ask_of_item(name, "CUDA_HIP_TYPE(@, $)"))
         };
         let (label, cfg) = (name.into(), record.cfg.clone());
-        self.add_at(record, &Place { root, spelling: spelling.into(), label, rust: name, cfg, question });
+        let (spelling, may_be_mistyped) = (spelling.into(), record.may_be_mistyped);
+        self.add_at(
+            record,
+            &Place { root, spelling, label, rust: name, cfg, question, inside: None, may_be_mistyped },
+        );
     }
 
     fn add_at(&mut self, record: &'b Declaration, place: &Place) {
@@ -92,16 +109,20 @@ impl<'b> Table<'_, 'b> {
             let within =
                 |nested: &Declaration| Place { cfg: format!("{}{}", place.cfg, nested.cfg), ..place.clone() };
             let path = format!("{path}{name}");
-            if name.starts_with("__bindgen_anon_") {
+            if name.starts_with("__bindgen_anon_") && of_type.contains("ManuallyDrop <") {
+                for nested in nested {
+                    let inside = Some((place.offset_of(&path), nested.name.as_str()));
+                    self.add_members(nested, &Place { inside, ..within(nested) }, "");
+                }
+            } else if name.starts_with("__bindgen_anon_") {
                 let path = format!("{path}.{}", if *is_unaligned { "0." } else { "" });
                 nested.for_each(|nested| self.add_members(nested, &within(nested), &path));
             } else if is_bindgens(name) {
                 // The storage of bit fields holds C++'s own integers, and the rest is only filler.
+                let (offset, is_filler) = (place.offset_of(&path), !name.starts_with("_bitfield_"));
                 let fact = format!(
-                    "Unnamed {{ record: {}, offset: __offset!({}, {path}), is_filler: {} }}",
-                    place.question,
-                    place.rust,
-                    !name.starts_with("_bitfield_")
+                    "Unnamed {{ record: {}, offset: {offset}, is_filler: {is_filler} }}",
+                    place.question
                 );
                 self.row("", &place.cfg, 0, &format!("of::<{of_type}>()"), &fact);
             } else {
@@ -119,7 +140,14 @@ impl<'b> Table<'_, 'b> {
                     let label = format!("{}.{}", place.label, names[0]);
                     self.add_at(
                         nested,
-                        &Place { spelling, label, rust: &nested.name, question, ..within(nested) },
+                        &Place {
+                            spelling,
+                            label,
+                            rust: &nested.name,
+                            question,
+                            inside: None,
+                            ..within(nested)
+                        },
                     );
                 }
             }
@@ -137,10 +165,16 @@ impl<'b> Table<'_, 'b> {
 
     fn add_field(&mut self, place: &Place, names: &[&str], suffix: &str, path: &str, of_type: &str) {
         let forms = names.iter().map(|name| format!("CUDA_HIP_FIELD(@, {name}, {})", place.spelling));
-        let question = self.ask(place.root, forms.collect());
+        let mut forms = Vec::from_iter(forms);
+        if place.may_be_mistyped {
+            forms.push(format!("CUDA_HIP_PRIVATE_FIELD(@, {}, {})", names[0], place.spelling));
+            let bases = base_names(names[0], of_type).into_iter();
+            forms.extend(bases.map(|base| format!("CUDA_HIP_BASE(@, {base}, {})", place.spelling)));
+        }
+        let question = self.ask(place.root, forms);
         self.questions.list[question].subject = Subject::Field(names[0].into());
         let label = format!("{}.{}{suffix}", place.label, names[0]);
-        let arguments = format!("{question}, {}, __offset!({}, {path})", place.question, place.rust);
+        let arguments = format!("{question}, {}, {}", place.question, place.offset_of(path));
         self.call(&label, &place.cfg, &format!("field::<{of_type}>"), &arguments);
     }
 
@@ -171,7 +205,8 @@ impl<'b> Table<'_, 'b> {
             self.ask(root, forms.map(|form| form + " CUDA_HIP_VALUE(@, @_value)").into())
         };
         let (question, cleared) = (ask_with("~0ull"), ask_with("0"));
-        let holder = format!("(*record.cast::<{rust}>()).{path}");
+        let (start, nearest) = place.inside.clone().unwrap_or(("0".into(), rust));
+        let holder = format!("(*record.add({start}).cast::<{nearest}>()).{path}");
         let pointer = format!("&raw mut {}", holder.trim_end_matches('.'));
         let set = match raw_setter {
             Some(set) => format!("{record}::{set}({pointer}, __check::filled::<{of_type}>(byte))"),
@@ -195,7 +230,17 @@ impl<'b> Table<'_, 'b> {
 fn is_bindgens(field: &str) -> bool {
     field.starts_with("_bitfield_")
         || field.starts_with("__bindgen_")
-        || ["_address", "_bindgen_align"].contains(&field)
+        || ["_address", "_bindgen_align", "_bindgen_opaque_blob", "vtable_"].contains(&field)
+}
+
+/// What C++ may call the class that a field stands for, if it is one of bindgen's `_base`, `_base_1` and so on. bindgen joins a class
+/// to its namespaces with `_`.
+fn base_names<'a>(field: &str, of_type: &'a str) -> Vec<&'a str> {
+    let is_base =
+        field.strip_prefix("_base").is_some_and(|rest| rest.chars().all(|c| c == '_' || c.is_ascii_digit()));
+    let name = of_type.split(" <").next().and_then(|path| path.rsplit(' ').next()).unwrap_or_default();
+    let starts = [0].into_iter().chain(name.match_indices('_').map(|(at, _)| at + 1));
+    starts.filter(|_| is_base).map(|start| &name[start..]).collect()
 }
 
 /// C++ for the number of a record's members, if that is at most one more than Rust has.
