@@ -193,7 +193,7 @@ impl Build {
             waiting.fetch_sub(1, Ordering::Relaxed);
             self.variant_of(step)
                 .cache
-                .make(step, &|| {
+                .make(step, || {
                     let is_last = !is_reading(step) && waiting.load(Ordering::Relaxed) == 0;
                     let run = || self.run(step, is_last);
                     match &step.work {

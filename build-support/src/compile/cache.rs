@@ -49,7 +49,7 @@ impl Cache {
     }
 
     /// `run` is called if the output is out of date. It writes the draft, and returns the compiler's warnings.
-    pub fn make(&self, step: &Step, run: &dyn Fn() -> Result<String>) -> Result<()> {
+    pub fn make(&self, step: &Step, run: impl FnOnce() -> Result<String>) -> Result<()> {
         let (record, warnings) = (record_of(step), step.draft.output.with_extension("warnings"));
         let current = || self.inputs_if_current(step).zip(files::read(&warnings).ok());
         let paths = (&*step.draft.output, &*warnings, &*record);
@@ -157,6 +157,8 @@ impl Cache {
                 digest((key, inputs.read.iter().find(|file| portable::is_generated(file))))
             }
             Work::Compile { epilogue: Some(epilogue), .. } => digest(&epilogue.text),
+            #[cfg(feature = "check")]
+            Work::Ask { key } => *key,
             _ => 0,
         };
         let output = if has_output { self.contents.get(&step.draft.output)? } else { 0 };

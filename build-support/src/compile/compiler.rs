@@ -45,14 +45,11 @@ pub trait Compiler: Send + Sync {
     /// The flags that compile a source to this `stage`. Its private symbols depend on `identity`, and on no path.
     fn stage_flags(&self, stage: Output, identity: u64) -> Vec<String>;
 
-    /// Readies `command` to run under the launcher, and returns the command that lists the headers beforehand, which still
-    /// lacks its source. `None` if the launcher cannot make this stage.
-    fn prepare_for_launcher(
-        &self,
-        command: &mut Command,
-        stage: Output,
-        draft: &Draft,
-    ) -> Result<Option<Command>>;
+    /// The command that only lists the headers of every pass of this stage, in the draft's folder. It still lacks its source.
+    fn listing(&self, stage: Output, draft: &Draft) -> Result<Command>;
+
+    /// Readies `command` to run under the launcher. It returns false if the launcher cannot make this stage.
+    fn prepare_for_launcher(&self, command: &mut Command, stage: Output, draft: &Draft) -> Result<bool>;
 
     /// Whether `at_least` has left it any architecture to compile for.
     fn has_architectures(&self) -> bool;

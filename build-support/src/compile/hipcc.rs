@@ -186,10 +186,14 @@ impl Compiler for Hipcc {
         flags.chain([format!("-cuid={identity:x}")]).collect()
     }
 
-    fn prepare_for_launcher(&self, _: &mut Command, stage: Output, draft: &Draft) -> Result<Option<Command>> {
+    fn listing(&self, stage: Output, draft: &Draft) -> Result<Command> {
         let mut listing = self.setup.line.for_source(device_only(stage));
         listing.arg("-E").args(self.list_headers(draft, false)?);
-        Ok(Some(listing))
+        Ok(listing)
+    }
+
+    fn prepare_for_launcher(&self, _: &mut Command, _: Output, _: &Draft) -> Result<bool> {
+        Ok(true)
     }
 
     fn has_architectures(&self) -> bool {

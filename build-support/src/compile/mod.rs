@@ -4,7 +4,7 @@ mod architectures;
 mod arguments;
 pub mod artifact;
 pub mod build;
-mod cache;
+pub mod cache;
 pub mod command_line;
 pub mod compiler;
 pub mod database;

@@ -233,22 +233,21 @@ impl Compiler for Nvcc {
         flags
     }
 
-    fn prepare_for_launcher(
-        &self,
-        command: &mut Command,
-        stage: Output,
-        draft: &Draft,
-    ) -> Result<Option<Command>> {
+    fn listing(&self, _: Output, draft: &Draft) -> Result<Command> {
+        let mut listing = self.setup.line.for_source(&[]);
+        listing.args(["-M", "-MF", shell_safe(&draft.rule())?]);
+        Ok(listing)
+    }
+
+    fn prepare_for_launcher(&self, command: &mut Command, stage: Output, draft: &Draft) -> Result<bool> {
         if self.is_under_sccache() && stage == Output::Fatbin {
-            return Ok(None);
+            return Ok(false);
         }
         command.args(self.list_headers(draft, false)?);
         // ccache then takes nvcc's list of headers, and stores nothing if one changes during the compilation. Its
         // release 4.7 cannot read that list if the output's path has a space.
         command.envs((!draft.output.to_string_lossy().contains(' ')).then_some(("CCACHE_DEPEND", "1")));
-        let mut listing = self.setup.line.for_source(&[]);
-        listing.args(["-M", "-MF", shell_safe(&draft.rule())?]);
-        Ok(Some(listing))
+        Ok(true)
     }
 
     fn has_architectures(&self) -> bool {

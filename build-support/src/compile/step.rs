@@ -21,6 +21,11 @@ pub enum Work {
         epilogue: Option<Epilogue>,
     },
     Link,
+    /// The command only lists the headers, for `Check`. `key` is a digest of the questions that it asks about them.
+    #[cfg(feature = "check")]
+    Ask {
+        key: u64,
+    },
     /// The command preprocesses, and `read` then writes the draft. `key` is a digest of what else `read` depends on.
     Read {
         key: u64,

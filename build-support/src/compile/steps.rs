@@ -62,9 +62,9 @@ fn compile_with(
     let mut command = line.for_source(&Vec::from_iter(stage_flags.iter().map(String::as_str)));
     command.args(["-o", shell_safe(&draft.file())?]);
 
-    let has_launcher = !compiler.setup().launcher.is_empty();
-    let mut listing =
-        if has_launcher { compiler.prepare_for_launcher(&mut command, stage, &draft)? } else { None };
+    let is_launched = !compiler.setup().launcher.is_empty()
+        && compiler.prepare_for_launcher(&mut command, stage, &draft)?;
+    let mut listing = is_launched.then(|| compiler.listing(stage, &draft)).transpose()?;
     if let Some(listing) = &mut listing {
         listing.arg(source);
         // A compiler cache may ignore a macro that nothing uses, so a declaration uses it.

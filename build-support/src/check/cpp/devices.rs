@@ -1,16 +1,19 @@
 //! The GPU compilers as `Check` runs them.
 
 use crate::compile::compiler::Compiler;
-use crate::compile::hipcc::Hipcc;
 use crate::compile::nvcc::Nvcc;
 use crate::compile::settings::{Output, Settings};
-use crate::compile::{passes, vendors};
+use crate::compile::variant::Variant;
+use crate::compile::vendors;
 use crate::cpp_settings::CppSettings;
 use cuda_hip_toolkit::{HipPlatform, Result};
 use std::ffi::OsString;
 use std::process::Command;
+use std::sync::Arc;
 
 pub struct Device {
+    /// With every architecture.
+    pub variant: Arc<Variant>,
     /// Given `-E`, it writes what the host's pass sees.
     pub host_pass: Command,
     /// The flag that leaves the definitions of macros in what that writes.
@@ -31,10 +34,11 @@ pub fn compiler_for(cpp: &CppSettings, flags: &[OsString]) -> Result<(Command, D
 }
 
 fn hipcc(settings: &Settings) -> Result<(Command, Device)> {
-    let hipcc = vendors::watching(Hipcc::new, settings)?;
-    let device_code = unoptimised(&hipcc, &["--cuda-device-only", "-fsyntax-only", "-ferror-limit=0"]);
-    let command = unoptimised(&hipcc, &["--cuda-host-only", "-fno-lto", "-ferror-limit=0"]);
-    Ok((command, Device::new(&hipcc, device_code, None)?))
+    let variant = Variant::new(settings)?;
+    let device_code =
+        unoptimised(&*variant.compiler, &["--cuda-device-only", "-fsyntax-only", "-ferror-limit=0"]);
+    let command = unoptimised(&*variant.compiler, &["--cuda-host-only", "-fno-lto", "-ferror-limit=0"]);
+    Ok((command, Device::new(variant, device_code, None)?))
 }
 
 fn nvcc(mut settings: Settings) -> Result<(Command, Device)> {
@@ -43,9 +47,9 @@ fn nvcc(mut settings: Settings) -> Result<(Command, Device)> {
     }
     // Relocatable code may call what another source defines.
     settings.relocatable_device_code = true;
-    let for_all = vendors::watching(Nvcc::new, &settings)?;
-    let mut device_code = unoptimised(&for_all, &["--fatbin"]);
-    device_code.args(for_all.help.contains("--fdevice-syntax-only").then_some("-fdevice-syntax-only"));
+    let for_all = Variant::new(&settings)?;
+    let front_end_only = for_all.compiler.host_only_flags();
+    let device_code = unoptimised(&*for_all.compiler, &[&["--fatbin"], front_end_only].concat());
 
     // PTX is for one architecture.
     let for_one = vendors::watching(Nvcc::new, &Settings { output: Output::Ptx, ..settings })?;
@@ -53,7 +57,7 @@ fn nvcc(mut settings: Settings) -> Result<(Command, Device)> {
     host_stage.args(for_one.setup.line.flags_without_language());
     // nvcc would have the text preprocessed a second time.
     host_stage.args((!for_one.setup.target.is_windows()).then_some("-Xcompiler=-fno-lto,-x,c++-cpp-output"));
-    Ok((unoptimised(&for_one, &[]), Device::new(&for_all, device_code, Some(host_stage))?))
+    Ok((unoptimised(&for_one, front_end_only), Device::new(for_all, device_code, Some(host_stage))?))
 }
 
 fn unoptimised(compiler: &dyn Compiler, last: &[&str]) -> Command {
@@ -65,8 +69,9 @@ fn unoptimised(compiler: &dyn Compiler, last: &[&str]) -> Command {
 }
 
 impl Device {
-    fn new(compiler: &dyn Compiler, device_code: Command, host_stage: Option<Command>) -> Result<Self> {
-        let host_pass = compiler.in_pass(&passes::of(compiler)?[0]);
-        Ok(Self { host_pass, keep_macros: compiler.keep_macros(), device_code, host_stage })
+    fn new(variant: Arc<Variant>, device_code: Command, host_stage: Option<Command>) -> Result<Self> {
+        let (host_pass, keep_macros) =
+            (variant.compiler.in_pass(&variant.passes()?[0]), variant.compiler.keep_macros());
+        Ok(Self { variant, host_pass, keep_macros, device_code, host_stage })
     }
 }

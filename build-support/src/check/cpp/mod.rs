@@ -7,6 +7,7 @@ pub mod compilation;
 mod device_layouts;
 mod devices;
 pub mod inventory;
+mod keeping;
 mod nvcc;
 mod objections;
 pub mod plan;

@@ -2,10 +2,12 @@
 
 use super::compilation::{Compilation, Compiler, Role};
 use super::devices;
-use super::inventory::{Inventory, Owner};
+use super::inventory::Inventory;
 use super::tokens::SPACES;
+use super::vendor_header::VendorHeader;
 use crate::check::settings::Settings;
 use crate::compile::jobs;
+use crate::compile::snapshots::digest;
 use cuda_hip_toolkit::{Language, Result, cargo, host_compiler};
 use std::path::{Path, PathBuf};
 
@@ -14,78 +16,83 @@ fn has_extension(file: &Path, extensions: &[&str]) -> bool {
         .is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
+fn includes(files: &[PathBuf]) -> Result<String> {
+    files.iter().map(|file| cuda_hip_generator::input::include_line(file)).collect()
+}
+
 impl Settings {
-    /// The compilations, each with its inventory; and for bindings of C, the inventory as C sees it.
+    /// The compilations; and for bindings of C, the inventory as C sees it.
     pub fn units(&self, scratch: &Path) -> Result<(Vec<Compilation>, Option<Inventory>)> {
         let include_dirs = self.all_include_dirs()?;
-        let files = self
-            .headers
-            .iter()
-            .map(|header| crate::cpp_settings::find(header, &include_dirs))
-            .collect::<Result<Vec<_>>>()?;
+        let files = self.headers.iter().map(|header| crate::cpp_settings::find(header, &include_dirs));
+        let files = files.collect::<Result<Vec<_>>>()?;
+        self.cpp.watch_include_dirs()?;
+        cargo::watch_read(&files)?;
         let (sources, headers): (Vec<_>, Vec<_>) =
-            files.iter().partition(|file| has_extension(file, &["cu", "hip", "c", "cc", "cpp", "cxx"]));
-        let includes = |files: &[&PathBuf]| {
-            files.iter().map(|file| cuda_hip_generator::input::include_line(file)).collect::<Result<String>>()
-        };
+            files.into_iter().partition(|file| has_extension(file, &["cu", "hip", "c", "cc", "cpp", "cxx"]));
+        match &self.vendor_header {
+            Some(vendor_header) => self.units_of_whole(vendor_header, &headers, scratch),
+            None => Ok((self.units_of_files(&headers, &sources, scratch)?, None)),
+        }
+    }
+
+    fn units_of_whole(
+        &self,
+        header: &VendorHeader,
+        files: &[PathBuf],
+        scratch: &Path,
+    ) -> Result<(Vec<Compilation>, Option<Inventory>)> {
+        let (source, include_dirs) = (self.cpp.hip_prelude()? + &includes(files)?, self.all_include_dirs()?);
+        let owner_of = |file: &Path| header.owner(&include_dirs, file);
         let mut units = vec![];
         let mut add = |compiler, source: String, role| {
             units.push(Compilation::new(compiler, scratch.join(units.len().to_string()), source, role))
         };
-        let mut in_c = None;
-        let owner_of = |file: &Path| {
-            self.vendor_header
-                .as_ref()
-                .map_or(Owner::Other, |vendor_header| vendor_header.owner(&include_dirs, file))
-        };
-
-        if let Some(vendor_header) = &self.vendor_header {
-            let source = self.cpp.hip_prelude()? + &includes(&headers)?;
-            add(self.host_compiler(Language::Cpp)?, source.clone(), Role::Usual);
-            if let Some(name) = vendor_header.per_thread_define {
-                add(self.host_compiler(Language::Cpp)?, format!("#define {name}\n{source}"), Role::PerThread);
-            }
-            if vendor_header.is_for_nvcc {
-                add(Compiler { side: "nvcc", ..self.device_compiler()? }, source.clone(), Role::Data);
-            }
-            if vendor_header.is_c {
-                let text =
-                    self.host_compiler(Language::C)?.preprocess(&scratch.join("names"), &source, true)?;
-                in_c = Some(Inventory::scan(&text, &owner_of));
-            }
-        } else {
-            let has_compiler =
-                self.cpp.toolkits()?.all().next().is_some_and(|toolkit| toolkit.compiler.is_some());
-            let groups = (!headers.is_empty()).then_some(&headers[..]).into_iter().chain(sources.chunks(1));
-            for group in groups {
-                if has_compiler || group.iter().any(|file| has_extension(file, &["cu", "cuh", "hip"])) {
-                    add(
-                        self.device_compiler()?,
-                        self.cpp.runtime_include().to_owned() + &includes(group)?,
-                        Role::Usual,
-                    );
-                } else {
-                    add(
-                        self.host_compiler(Language::Cpp)?,
-                        self.cpp.hip_prelude()?
-                            + self.cpp.runtime_include()
-                            + &spaces_as_attributes()
-                            + &includes(group)?,
-                        Role::Usual,
-                    );
-                }
-            }
+        add(self.host_compiler(Language::Cpp)?, source.clone(), Role::Usual);
+        if let Some(name) = header.per_thread_define {
+            add(self.host_compiler(Language::Cpp)?, format!("#define {name}\n{source}"), Role::PerThread);
         }
-        self.cpp.watch_include_dirs()?;
-        cargo::watch_read(&files)?;
-        let scan = |unit: &mut Compilation| {
-            unit.scan(&owner_of, self.vendor_header.is_some() && unit.compiler.extension == "cpp")
-        };
+        if header.is_for_nvcc {
+            add(Compiler { side: "nvcc", ..self.device_compiler()? }, source.clone(), Role::Data);
+        }
+        let in_c = header
+            .is_c
+            .then(|| self.host_compiler(Language::C)?.preprocess(&scratch.join("names"), &source, true));
+        let scan = |unit: &mut Compilation| unit.scan(&owner_of, unit.compiler.extension == "cpp");
         jobs::for_each(units.iter_mut().collect(), usize::MAX, &scan)?;
         for unit in &units {
             cargo::watch_read(unit.inventory.files.iter().filter(|file| file.is_file()))?;
         }
-        Ok((units, in_c))
+        Ok((units, in_c.transpose()?.map(|text| Inventory::scan(&text, &owner_of))))
+    }
+
+    /// One for all the headers, and one for each source.
+    fn units_of_files(
+        &self,
+        headers: &[PathBuf],
+        sources: &[PathBuf],
+        scratch: &Path,
+    ) -> Result<Vec<Compilation>> {
+        let has_compiler =
+            self.cpp.toolkits()?.all().next().is_some_and(|toolkit| toolkit.compiler.is_some());
+        let needs_device =
+            headers.iter().chain(sources).any(|file| has_extension(file, &["cu", "cuh", "hip"]));
+        let (compiler, start) = match has_compiler || needs_device {
+            true => (self.device_compiler()?, self.cpp.runtime_include().to_owned()),
+            false => {
+                let start = self.cpp.hip_prelude()? + self.cpp.runtime_include() + &spaces_as_attributes();
+                (self.host_compiler(Language::Cpp)?, start)
+            }
+        };
+        let unit = |files: &[PathBuf]| {
+            // Its name is the same however many other sources there are.
+            let (stem, source) =
+                (scratch.join(format!("{:x}", digest(files))), start.clone() + &includes(files)?);
+            let mut unit = Compilation::new(compiler.copy(), stem, source, Role::Usual);
+            unit.files = files.into();
+            Ok(unit)
+        };
+        (!headers.is_empty()).then_some(headers).into_iter().chain(sources.chunks(1)).map(unit).collect()
     }
 
     /// The user's, and then the toolkits'.
@@ -115,7 +122,7 @@ impl Settings {
 
     fn device_compiler(&self) -> Result<Compiler> {
         let (command, device) = devices::compiler_for(&self.cpp, &self.flags)?;
-        Ok(Compiler { command, side: "C++", extension: "cu", is_msvc: false, device: Some(device) })
+        Ok(Compiler { command, side: "C++", extension: "cu", is_msvc: false, device: Some(device.into()) })
     }
 }
 

@@ -1,7 +1,7 @@
 //! A question for the C++ compiler.
 
 /// Something to ask of one name.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Question {
     /// The name, which may turn out to be in a namespace.
     pub root: String,
@@ -17,7 +17,7 @@ pub struct Question {
 }
 
 /// What a question is about, where the way in which C++ spells that matters too.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub enum Subject {
     #[default]
     Other,
