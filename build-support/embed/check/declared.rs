@@ -74,12 +74,60 @@ pub const fn field<T>(name: &'static str, question: usize, record: usize, offset
     item(name, question, of::<T>(), Fact::Field { record, offset })
 }
 
+pub const fn mention<T>(name: &'static str, question: usize, written: &'static str, parts: Parts) -> Item {
+    item(name, question, of::<T>(), Fact::Mention { written, parts })
+}
+
+pub type Parts = fn() -> Option<&'static [Item]>;
+
+/// A generic struct of the checked files.
+pub trait Generic {
+    /// Its fields, and the mentions of the instances in those.
+    fn parts() -> &'static [Item];
+}
+
+/// `Probe::<T>::NEW.parts()` compiles for any type, because a method whose bound does not hold is sought behind `Deref`.
+pub struct Probe<T: ?Sized>(std::marker::PhantomData<T>);
+
+pub struct NotGeneric;
+
+impl<T: ?Sized> Probe<T> {
+    pub const NEW: Self = Self(std::marker::PhantomData);
+}
+
+impl<T: Generic> Probe<T> {
+    pub fn parts(&self) -> Option<&'static [Item]> {
+        Some(T::parts())
+    }
+}
+
+impl<T: ?Sized> std::ops::Deref for Probe<T> {
+    type Target = NotGeneric;
+
+    fn deref(&self) -> &NotGeneric {
+        &NotGeneric
+    }
+}
+
+impl NotGeneric {
+    pub fn parts(&self) -> Option<&'static [Item]> {
+        None
+    }
+}
+
 pub struct Item {
     pub name: &'static str,
     /// The number of what C++ was asked about it.
     pub question: usize,
     pub of_type: Rust,
     pub fact: Fact,
+}
+
+impl Item {
+    /// The fields and the mentions in an instance of a generic struct.
+    pub fn parts(&self) -> Option<&'static [Item]> {
+        if let Fact::Mention { parts, .. } = self.fact { parts() } else { None }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -142,8 +190,13 @@ pub enum Fact {
         of_value: Identity,
         fill: unsafe fn(*mut u8, u8) -> Option<bool>,
     },
-    /// A type that the file uses and does not declare.
-    Mention,
+    /// A type that the file uses and does not declare, with its spelling there. An instance of a generic struct has `parts`.
+    Mention {
+        written: &'static str,
+        parts: Parts,
+    },
+    /// A type that `same_type` names. The question is about its type in C++.
+    Paired,
     /// A type that C has no equivalent of, for this reason. It is a fault only where it is used.
     RustOnly(&'static str),
     Unchecked(&'static str),

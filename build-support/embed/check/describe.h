@@ -18,6 +18,7 @@ struct Type {
     const char *signature; /* Text with the type's name in it, or null if its parts make the name. */
     long long size, alignment;
     const Type *const *parts; /* Ends with null. */
+    const Type *const *members; /* Those of a record that some generic struct of Rust's has, each with its offset as its size. */
 };
 
 template <class CudaHipType> constexpr const char *signature() {
@@ -57,6 +58,20 @@ template <class T, class Scalar, class... Rest> constexpr const Type *const *ele
 template <class T, unsigned rank> constexpr const Type *const *vector_element(HIP_vector_type<T, rank> *) { return parts<T>; }
 constexpr const Type *const *vector_element(const void *) { return parts<>; }
 
+#ifdef CUDA_HIP_MEMBERS
+/* The condition rules out a method, a static member, a bit field, and a member of a virtual base. */
+#define CUDA_HIP_DEFINE_MEMBER(field)                                                                                               \
+    template <class T> constexpr Type member_##field = {"member", #field, offsetof(T, field), 0, parts<decltype(T::field)>};         \
+    template <class T, class Pointer = decltype(&T::field)>                                                                         \
+    constexpr auto find_##field(int) -> std::enable_if_t<std::is_convertible_v<Pointer, decltype(T::field) T::*>, const Type *> {   \
+        return &member_##field<T>;                                                                                                  \
+    }                                                                                                                               \
+    template <class> constexpr const Type *find_##field(...) { return &type<void>; }
+#define CUDA_HIP_FIND_MEMBER(field) find_##field<T>(0),
+CUDA_HIP_MEMBERS(CUDA_HIP_DEFINE_MEMBER)
+template <class T> constexpr const Type *members[] = {CUDA_HIP_MEMBERS(CUDA_HIP_FIND_MEMBER) nullptr};
+#endif
+
 template <class T> constexpr Type named() {
     if constexpr (__is_enum(T)) {
         return {"enum", signature<T>(), sizeof(T), alignof(T), parts<__underlying_type(T)>};
@@ -73,6 +88,9 @@ template <class T> constexpr Type named() {
         /* Only a loose check takes an array for a struct, and nobody writes a large one so. */
         if constexpr (!CUDA_HIP_IS_EXACT && sizeof(T) <= 128 && __is_aggregate(T))
             record.parts = element<T, float, double, char, short, int, long long>();
+#ifdef CUDA_HIP_MEMBERS
+        record.members = members<T>;
+#endif
         return record;
     }
 }

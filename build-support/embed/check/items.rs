@@ -59,7 +59,7 @@ pub fn faults(types: &Types, item: &Item, answer: &Answer) -> Vec<String> {
         Fact::Opaque if types.is_whole && native.size != 0 => {
             same("size", "0".into(), native.size.to_string())
         }
-        Fact::Record { .. } | Fact::Enum => {
+        Fact::Record { .. } | Fact::Enum | Fact::Paired => {
             same("size", item.of_type.size.to_string(), native.size.to_string());
             same("alignment", item.of_type.alignment.to_string(), native.alignment.to_string());
             if matches!(item.fact, Fact::Enum) && !native.is_integer() {
@@ -80,7 +80,11 @@ pub fn faults(types: &Types, item: &Item, answer: &Answer) -> Vec<String> {
         }
         Fact::Newtype { inner, .. } => compared = Some(((inner.name)(), native)),
         Fact::Bits { .. } => return bit_fields::faults(types, item, answer),
-        Fact::Opaque | Fact::Unnamed { .. } | Fact::Mention | Fact::RustOnly(_) | Fact::Unchecked(_) => {}
+        Fact::Opaque
+        | Fact::Unnamed { .. }
+        | Fact::Mention { .. }
+        | Fact::RustOnly(_)
+        | Fact::Unchecked(_) => {}
     }
     if let Fact::Record { count } = item.fact {
         faults.extend(hidden_member(types, item, native, count));

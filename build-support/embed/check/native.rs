@@ -38,6 +38,9 @@ pub struct Native {
     pub parts: Vec<usize>,
     /// The names of a record's members, in lower case and without `_`.
     pub fields: Vec<&'static str>,
+    /// Those of a record's members that some generic struct has. Each has its offset as its size, and its type as its one part.
+    pub members: Vec<usize>,
+    pub differs_on_device: bool,
 }
 
 impl NativeKind {
@@ -117,14 +120,18 @@ impl Unit {
             Self { side: lines.next().unwrap_or_default(), types: Vec::new(), answers: Vec::new() };
         for line in lines {
             match line.split('\t').collect::<Vec<_>>()[..] {
-                ["type", kind, name, size, alignment, parts, fields] => unit.types.push(Native {
-                    kind: NativeKind::parse(kind),
-                    name,
-                    size: number(size),
-                    alignment: number(alignment),
-                    parts: parts.split_whitespace().map(number).collect(),
-                    fields: fields.split_whitespace().collect(),
-                }),
+                ["type", kind, name, size, alignment, parts, fields, members, differs] => {
+                    unit.types.push(Native {
+                        kind: NativeKind::parse(kind),
+                        name,
+                        size: number(size),
+                        alignment: number(alignment),
+                        parts: parts.split_whitespace().map(number).collect(),
+                        fields: fields.split_whitespace().collect(),
+                        members: members.split_whitespace().map(number).collect(),
+                        differs_on_device: differs == "true",
+                    })
+                }
                 ["answer", of_type, count, bytes, symbol, handles, ref objections @ ..] => {
                     unit.answers.push(Ok(Answer {
                         of_type: number(of_type),

@@ -66,8 +66,11 @@ impl Types<'_> {
             (_, Some((Fact::Newtype { inner, .. }, _))) => {
                 return self.add_scalars((inner.name)(), offset, size, is_filler, scalars);
             }
-            (_, Some((Fact::Record { .. }, record))) => {
-                for field in self.fields_of(record) {
+            (_, Some((fact, record)))
+                if matches!(fact, Fact::Record { .. }) || self.named[rust].parts().is_some() =>
+            {
+                let of_instance = self.named[rust].parts().map(Vec::from_iter);
+                for field in of_instance.as_deref().unwrap_or(self.fields_of(record)) {
                     let (Fact::Field { offset: own, .. } | Fact::Unnamed { offset: own, .. }) = field.fact
                     else {
                         continue;
@@ -83,7 +86,7 @@ impl Types<'_> {
                 }
                 return;
             }
-            (Shape::Named(_), Some((Fact::Mention, _))) if !rust.contains("__BindgenBitfieldUnit") => {
+            (Shape::Named(_), Some((Fact::Mention { .. }, _))) if !rust.contains("__BindgenBitfieldUnit") => {
                 self.element_is_float(rust)
             }
             (shape, _) => Some(matches!(shape, Shape::Float { .. })),
@@ -95,6 +98,8 @@ impl Types<'_> {
     fn is_filler(&self, field: &Item) -> bool {
         match (field.fact, self.twin(field)) {
             (Fact::Unnamed { is_filler, .. }, _) => is_filler,
+            // The field of an instance has no question.
+            _ if field.question == 0 => field.name.starts_with('_'),
             (_, Some(native)) => native.is_empty(),
             // A compilation for the per-thread mode is asked about no field.
             (_, None) => !self.is_generated && !(self.is_skipped)(field.name),

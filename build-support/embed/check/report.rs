@@ -38,14 +38,28 @@ fn original(copy: &str) -> Option<String> {
     Some(format!("{}::{path}", test.split("::").next()?))
 }
 
+/// Also adds the instances in a generic struct's fields.
+fn add_mention(named: &mut HashMap<String, &'static Item>, item: &'static Item) {
+    let name = (item.of_type.name)();
+    if let (Fact::Mention { parts, .. }, false) = (item.fact, named.contains_key(name)) {
+        named.extend([Some(name.to_string()), original(name)].into_iter().flatten().map(|name| (name, item)));
+        parts().into_iter().flatten().for_each(|part| add_mention(named, part));
+    }
+}
+
 fn counted_as(fact: Fact) -> Option<&'static str> {
     Some(match fact {
         Fact::Function(_) => "functions",
         Fact::Variable { .. } => "variables",
         Fact::Constant { .. } => "constants",
-        Fact::Alias | Fact::Record { .. } | Fact::Opaque | Fact::Enum | Fact::Newtype { .. } => "types",
+        Fact::Alias
+        | Fact::Record { .. }
+        | Fact::Opaque
+        | Fact::Enum
+        | Fact::Newtype { .. }
+        | Fact::Paired => "types",
         Fact::Field { .. } | Fact::Bits { .. } => "fields",
-        Fact::Unnamed { .. } | Fact::Mention | Fact::RustOnly(_) | Fact::Unchecked(_) => return None,
+        Fact::Unnamed { .. } | Fact::Mention { .. } | Fact::RustOnly(_) | Fact::Unchecked(_) => return None,
     })
 }
 
@@ -68,7 +82,7 @@ impl Report {
                     named.extend(original(name).map(|original| (original, *item)));
                     named.insert(name.to_string(), *item);
                 }
-                Fact::Mention => drop(named.entry(name.to_string()).or_insert(*item)),
+                Fact::Mention { .. } => add_mention(&mut named, item),
                 Fact::Field { record, .. } | Fact::Unnamed { record, .. } => {
                     fields.entry(record).or_default().push(*item)
                 }
@@ -77,6 +91,7 @@ impl Report {
         }
         let Input { is_exact, is_generated, is_whole, .. } = *input;
         let parsed: Vec<_> = input.answers.iter().map(|text| Unit::parse(text)).collect();
+        let pairs: Vec<_> = all.iter().copied().filter(|item| matches!(item.fact, Fact::Paired)).collect();
         let (named, fields, is_skipped) = (&named, &fields, &is_skipped);
         let units: Vec<_> = (parsed.iter())
             .map(|unit| Types {
@@ -87,6 +102,8 @@ impl Report {
                 named,
                 fields,
                 is_skipped,
+                pairs: &pairs,
+                instances: None,
                 handles: 0,
                 is_from_rust: false,
             })
@@ -94,10 +111,9 @@ impl Report {
 
         let mut report = Self { sides: parsed.iter().map(|unit| unit.side).collect(), ..Self::default() };
         let mut seen = BTreeSet::new();
-        for item in all
-            .iter()
-            .filter(|item| !matches!(item.fact, Fact::Mention | Fact::Unnamed { .. } | Fact::RustOnly(_)))
-        {
+        for item in all.iter().filter(|item| {
+            !matches!(item.fact, Fact::Mention { .. } | Fact::Unnamed { .. } | Fact::RustOnly(_))
+        }) {
             if let Some(reason) = skip_of(item.name) {
                 *report.left_out.entry(reason).or_default() +=
                     usize::from(seen.insert(item.name.to_string()));

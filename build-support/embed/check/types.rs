@@ -1,17 +1,10 @@
-// Whether a Rust type may stand for a C++ type. Every rule about that is here.
+// Whether a Rust type may stand for a C++ type. Every rule about that is here, or for a type that has a name, in named.rs.
 
-use super::declared::{Fact, Item};
+use super::declared::Item;
+use super::named::{Enclosing, UNPAIRED};
 use super::native::{Native, NativeKind, Unit};
-use super::shape::{Shape, last_segment, shape, short};
+use super::shape::{Shape, shape, short};
 use std::collections::HashMap;
-
-/// The `half` crate's types, with the vendors' names for the same formats. Neither side declares the other.
-const HALVES: [(&str, &str); 4] = [
-    ("half::binary16::f16", "__half"),
-    ("half::bfloat::bf16", "__nv_bfloat16"),
-    ("half::bfloat::bf16", "hip_bfloat16"),
-    ("half::bfloat::bf16", "__hip_bfloat16"),
-];
 
 #[derive(Clone, Copy)]
 pub struct Types<'a> {
@@ -25,6 +18,9 @@ pub struct Types<'a> {
     /// The fields of each record, by the question about it.
     pub fields: &'a HashMap<usize, Vec<&'static Item>>,
     pub is_skipped: &'a dyn Fn(&str) -> bool,
+    pub pairs: &'a [&'static Item],
+    /// The instances of generic structs that are being compared, which their own fields may point to.
+    pub instances: Option<&'a Enclosing<'a>>,
     /// As in `Answer`, for the item at hand.
     pub handles: u64,
     /// Only Rust makes the value at hand, so its type may allow fewer values than C++'s does.
@@ -42,9 +38,9 @@ pub enum Caller {
 }
 
 /// Why two types differ, if that is not plain from their names.
-type Verdict = Result<(), String>;
+pub type Verdict = Result<(), String>;
 
-fn require(holds: bool) -> Verdict {
+pub fn require(holds: bool) -> Verdict {
     if holds { Ok(()) } else { Err(String::new()) }
 }
 
@@ -83,10 +79,12 @@ impl<'a> Types<'a> {
             NativeKind::Function { abi: theirs, is_variadic: has_dots },
         ) = (shape(rust), function.kind)
         else {
-            if let Err(reason) = self.agree(rust, native) {
-                let reason = if reason.is_empty() { reason } else { format!(" ({reason})") };
-                faults.push(self.fault(place, short(rust), native.name) + &reason);
-            }
+            faults.extend(self.agree(rust, native).err().map(|reason| match reason.as_str() {
+                "" => self.fault(place, short(rust), native.name),
+                // It has no place, so that it is reported once.
+                _ if reason.starts_with(UNPAIRED) => reason,
+                _ => format!("{} ({reason})", self.fault(place, short(rust), native.name)),
+            }));
             return;
         };
         if abi != theirs {
@@ -123,9 +121,10 @@ impl<'a> Types<'a> {
         }
     }
 
-    fn agree(&self, rust: &str, native: &Native) -> Verdict {
+    pub fn agree(&self, rust: &str, native: &Native) -> Verdict {
         let is_loose = !self.is_exact;
         match (shape(rust), native.kind) {
+            _ if self.are_paired(rust, native) => Ok(()),
             (Shape::Named(name), _) => self.named_agrees(name, native, false),
             (Shape::Other, _) => Err("C has no such type".into()),
             (_, NativeKind::Other) => Err("the check does not know this C++ type".into()),
@@ -193,7 +192,7 @@ impl<'a> Types<'a> {
         }
     }
 
-    fn may_hold_fewer_values(&self) -> Verdict {
+    pub fn may_hold_fewer_values(&self) -> Verdict {
         if self.is_from_rust { Ok(()) } else { Err(FEWER_VALUES.into()) }
     }
 
@@ -230,6 +229,7 @@ impl<'a> Types<'a> {
     fn pointee_agrees(&self, rust: &str, native: &Native) -> Verdict {
         let is_unread = matches!(native.kind, NativeKind::Void | NativeKind::Incomplete);
         match shape(rust) {
+            _ if self.are_paired(rust, native) => Ok(()),
             Shape::Void | Shape::Nothing if !self.is_exact => Ok(()),
             // A struct of the C library's, such as `FILE`, is no part of any bindings, so they point to it as `void`.
             // A field points so to what Rust has no type for, too.
@@ -263,59 +263,6 @@ impl<'a> Types<'a> {
                 parts.any(|part| matches!(part.kind, NativeKind::Record { .. }) || self.is_beyond_rust(part))
             }
             _ => parts.any(|part| self.is_beyond_rust(part)),
-        }
-    }
-
-    fn named_agrees(&self, rust: &str, native: &Native, is_behind_pointer: bool) -> Verdict {
-        let is_namesake =
-            last_segment(rust) == last_segment(native.name) || HALVES.contains(&(rust, native.name));
-        // Another crate's alias has led here, and that crate answers for its own types.
-        let Some(item) = self.named.get(rust) else { return require(is_namesake) };
-        let twin = self.twin(item);
-        let is_same = twin.map_or(is_namesake, |twin| std::ptr::eq(twin, native));
-        let is_loose = !self.is_exact;
-        match item.fact {
-            Fact::Opaque if is_behind_pointer => return require(is_same || is_loose),
-            Fact::Newtype { inner, .. } if !is_same && (is_loose || twin.is_none()) => {
-                return self.agree((inner.name)(), native);
-            }
-            _ if (self.is_skipped)(item.name) => {}
-            Fact::RustOnly(reason) | Fact::Unchecked(reason) => return Err(reason.into()),
-            Fact::Mention
-                if !self.is_generated && rust.split("::").next() == module_path!().split("::").next() =>
-            {
-                return Err("give `rust` the file that declares it".into());
-            }
-            Fact::Record { .. } | Fact::Enum | Fact::Newtype { .. } if is_same => return Ok(()),
-            _ if is_same && is_behind_pointer && item.of_type.size == 0 => return Ok(()),
-            _ if is_same => {}
-            Fact::Enum => {
-                require(is_loose && native.is_integer())?;
-                self.may_hold_fewer_values()?;
-            }
-            _ => {
-                let twin = twin.ok_or("C++ has no type of the Rust name to compare it by")?;
-                let is_made_alike = matches!(
-                    (twin.kind, native.kind),
-                    (NativeKind::Record { .. }, NativeKind::Record { .. })
-                ) && !twin.parts.is_empty()
-                    && twin.parts == native.parts;
-                require(is_loose && (is_made_alike || (twin.is_integer() && native.is_integer())))?;
-                let is_moved = |(at, field): (usize, &&str)| {
-                    native.fields.get(at) != Some(field) && native.fields.contains(field)
-                };
-                if let Some((_, field)) = twin.fields.iter().enumerate().find(|field| is_moved(*field)) {
-                    return Err(format!("`{field}` is in another place"));
-                }
-            }
-        }
-        match (item.of_type.size, item.of_type.alignment) {
-            _ if native.kind == NativeKind::Incomplete => Ok(()),
-            (size, _) if size != native.size => Err(format!("of {size} and of {} bytes", native.size)),
-            (_, alignment) if alignment != native.alignment => {
-                Err(format!("aligned to {alignment} and to {}", native.alignment))
-            }
-            _ => Ok(()),
         }
     }
 }

@@ -75,6 +75,7 @@ impl Check {
                 authorship,
                 is_exact: true,
                 skips: vec![],
+                pairs: vec![],
                 constants,
                 vendor_header,
             },
@@ -117,6 +118,13 @@ impl Check {
     /// and other signedness or constness.
     pub fn exact(&mut self, on: bool) -> &mut Self {
         self.settings.is_exact = on;
+        self
+    }
+
+    /// Lets a type of another crate stand for a C++ type of another name, if the two have one size and alignment. The Rust is
+    /// spelled as your declarations spell it, as in `"F"`, or as a path from the crate's root, as in `"field::Felt"`.
+    pub fn same_type(&mut self, in_rust: &str, in_cpp: &str) -> &mut Self {
+        self.settings.pairs.push((in_rust.trim().into(), in_cpp.trim().into()));
         self
     }
 

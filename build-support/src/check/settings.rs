@@ -15,6 +15,8 @@ pub struct Settings {
     pub authorship: Authorship,
     pub is_exact: bool,
     pub skips: Vec<(String, String)>,
+    /// Each Rust type that `same_type` names, with its type in C++.
+    pub pairs: Vec<(String, String)>,
     /// The C++ for each constant that `Bindings::constant` has named.
     pub constants: Vec<(String, String)>,
     pub vendor_header: Option<VendorHeader>,

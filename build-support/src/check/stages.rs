@@ -1,5 +1,6 @@
 //! The stages of writing a check.
 
+use super::cpp::compilation::describe;
 use super::cpp::vendor_header::{Header, Observed};
 use super::harness::table::Questions;
 use super::harness::text::{self, Test};
@@ -24,26 +25,27 @@ pub fn write(settings: &Settings, name: &str, file: &Path) -> Result<Observed> {
     }
     // List both sides.
     let modules = read_rust(settings)?;
-    let (mut units, in_c) = settings.units(&cargo::out_dir()?.join("check").join(name))?;
+    let (mut units, in_c) = settings.units(&cargo::out_dir()?.join("kernels/checks").join(name))?;
     let header = settings.vendor_header.as_ref().map(|header| Header::new(header, in_c.as_ref(), &units));
 
     // Make a question of each declaration.
-    let mut questions = Questions::new(header.as_ref(), &settings.constants);
+    let mut questions = Questions::new(header.as_ref(), settings);
     let mut mirrors = String::new();
     for (index, (module, (_, path))) in modules.iter().zip(&settings.rust).enumerate() {
         mirrors += &mirror::of_file(&mut questions, module, path, &format!("file_{index}"))?;
     }
+    mirrors += &questions.other_pairs()?;
     let absent = header
         .as_ref()
         .map(|header| header.absent(&questions.names, &imported(&modules)))
         .unwrap_or_default();
     refuse_idle_skips(settings, questions.names.iter().chain(absent.keys()))?;
-    let Questions { list, functions, tables, .. } = questions;
+    let Questions { list, members, functions, tables, .. } = questions;
 
     // Ask C++, and write the test.
-    jobs::for_each(units.iter_mut().rev().collect(), usize::MAX, &|unit| unit.ask(&list, settings.is_exact))?;
-    let answers =
-        units.iter().map(|unit| unit.answers.text(unit.compiler.side, &unit.inventory.spellings)).collect();
+    let describe = describe(settings.is_exact, &members);
+    jobs::for_each(units.iter_mut().rev().collect(), usize::MAX, &|unit| unit.answer(&list, &describe))?;
+    let answers = units.iter().map(|unit| unit.text.clone()).collect();
     files::write(file, &Test { name, settings, mirrors, tables, answers, absent }.text())?;
     Ok(Observed::of(&functions, &units))
 }

@@ -16,6 +16,10 @@ pub struct Native {
     pub size: u64,
     pub alignment: u64,
     pub parts: Vec<usize>,
+    /// Each is of the kind `member`, and has the member's offset as its size and the member's type as its one part.
+    pub members: Vec<usize>,
+    /// A GPU lays out this instance of a template otherwise than the host does.
+    pub differs_on_device: bool,
 }
 
 #[derive(Clone, Default)]
@@ -90,12 +94,10 @@ impl Answers {
     /// As `Unit::parse` of native.rs reads it. rustc would take far longer over the same data as Rust.
     pub fn text(&self, side: &str, spellings: &Spellings) -> String {
         let list = |numbers: Vec<String>| numbers.join(" ");
-        let types = self.types.iter().map(|Native { kind, name, size, alignment, parts }| {
-            format!(
-                "type\t{kind}\t{name}\t{size}\t{alignment}\t{}\t{}\n",
-                list(parts.iter().map(usize::to_string).collect()),
-                spellings.members_of(name).join(" ")
-            )
+        let indexes = |all: &[usize]| list(all.iter().map(usize::to_string).collect());
+        let types = self.types.iter().map(|Native { kind, name, size, alignment, parts, members, differs_on_device }| {
+            let (parts, fields, members) = (indexes(parts), spellings.members_of(name).join(" "), indexes(members));
+            format!("type\t{kind}\t{name}\t{size}\t{alignment}\t{parts}\t{fields}\t{members}\t{differs_on_device}\n")
         });
         let answers = self.by_question.iter().map(|answer| match answer {
             Ok(Answer { of_type, number, bytes, symbol, handles, objections, .. }) => format!(
@@ -191,14 +193,16 @@ impl<'a> Reader<'a> {
         if let Some(index) = self.answers.indexes.get(symbol) {
             return Some(*index);
         }
-        let (list, mut parts) = (self.follow(after(place, 32))?, vec![]);
-        while let Some(part) = self.follow(after(list, 8 * parts.len() as u64)) {
-            parts.push(self.native(part)?);
+        let parts = self.list(after(place, 32))?;
+        // One of those may have led back here.
+        if let Some(index) = self.answers.indexes.get(symbol) {
+            return Some(*index);
         }
         let kind = String::from_utf8_lossy(self.text(place)?).into_owned();
         let (size, alignment) = (self.number(after(place, 16))?, self.number(after(place, 24))?);
         let names: Vec<_> = parts.iter().map(|part| self.answers.types[*part].name.as_str()).collect();
         let name = match (self.text(after(place, 8)), kind.as_str()) {
+            (Some(name), "member") => String::from_utf8_lossy(name).into(),
             (Some(signature), _) => as_people_write(name_in(&String::from_utf8_lossy(signature))?),
             (_, "const pointer") if names[0].ends_with('*') => format!("{} const*", names[0]),
             (_, "const pointer") => format!("const {}*", names[0]),
@@ -209,9 +213,25 @@ impl<'a> Reader<'a> {
             }
             _ => format!("{}({})", names[0], names[1..].join(", ")),
         };
-        self.answers.types.push(Native { kind, name, size, alignment, parts });
-        self.answers.indexes.insert(symbol.into(), self.answers.types.len() - 1);
-        Some(self.answers.types.len() - 1)
+        let index = self.answers.types.len();
+        self.answers.types.push(Native { kind, name, size, alignment, parts, ..Native::default() });
+        self.answers.indexes.insert(symbol.into(), index);
+        // A member may point to its own record, which is why that is known by now.
+        let mut members = self.list(after(place, 40))?;
+        members.retain(|member| self.answers.types[*member].kind == "member");
+        self.answers.types[index].members = members;
+        Some(index)
+    }
+
+    /// The types in the list that the pointer at `place` leads to.
+    fn list(&mut self, place: Place) -> Option<Vec<usize>> {
+        let mut types = vec![];
+        while let Some(next) =
+            self.follow(place).and_then(|list| self.follow(after(list, 8 * types.len() as u64)))
+        {
+            types.push(self.native(next)?);
+        }
+        Some(types)
     }
 }
 

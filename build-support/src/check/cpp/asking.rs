@@ -1,7 +1,7 @@
 //! Has a compilation answer the questions.
 
 use super::answers::PREFIX;
-use super::compilation::{Compilation, DESCRIBE, Role, compile};
+use super::compilation::{Compilation, Role, compile};
 use super::devices::Device;
 use super::question::Question;
 use cuda_hip_toolkit::{Result, files, host_compiler, programs};
@@ -11,7 +11,7 @@ const QUESTIONS_AT_ONCE: usize = 6000;
 
 impl Compilation {
     /// Has every question answered or refused.
-    pub fn ask(&mut self, questions: &[Question], is_exact: bool) -> Result<()> {
+    pub fn ask(&mut self, questions: &[Question], describe: &str) -> Result<()> {
         let written: Vec<_> = questions.iter().map(|question| self.candidates(question)).collect();
         let unanswered = |lines: &Option<_>| {
             Err(if lines.is_some() { "the headers do not declare it" } else { "" }.into())
@@ -22,12 +22,11 @@ impl Compilation {
             lines.iter().map(|line| line.replace('@', &format!("{PREFIX}{number}"))).collect()
         };
         let mut candidates: Vec<Vec<_>> = written.iter().enumerate().map(numbered).collect();
-        let describe = format!("#define CUDA_HIP_IS_EXACT {is_exact}\n{DESCRIBE}");
-        let (start, command, extension) = match &self.compiler.device {
+        let (start, command, extension) = match self.compiler.device.as_deref() {
             Some(Device { host_stage: Some(command), .. }) => {
-                (self.translate(&describe, &mut candidates)?, command, "ii")
+                (self.translate(describe, &mut candidates)?, command, "ii")
             }
-            _ => (describe + &self.source, &self.compiler.command, self.compiler.extension),
+            _ => (format!("{describe}{}", self.source), &self.compiler.command, self.compiler.extension),
         };
         for (part, lines) in candidates.chunks_mut(QUESTIONS_AT_ONCE).enumerate() {
             if part > 0 && lines.iter().all(Vec::is_empty) {
@@ -45,10 +44,11 @@ impl Compilation {
             self.note_spelling(number, question);
         }
         let accepted = written.iter().zip(&candidates).map(|(all, left)| all[..left.len()].last());
-        match self.role {
-            // The -sys crates bind the host's API. `Kernels` confirms a vendor's type on the device wherever a kernel has one.
-            Role::Data => Ok(()),
-            _ => self.compare_with_devices(&Vec::from_iter(accepted)),
+        // The -sys crates bind the host's API. `Kernels` confirms a vendor's type on the device wherever a kernel has one.
+        if !matches!(self.role, Role::Data) {
+            self.compare_with_devices(&Vec::from_iter(accepted))?;
         }
+        self.text = self.answers.text(self.compiler.side, &self.inventory.spellings);
+        Ok(())
     }
 }

@@ -6,14 +6,22 @@ use super::inventory::{Inventory, Owner};
 use super::tokens::words_in;
 use crate::compile::refusals;
 use cuda_hip_toolkit::{Result, files, programs};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 /// The file that the compiler's messages place the questions in, one on each line.
 const QUESTIONS_FILE: &str = "cuda-hip-questions";
 
-pub const DESCRIBE: &str = include_str!("../../../embed/check/describe.h");
+const DESCRIBE: &str = include_str!("../../../embed/check/describe.h");
+
+/// The templates that answer the questions. Each record also tells of those `members` that it has.
+pub fn describe(is_exact: bool, members: &BTreeSet<String>) -> String {
+    let each: String = members.iter().map(|name| format!(" each({name})")).collect();
+    let members = if each.is_empty() { each } else { format!("#define CUDA_HIP_MEMBERS(each){each}\n") };
+    format!("#define CUDA_HIP_IS_EXACT {is_exact}\n{members}{DESCRIBE}")
+}
 
 pub struct Compiler {
     /// The compiler with its options, and no input file yet.
@@ -23,12 +31,16 @@ pub struct Compiler {
     pub extension: &'static str,
     pub is_msvc: bool,
     /// What else a GPU compiler can do.
-    pub device: Option<Device>,
+    pub device: Option<Arc<Device>>,
 }
 
 impl Compiler {
     pub fn command(&self) -> Command {
         programs::copy_of(&self.command)
+    }
+
+    pub fn copy(&self) -> Self {
+        Self { command: self.command(), device: self.device.clone(), ..*self }
     }
 
     /// `macros` keeps their definitions in the output.
@@ -67,12 +79,16 @@ pub struct Compilation {
     /// Every word of the source, its headers and their macros.
     pub words: HashSet<String>,
     pub answers: Answers,
+    /// The answers as the test reads them.
+    pub text: String,
+    /// The user's files that `source` includes. A whole header of a vendor's has none.
+    pub files: Vec<PathBuf>,
 }
 
 impl Compilation {
     pub fn new(compiler: Compiler, stem: PathBuf, source: String, role: Role) -> Self {
-        let (inventory, expansions, words, answers) = Default::default();
-        Self { compiler, stem, source, role, inventory, expansions, words, answers }
+        let (inventory, expansions, words, answers, text, files) = Default::default();
+        Self { compiler, stem, source, role, inventory, expansions, words, answers, text, files }
     }
 
     /// `expands` also finds what each of the header's own macros stands for.

@@ -3,7 +3,7 @@
 use super::table::{Table, c_names};
 use crate::check::cpp::inventory;
 use crate::check::cpp::question::Subject;
-use crate::check::cpp::vendor_header::{AskedFunction, Header};
+use crate::check::cpp::vendor_header::AskedFunction;
 use crate::check::rust::declarations::{Construct, Declaration, Module};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,6 +18,7 @@ impl<'b> Table<'_, 'b> {
                 | Construct::Constant
                 | Construct::Bytes
                 | Construct::Aggregate
+                | Construct::Generic { .. }
                 | Construct::Import(_)
                 | Construct::Unchecked(_)
                 | Construct::RustOnly(_)
@@ -44,6 +45,8 @@ impl<'b> Table<'_, 'b> {
             Construct::Bytes => self.add_constant(name, cfg, "VALUE", &format!("({name} as &[u8])")),
             Construct::Aggregate => self.add_constant(name, cfg, "OBJECT", name),
             Construct::Record { .. } => self.add_record(declaration),
+            Construct::Generic { .. } if name != declaration.name => {}
+            Construct::Generic { .. } => self.add_generic(declaration),
             Construct::Opaque => self.add_type(declaration, "Fact::Opaque"),
             Construct::Newtype { inner } => {
                 self.add_type(declaration, &format!("newtype::<{name}, {inner}>()"))
@@ -255,36 +258,6 @@ impl<'b> Table<'_, 'b> {
                 let (cfg, declaration) =
                     self.resolve(overrides.get(name).copied().unwrap_or(name)).pop().unzip();
                 self.add_function(name, &cfg.unwrap_or_default(), declaration, true);
-            }
-        }
-    }
-
-    /// Types from elsewhere are compared by their names in C++, their size and their alignment.
-    pub fn add_mentions(&mut self) {
-        let mut mentions = BTreeSet::new();
-        for declaration in &self.module.declarations {
-            mentions.extend(declaration.mentions.iter().map(|path| (path, &declaration.cfg)));
-            if matches!(declaration.kind, Construct::Import(_)) && self.resolve(&declaration.name).is_empty()
-            {
-                let is_type = |header: &Header| {
-                    matches!(header.declaration(&declaration.name), Some(inventory::Declaration::Type(_)))
-                };
-                mentions.extend(
-                    self.questions
-                        .header
-                        .is_some_and(is_type)
-                        .then_some((&declaration.name, &declaration.cfg)),
-                );
-            }
-        }
-        let mut asked = BTreeMap::new();
-        for (path, cfg) in mentions {
-            if self.resolve(path).is_empty() {
-                let name = path.rsplit(' ').next().unwrap_or(path);
-                let question =
-                    *asked.entry(name).or_insert_with(|| self.ask(name, vec!["CUDA_HIP_TYPE(@, $)".into()]));
-                self.questions.list[question].is_optional = true;
-                self.row("", cfg, question, &format!("of::<{path}>()"), "Mention");
             }
         }
     }

@@ -3,6 +3,7 @@
 use crate::check::cpp::question::Question;
 use crate::check::cpp::vendor_header::{AskedFunction, Header};
 use crate::check::rust::declarations::{Construct, Declaration, Module};
+use crate::check::settings::Settings;
 use std::collections::{BTreeSet, HashMap};
 
 #[derive(Default)]
@@ -11,6 +12,11 @@ pub struct Questions<'a> {
     /// For generated bindings, what their header declares.
     pub header: Option<&'a Header<'a>>,
     pub constants: &'a [(String, String)],
+    /// Each Rust type that `same_type` names, with its type in C++; and those that have their rows.
+    pub pairs: &'a [(String, String)],
+    pub paired: BTreeSet<String>,
+    /// The names of the generic structs' fields.
+    pub members: BTreeSet<String>,
     /// The name of every item, as a fault would give it.
     pub names: BTreeSet<String>,
     pub functions: Vec<AskedFunction>,
@@ -19,9 +25,15 @@ pub struct Questions<'a> {
 }
 
 impl<'a> Questions<'a> {
-    pub fn new(header: Option<&'a Header<'a>>, constants: &'a [(String, String)]) -> Self {
+    pub fn new(header: Option<&'a Header<'a>>, settings: &'a Settings) -> Self {
         // Question 0 is empty. Items that ask C++ nothing point at it.
-        Self { list: vec![Question::default()], header, constants, ..Self::default() }
+        Self {
+            list: vec![Question::default()],
+            header,
+            constants: &settings.constants,
+            pairs: &settings.pairs,
+            ..Self::default()
+        }
     }
 }
 

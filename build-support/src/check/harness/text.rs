@@ -4,11 +4,12 @@ use crate::check::settings::{Authorship, Settings};
 use std::collections::BTreeMap;
 
 /// The test's own code.
-const HARNESS: [(&str, &str); 10] = [
+const HARNESS: [(&str, &str); 11] = [
     ("bit_fields", include_str!("../../../embed/check/bit_fields.rs")),
     ("constants", include_str!("../../../embed/check/constants.rs")),
     ("declared", include_str!("../../../embed/check/declared.rs")),
     ("items", include_str!("../../../embed/check/items.rs")),
+    ("named", include_str!("../../../embed/check/named.rs")),
     ("native", include_str!("../../../embed/check/native.rs")),
     ("registers", include_str!("../../../embed/check/registers.rs")),
     ("skips", include_str!("../../../embed/check/skips.rs")),

@@ -155,6 +155,11 @@ impl Module {
                     Construct::Record { fields, .. } => {
                         fields.iter().map(|field| field.of_type.as_str()).chain([own]).collect()
                     }
+                    Construct::Generic { parameters, bounds, fields, .. } => fields
+                        .iter()
+                        .map(|field| field.of_type.as_str())
+                        .chain([own, parameters, bounds])
+                        .collect(),
                     Construct::Import(path) if !values.contains(path.trim_start_matches("self::")) => vec![],
                     Construct::Unchecked(_) => vec![],
                     Construct::Newtype { inner, .. } | Construct::BitField { of_type: inner, .. } => {

@@ -48,6 +48,12 @@ impl VisitMut for FromMirrorsRoot {
     }
 }
 
+/// The text of a type as the user wrote it, without spaces.
+pub fn compact(of_type: &str) -> String {
+    let words = of_type.split_whitespace().map(|word| if word == ROOT { "crate" } else { word });
+    words.collect()
+}
+
 /// A path as the user wrote it.
 pub fn as_written(path: &syn::Path) -> String {
     let word = |segment: &syn::PathSegment| {

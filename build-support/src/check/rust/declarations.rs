@@ -85,6 +85,16 @@ pub enum Construct {
         fields: Vec<Field>,
         is_union: bool,
     },
+    /// A struct or union with type or `const` parameters. Each of its instances is compared where it is used.
+    Generic {
+        /// As in `impl<T: Copy> … View<T> where …`.
+        parameters: String,
+        arguments: String,
+        bounds: String,
+        fields: Vec<Field>,
+        /// The generic types in those fields that depend on the parameters.
+        instances: Vec<String>,
+    },
     Opaque,
     /// Each variant's name and `#[cfg]` attributes.
     Enum(Vec<(String, String)>),

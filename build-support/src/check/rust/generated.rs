@@ -36,6 +36,8 @@ impl Dialect for Generated {
         let package = std::env::var("CARGO_PKG_NAME").unwrap_or_default().replace('-', "_");
         module.flattens_nested_types = true;
         for declaration in &mut module.declarations {
+            // The only generic types here are the generator's helpers and Rust's own.
+            declaration.mentions.retain(|path| !path.contains('<'));
             match &mut declaration.kind {
                 Construct::Function { symbol, is_variadic, .. } => {
                     declaration.is_macro_input = symbol.is_some() && !*is_variadic;

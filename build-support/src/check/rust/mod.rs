@@ -3,7 +3,7 @@
 mod bodies;
 mod conditions;
 mod copies;
-mod crate_paths;
+pub mod crate_paths;
 pub mod declarations;
 pub mod dialect;
 mod forms;

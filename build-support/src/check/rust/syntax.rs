@@ -143,6 +143,17 @@ pub fn is_private(visibility: &syn::Visibility) -> bool {
     }
 }
 
+/// An instance of a generic type, as the test can spell it away from where it stands.
+fn instance(path: &syn::TypePath) -> Option<String> {
+    let written = text(path);
+    let words =
+        Vec::from_iter(written.split(' ').map(|word| if word.starts_with('\'') { "'_" } else { word }));
+    (!words
+        .iter()
+        .any(|word| ["Self", "fn", "dyn"].contains(&word.trim_matches(|c: char| !c.is_alphabetic()))))
+    .then(|| words.join(" "))
+}
+
 /// Finds the types and fields that an item uses, and every name in its paths.
 #[derive(Default)]
 pub struct Uses {
@@ -160,6 +171,7 @@ impl Visit<'_> for Uses {
         if is_plain && !["Self", "str", "CStr"].contains(&last.as_str()) {
             self.types.push(text(found));
         }
+        self.types.extend((!is_plain && found.qself.is_none()).then(|| instance(found)).flatten());
         syn::visit::visit_type_path(self, found);
     }
 

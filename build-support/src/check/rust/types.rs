@@ -9,9 +9,31 @@ use syn::visit_mut::VisitMut;
 use syn::{Attribute, Fields, ImplItem, Item};
 
 const GENERIC: Construct = Construct::Unchecked("it is generic");
+const UNNAMED_FIELDS: Construct = Construct::Unchecked("its fields have no names");
 
 fn is_generic(generics: &syn::Generics) -> bool {
     generics.params.len() > generics.lifetimes().count()
+}
+
+fn is_empty(field: &syn::Field) -> bool {
+    let of_type = text(&field.ty);
+    of_type == "()"
+        || ["PhantomData", "PhantomPinned"].iter().any(|marker| of_type.contains(marker))
+        || ["; 0]", "; 0usize]"].iter().any(|end| of_type.ends_with(end))
+}
+
+fn is_marker(field: &syn::Field) -> bool {
+    is_empty(field) && field.ident.as_ref().is_none_or(|name| text(name).starts_with('_'))
+}
+
+fn as_field(field: &syn::Field, of_type: String) -> Field {
+    Field {
+        name: text(&field.ident),
+        cfg: cfg(&field.attrs),
+        of_type,
+        cpp_name: cpp_name(&field.attrs),
+        is_unaligned: without_unaligned(&field.ty) != text(&field.ty),
+    }
 }
 
 /// Writes a type in the place of `Self`, which means nothing where the test spells a type.
@@ -35,14 +57,17 @@ impl Module {
             Item::Struct(record)
                 if is_generic(&record.generics) && !has(attributes, "repr", &|word| word == "C") => {}
             Item::Struct(record) if is_generic(&record.generics) => {
-                self.declare(&record.ident, attributes, GENERIC, vec![])
+                self.add_generic(&record.ident, attributes, &record.generics, &record.fields)
             }
             Item::Struct(record) => self.add_record(&record.ident, attributes, &record.fields, false),
-            Item::Union(syn::ItemUnion { ident, generics, .. })
-            | Item::Type(syn::ItemType { ident, generics, .. })
-                if is_generic(generics) =>
-            {
-                self.declare(ident, attributes, GENERIC, vec![]);
+            Item::Union(record) if is_generic(&record.generics) => self.add_generic(
+                &record.ident,
+                attributes,
+                &record.generics,
+                &Fields::Named(record.fields.clone()),
+            ),
+            Item::Type(alias) if is_generic(&alias.generics) => {
+                self.declare(&alias.ident, attributes, GENERIC, vec![])
             }
             Item::Union(record) => {
                 self.add_record(&record.ident, attributes, &Fields::Named(record.fields.clone()), true)
@@ -57,17 +82,8 @@ impl Module {
     }
 
     fn add_record(&mut self, name: &syn::Ident, attributes: &[Attribute], fields: &Fields, is_union: bool) {
-        let is_empty = |field: &syn::Field| {
-            let of_type = text(&field.ty);
-            of_type == "()"
-                || ["PhantomData", "PhantomPinned"].iter().any(|marker| of_type.contains(marker))
-                || ["; 0]", "; 0usize]"].iter().any(|end| of_type.ends_with(end))
-        };
         let is_void = |field: &syn::Field| {
             matches!(field.ty, syn::Type::Path(_)) && text(&field.ty).ends_with("c_void")
-        };
-        let is_marker = |field: &&syn::Field| {
-            is_empty(field) && field.ident.as_ref().is_none_or(|name| text(name).starts_with('_'))
         };
         let stored: Vec<_> = fields.iter().filter(|field| !is_marker(field)).collect();
         let is_repr = |wanted: &str| has(attributes, "repr", &|word| word == wanted);
@@ -87,22 +103,46 @@ impl Module {
                 Construct::Newtype { inner: spelled(inner) }
             }
             _ if !is_repr("C") => Construct::RustOnly("it lacks `#[repr(C)]`"),
-            _ if matches!(fields, Fields::Unnamed(_)) => Construct::Unchecked("its fields have no names"),
-            _ => {
-                let field = |field: &&syn::Field| Field {
-                    name: text(&field.ident),
-                    cfg: cfg(&field.attrs),
-                    of_type: spelled(field),
-                    cpp_name: cpp_name(&field.attrs),
-                    is_unaligned: without_unaligned(&field.ty) != text(&field.ty),
-                };
-                Construct::Record { fields: stored.iter().map(field).collect(), is_union }
-            }
+            _ if matches!(fields, Fields::Unnamed(_)) => UNNAMED_FIELDS,
+            _ => Construct::Record {
+                fields: stored.iter().map(|field| as_field(field, spelled(field))).collect(),
+                is_union,
+            },
         };
         let is_for_c = !matches!(kind, Construct::RustOnly(_));
         let mentions =
             uses(|uses| stored.iter().filter(|_| is_for_c).for_each(|field| uses.visit_type(&field.ty)))
                 .types;
+        self.declare(name, attributes, kind, mentions);
+    }
+
+    fn add_generic(
+        &mut self,
+        name: &syn::Ident,
+        attributes: &[Attribute],
+        generics: &syn::Generics,
+        fields: &Fields,
+    ) {
+        if !matches!(fields, Fields::Named(_)) {
+            return self.declare(name, attributes, UNNAMED_FIELDS, vec![]);
+        }
+        let stored = || fields.iter().filter(|field| !is_marker(field));
+        let own =
+            generics.type_params().map(|it| &it.ident).chain(generics.const_params().map(|it| &it.ident));
+        let own = Vec::from_iter(own.map(syn::Ident::to_string));
+        let mentions = uses(|uses| stored().for_each(|field| uses.visit_type(&field.ty))).types;
+        let (mut instances, mentions): (Vec<_>, _) = mentions.into_iter().partition(|path| {
+            path.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| own.iter().any(|it| it == word))
+        });
+        instances.retain(|path| path.contains('<'));
+        let (parameters, arguments, bounds) = generics.split_for_impl();
+        let kind = Construct::Generic {
+            parameters: text(&parameters),
+            arguments: text(&arguments),
+            bounds: text(&bounds),
+            fields: stored().map(|field| as_field(field, text(&field.ty))).collect(),
+            instances,
+        };
         self.declare(name, attributes, kind, mentions);
     }
 
