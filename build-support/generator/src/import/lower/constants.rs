@@ -136,7 +136,7 @@ impl<'a> Lowering<'a> {
             return Some(integer);
         }
         match (self.spell(written, declaration), canonical.kind()) {
-            (Ok(named @ Type::Named(_)), _) => Some(named),
+            (Ok(whole @ (Type::Named(_) | Type::Callback(_))), _) => Some(whole),
             (
                 Ok(own),
                 CXType_Bool | CXType_Char_S | CXType_Char_U | CXType_Float | CXType_Double | CXType_Void,
