@@ -59,6 +59,7 @@ template <class T, unsigned rank> constexpr const Type *const *vector_element(HI
 constexpr const Type *const *vector_element(const void *) { return parts<>; }
 
 #ifdef CUDA_HIP_MEMBERS
+constexpr Type no_member = {"other", signature<void>(), 0, 0, parts<>};
 /* The condition rules out a method, a static member, a bit field, and a member of a virtual base. */
 #define CUDA_HIP_DEFINE_MEMBER(field)                                                                                               \
     template <class T> constexpr Type member_##field = {"member", #field, offsetof(T, field), 0, parts<decltype(T::field)>};         \
@@ -66,7 +67,7 @@ constexpr const Type *const *vector_element(const void *) { return parts<>; }
     constexpr auto find_##field(int) -> std::enable_if_t<std::is_convertible_v<Pointer, decltype(T::field) T::*>, const Type *> {   \
         return &member_##field<T>;                                                                                                  \
     }                                                                                                                               \
-    template <class> constexpr const Type *find_##field(...) { return &type<void>; }
+    template <class> constexpr const Type *find_##field(...) { return &no_member; }
 #define CUDA_HIP_FIND_MEMBER(field) find_##field<T>(0),
 CUDA_HIP_MEMBERS(CUDA_HIP_DEFINE_MEMBER)
 template <class T> constexpr const Type *members[] = {CUDA_HIP_MEMBERS(CUDA_HIP_FIND_MEMBER) nullptr};

@@ -90,9 +90,10 @@ impl<'b> Table<'_, 'b> {
         splits.find(|(outer, _)| may_be_nested && self.is_record(outer))
     }
 
-    /// What generated bindings say that C++ calls an item.
+    /// What generated bindings or `same_type` say that C++ calls an item.
     pub fn cpp_name(&self, name: &str) -> Option<&'b str> {
-        self.named(name).first()?.cpp_name.as_deref()
+        let paired = || Some(self.questions.pairs.iter().find(|(in_rust, _)| in_rust == name)?.1.as_str());
+        self.named(name).first()?.cpp_name.as_deref().or_else(paired)
     }
 
     fn ask_of_path(&mut self, name: &str, cpp_name: &str, form: &str) -> usize {
