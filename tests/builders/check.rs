@@ -3,7 +3,7 @@
 use crate::project::*;
 
 /// `builder` is `cuda` or `hip`.
-fn project(builder: &str, dependencies: &str, calls: &str) -> Project {
+pub fn project(builder: &str, dependencies: &str, calls: &str) -> Project {
     let project = Project::new("", "", "");
     project.depend_on(dependencies, &dependency("cuda-hip-build", &["check"]));
     project.succeeds("cp -r \"$CHECKOUT\"/tests/builders/check/* src");
@@ -16,7 +16,7 @@ fn project(builder: &str, dependencies: &str, calls: &str) -> Project {
     project
 }
 
-fn set_calls(project: &Project, builder: &str, calls: &str) {
+pub fn set_calls(project: &Project, builder: &str, calls: &str) {
     project.write(
         "build.rs",
         &format!("fn main() {{ cuda_hip_build::Check::{builder}(){calls}.write(\"ffi_check\"); }}"),
@@ -27,7 +27,7 @@ const RIGHT: &str = r#".header("src/kernels.cu").rust("src/right.rs", "crate::ri
 const WRONG: &str = r#".header("src/kernels.cu").rust("src/wrong.rs", "crate::wrong")"#;
 
 /// The test fails by a panic, which `Project::fails` forbids.
-fn faults(project: &Project) -> Outcome {
+pub fn faults(project: &Project) -> Outcome {
     project.succeeds("! cargo test").with("Rust and C++ disagree")
 }
 

@@ -18,6 +18,7 @@ mod options;
 #[allow(dead_code)] // shared with the dependents
 #[path = "../dependents/project.rs"]
 mod project;
+mod real_crates;
 mod shipping;
 mod sources;
 mod staleness;
@@ -59,6 +60,11 @@ fn main() {
         check::halves_are_the_vendors: [];
         check::a_crate_whose_name_ends_with_crate: [];
         check::nothing_is_built_without_the_feature: [];
+        real_crates::what_they_write: [Nvcc];
+        real_crates::what_they_write_for_hip: [Probe(why_no_hip_compiler)];
+        real_crates::an_unpaired_type_is_reported_once: [Nvcc];
+        real_crates::only_what_changed_is_checked_again: [Nvcc];
+        real_crates::constant_pointers_are_bound_and_proved: [];
         amd::launches_and_waits_use_one_stream: [Probe(amd::why_not_for_amd)];
         amd::headers_among_a_c_librarys: [Probe(amd::why_not_for_amd)];
         amd::architectures_of_today: [Probe(amd::why_not_hip_7)];
