@@ -65,8 +65,11 @@ impl Types<'_> {
                     Fact::Mention { written, .. } => self.unpaired(rust, written, native),
                     _ => None,
                 };
-                let twin = twin
-                    .ok_or(unpaired.unwrap_or("C++ has no type of the Rust name to compare it by".into()))?;
+                let reason = match self.pairs_of(rust).next() {
+                    Some(_) => "`same_type` pairs it with another type",
+                    None => "C++ has no type of the Rust name to compare it by",
+                };
+                let twin = twin.ok_or(unpaired.unwrap_or(reason.into()))?;
                 let is_made_alike = matches!(
                     (twin.kind, native.kind),
                     (NativeKind::Record { .. }, NativeKind::Record { .. })
@@ -106,10 +109,7 @@ impl Types<'_> {
     fn instance_agrees(&self, rust: &str, item: &Item, parts: &[Item], native: &Native) -> Verdict {
         let (ours, theirs) = (template_of(rust), template_of(native.name));
         // bindgen joins a name to its namespaces.
-        require(
-            native.name.contains('<')
-                && [last_segment(theirs), &theirs.replace("::", "_")].contains(&last_segment(ours)),
-        )?;
+        require([last_segment(theirs), &theirs.replace("::", "_")].contains(&last_segment(ours)))?;
         same_layout(item, native)?;
         let mut enclosing = std::iter::successors(self.instances, |instance| instance.outer);
         let is_met_again =

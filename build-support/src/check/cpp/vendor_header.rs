@@ -220,7 +220,7 @@ impl Observed {
         let mut observed = Self::default();
         for AskedFunction { path, question, is_constructor } in functions {
             let answer = units.iter().find_map(|unit| {
-                Some((&unit.answers.types, unit.answers.by_question[*question].as_ref().ok()?))
+                Some((&unit.answers.types, unit.answers.by_question.get(*question)?.as_ref().ok()?))
             });
             let Some((types, answer)) = answer else { continue };
             let Some(parts) = types[answer.of_type].parts.first().map(|function| &types[*function].parts)
