@@ -14,6 +14,7 @@ mod launches;
 mod layout;
 mod libraries;
 mod loading;
+mod matrix;
 mod options;
 #[allow(dead_code)] // shared with the dependents
 #[path = "../dependents/project.rs"]
@@ -65,6 +66,8 @@ fn main() {
         real_crates::an_unpaired_type_is_reported_once: [Nvcc];
         real_crates::only_what_changed_is_checked_again: [Nvcc];
         real_crates::constant_pointers_are_bound_and_proved: [];
+        matrix::miri: [Nvcc, Probe(matrix::why_no_miri)];
+        matrix::sccache: [Nvcc, Probe(matrix::why_no_sccache)];
         amd::launches_and_waits_use_one_stream: [Probe(amd::why_not_for_amd)];
         amd::headers_among_a_c_librarys: [Probe(amd::why_not_for_amd)];
         amd::architectures_of_today: [Probe(amd::why_not_hip_7)];

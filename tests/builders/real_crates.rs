@@ -6,7 +6,7 @@ use crate::project::*;
 const FILES: &str = r#".header("src/published.cu").rust("src/published.rs", "crate::published")"#;
 const PAIRS: &str = r#".same_type("field::Felt", "Fp").same_type("Extension<Felt>", "FpExt").same_type("Digest", "digest_t")"#;
 
-fn project(builder: &str, dependencies: &str) -> Project {
+pub fn project(builder: &str, dependencies: &str) -> Project {
     let project =
         check::project(builder, &format!("{dependencies}field.path = \"field\"\n"), &[FILES, PAIRS].concat());
     project.write("field/Cargo.toml", "[package]\nname = \"field\"\nedition = \"2024\"");
@@ -52,20 +52,26 @@ const NEIGHBOURS: [(&str, &str, &str); 17] = [
     ),
 ];
 
-fn right_is_accepted_and_wrong_is_named(project: Project) {
-    project
-        .succeeds("cargo test -- --nocapture")
-        .with("0 mismatches")
-        .with(" 7 functions")
-        .without("warning");
+pub fn with_every_fault() -> String {
     let mut wrong = include_str!("check/published.rs").replace("hello", "hallo");
     for (right, neighbour, _) in NEIGHBOURS {
         assert_eq!(wrong.matches(right).count(), 1, "{right}");
         wrong = wrong.replace(right, neighbour);
     }
-    project.write("src/published.rs", &wrong);
-    let outcome =
-        faults(&project).with("Secret, fields: 3 in Rust, more").with("GREETING, value").without("same_type");
+    wrong
+}
+
+fn right_is_accepted_and_wrong_is_named(project: Project) {
+    project
+        .succeeds("cargo test -- --nocapture")
+        .with("0 mismatches")
+        .with(" 11 functions")
+        .without("warning");
+    project.write("src/published.rs", &with_every_fault());
+    let outcome = faults(&project)
+        .with("Secret, fields: 3 in Rust, more")
+        .with("GREETING, value")
+        .without(".same_type(");
     NEIGHBOURS.iter().fold(outcome, |outcome, (_, _, fault)| outcome.with(fault));
 }
 

@@ -2,7 +2,9 @@
 #ifdef __HIP__
 #include <hip/hip_runtime.h>
 #endif
+#include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 
 struct Fp { uint32_t value; };

@@ -139,5 +139,9 @@ unsafe extern "C" {
     fn tag(tagged: *mut Tagged<i32>);
     fn measure(result: *mut measure, forward: *mut Forward) -> i32;
     fn consume(base: *mut Base);
+    fn abs(number: i32) -> i32;
+    fn sqrt(number: f64) -> f64;
+    fn memchr(bytes: *const std::ffi::c_void, byte: i32, len: usize) -> *mut std::ffi::c_void;
+    fn strstr(text: *const c_char, part: *const c_char) -> *mut c_char;
     fn strchr(text: *const c_char, character: i32) -> *mut c_char;
 }
