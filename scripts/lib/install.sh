@@ -94,3 +94,14 @@ published_crate() { echo "$(install_once "$1-$2" "$1 $2" crate_into "$1" "$2")/c
 candle_sources() { echo "$(published_crate candle-kernels 0.11.1)/src"; }
 
 cudarc_sources() { echo "$(published_crate cudarc 0.19.10)/src"; }
+
+export_published_crates() {
+    CANDLE=$(published_crate candle-kernels 0.11.1) SPPARK=$(published_crate sppark 0.1.16) BLST=$(published_crate blst 0.3.16)
+    OPENVM_CUDA_BACKEND=$(published_crate openvm-cuda-backend 2.0.1) OPENVM_CUDA_COMMON=$(published_crate openvm-cuda-common 2.0.1)
+    export CANDLE SPPARK BLST OPENVM_CUDA_BACKEND OPENVM_CUDA_COMMON
+}
+
+sccache_folder() { echo "$(install_once sccache "conda-forge's sccache" conda_into sccache)/bin"; }
+
+# miri_into DIR: a home for rustup, so that the user's own toolchains are left alone.
+miri_into() { RUSTUP_HOME=$1 rustup toolchain install nightly --no-self-update --profile minimal --component miri,rust-src; }
