@@ -114,6 +114,12 @@ bench_kernels() {
             edit "$name" src/gelu.cu
             timed "edited-$name" "$name"
         done
+        for name in {,forge-}candle; do
+            edit "$name" src/cuda_utils.cuh
+            # cudaforge would not see a header's change.
+            [[ $name == candle ]] || clean "$name"
+            timed "header-$name" "$name"
+        done
         for name in {,}wide{,-released}; do
             edit "$name" src/softmax.cu
             CUDAARCHS='' timed "$name" "$name"
@@ -131,6 +137,7 @@ bench_kernels() {
     row "Cold, 12 modules, against cudaforge" cold-{,forge-}modules
     row "Cold, a library, against cudaforge" cold-{,forge-}library
     row "Cold, 8 of candle-kernels, against cudaforge" cold-{,forge-}candle
+    row "The same after their header is edited" header-{,forge-}candle
     row "One source edited, modules, against cudaforge" edited-{,forge-}modules
     row "One source edited, a library, against cudaforge" edited-{,forge-}library
     row "Default architectures, against the released commit" wide{,-released}
@@ -142,6 +149,8 @@ bench_kernels() {
     compiled_after "gelu.cu" edit logged src/gelu.cu
     compiled_after "reduce.cuh" edit logged src/reduce.cuh
     compiled_after "build.rs" edit logged build.rs
+    # shellcheck disable=SC2016 # the inner shell expands them
+    compiled_after "nothing, in cargo clippy" bash -c 'cd "$0" && CMAKE_CUDA_COMPILER_LAUNCHER=$1 cargo clippy --release --quiet' "$work/logged" "$work/logger"
     compiled_after "every file's date" touch "$work"/logged/src/*
     PATH=$PATH:/nowhere compiled_after "PATH, with build.rs" edit logged build.rs
 }
