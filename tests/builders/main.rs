@@ -23,6 +23,7 @@ mod real_crates;
 mod shipping;
 mod sources;
 mod staleness;
+mod tutorial;
 mod unaided;
 mod users_types;
 
@@ -126,6 +127,7 @@ fn main() {
         shipping::kernels_in_a_dylib: [Nvcc];
         shipping::the_same_bytes_in_any_folder: [Nvcc];
         shipping::the_same_bytes_in_any_folder_on_amd: [Probe(amd::why_not_for_amd)];
+        tutorial::every_step_works: [Nvcc];
         disagreements::between_passes: [Nvcc];
         disagreements::between_amd_passes: [Probe(amd::why_not_for_amd)];
         disagreements::between_a_header_and_its_source: [Nvcc];
