@@ -72,3 +72,18 @@ fn every_path_of_the_checkout_exists() {
     }
     assert!(absent.is_empty() && paths > 50, "{absent:#?}");
 }
+
+#[test]
+fn every_message_in_the_table_of_errors_is_in_the_code() {
+    let packages = ["build-support", "cuda-driver-sys", "cuda-runtime-sys", "hip-runtime-sys"];
+    let files = packages.iter().flat_map(|package| paths_below(&checkout().join(package)));
+    let code: String = files.filter_map(|file| fs::read_to_string(file).ok()).collect();
+    let table = fs::read_to_string(checkout().join("docs/errors.md")).unwrap();
+    let first_cells = table.lines().filter_map(|row| row.strip_prefix("| ")?.split(" |").next());
+    let parts = Vec::from_iter(
+        first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).flat_map(|it| it.split('…')),
+    );
+    let absent = Vec::from_iter(parts.iter().filter(|part| !code.contains(part.trim())));
+    // The system's loader says that one.
+    assert!(absent == [&"cannot open shared object file"] && parts.len() > 30, "{absent:#?}");
+}
