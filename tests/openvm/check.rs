@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 fn sources_in(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let all = paths.flat_map(|path| if path.is_dir() { sources_in(&path) } else { vec![path] });
-    all.filter(|path| path.extension().unwrap() == "cu" && !path.to_str().unwrap().contains("bn254_")).collect()
+    all.filter(|path| path.extension().unwrap() == "cu" && !path.to_str().unwrap().contains("bn254_"))
+        .collect()
 }
 
 fn main() {
