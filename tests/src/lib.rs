@@ -20,6 +20,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../../docs/bindings.md")]
     struct Bindings;
+    #[doc = include_str!("../../docs/check.md")]
+    struct Check;
     #[doc = include_str!("../../docs/from-c.md")]
     struct FromC;
     #[doc = include_str!("../../docs/kernels.md")]
@@ -34,6 +36,4 @@ mod manual {
     struct Shipping;
     #[doc = include_str!("../../docs/toolkits.md")]
     struct Toolkits;
-    #[doc = include_str!("../../docs/verification.md")]
-    struct Verification;
 }
