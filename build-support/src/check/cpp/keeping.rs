@@ -28,8 +28,9 @@ impl Compilation {
         let step =
             Step { command, draft, inputs: [&self.files[..], &[source]].concat(), work: Work::Ask { key } };
         device.variant.cache.make(&step, || {
-            programs::run(programs::copy_of(&step.command).stdout(Stdio::null()))?;
+            // The scan comes first, because it reports a missing header once, and the listing once for each pass.
             self.scan(&|_| Owner::Other, false)?;
+            programs::run(programs::copy_of(&step.command).stdout(Stdio::null()))?;
             self.ask(questions, describe)?;
             files::write(&step.draft.file(), &self.text).map(|()| String::new())
         })?;
