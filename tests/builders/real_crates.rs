@@ -124,7 +124,9 @@ pub fn only_what_changed_is_checked_again() {
     let outcome = project.fails("echo '#include <absent.h>' >> src/other.cu; cargo check");
     assert!(
         outcome.printed().lines().count() < 20
-            && outcome.printed().matches("absent.h: No such file").count() == 1
+            && outcome.printed().matches("absent.h: No such file").count() == 1,
+        "{}",
+        outcome.printed()
     );
 }
 

@@ -47,7 +47,7 @@ pub fn every_step_works() {
             Err(status) if !printed.is_empty() => project.fails(command).with(&format!("Error: {status:?}")),
             _ => project.succeeds(command).with(printed),
         };
-        outcome.without("warning: numbers").without("`numbers` (");
+        outcome.without("left out").without("`numbers` (");
         steps += 1;
     });
     assert_eq!(steps, 5);

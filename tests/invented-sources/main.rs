@@ -119,7 +119,7 @@ unsafe fn rust_agrees_with_a_gpu() {
 fn why_no_code_for_this_gpu() -> Option<String> {
     let mut major = 0;
     // SAFETY: it writes one number.
-    unsafe { cudaDeviceGetAttribute(&mut major, cudaDevAttrComputeCapabilityMajor, 0) };
+    unsafe { cudaDeviceGetAttribute(&mut major, cudaDevAttrComputeCapabilityMajor, 0) }.result().ok();
     (!cfg!(feature = "nvcc") || major != 9)
         .then(|| "needs the feature `nvcc`, and a GPU of capability 9".into())
 }

@@ -185,7 +185,7 @@ pub fn another_build_of_the_package_compiles_nothing() {
         // The others have this source and this command, but with an older header.
         project.compiles(&set("gpu/a.h", 2), "a.cu");
         // Another build's output may be half written.
-        let damage = "find target -name '*.o' -o -name '*.module' | xargs truncate -s 9";
+        let damage = "find target/*/build/*/out -name '*.o' -o -name '*.module' | xargs truncate -s 9";
         project.compiles(
             &format!("{}; cargo check --features one; {damage}; : > log", set("gpu/a.h", 3)),
             "a.cu b.cu",

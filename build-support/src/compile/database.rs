@@ -1,5 +1,8 @@
 //! The compilation database that `CUDA_HIP_COMPILE_COMMANDS` names. Its commands are clang's, since clangd knows few of nvcc's flags.
 
+// clippy takes the code that nanoserde derives for ours.
+#![allow(clippy::question_mark)]
+
 use super::arguments::header;
 use super::variant::Variant;
 use cuda_hip_toolkit::{Api, Environment, HipPlatform, Result, Toolkit, Version, cargo, error, files};

@@ -17,7 +17,7 @@ pub struct Step {
 pub enum Work {
     /// Under a launcher, which may never run the compiler, `listing` lists the headers beforehand.
     Compile {
-        listing: Option<Command>,
+        listing: Option<Box<Command>>,
         epilogue: Option<Epilogue>,
     },
     Link,

@@ -73,7 +73,7 @@ fn compile_with(
         command.args(compiler.list_headers(&draft, matches!(stage, Output::Ptx | Output::Cubin))?);
     }
     command.arg(source);
-    Ok(Step { command, draft, inputs, work: Work::Compile { listing, epilogue } })
+    Ok(Step { command, draft, inputs, work: Work::Compile { listing: listing.map(Box::new), epilogue } })
 }
 
 /// Resolves the device calls between objects.
