@@ -74,6 +74,13 @@ pub fn instances_and_overloads_on_amd() {
     instances_and_overloads_of(amd(INSTANCES, LIBRARY, USES_INSTANCES), "hip");
 }
 
+pub fn each_architectures_own_instances_are_found() {
+    let source = "template <class T> __global__ void fill(T value) {}
+        #if __CUDA_ARCH__ >= 900\ntemplate __global__ void fill<char>(char);\n#else\ntemplate __global__ void fill<int>(int);\n#endif";
+    let mut project = cuda(source, MODULE, "assert_eq!(KERNELS, [fill_char::NAME, fill_int::NAME]);");
+    project.set("CUDAARCHS", "80;90").succeeds("cargo run").without("warning: dependent");
+}
+
 pub fn an_instance_goes_with_its_last_launch() {
     let source = "template <class T> __global__ void fill(T value) {} void go() { fill<<<1, 1>>>(1); }";
     let project = cuda(source, LIBRARY, "assert!(!fill_int::address().is_null());");

@@ -54,8 +54,8 @@ pub trait Compiler: Send + Sync {
     /// Whether `at_least` has left it any architecture to compile for.
     fn has_architectures(&self) -> bool;
 
-    /// The flags that spare it the device code of an object, as far as it has any.
-    fn host_only_flags(&self) -> &'static [&'static str];
+    /// The flags that take a source only as far towards this `stage` as the symbols of its kernels need, in the draft's folder.
+    fn survey_flags(&self, stage: Output, draft: &Draft) -> Result<Vec<String>>;
 
     /// The flags for an object that is optimised, has its symbols readable, and leaves its calls unresolved.
     fn optimising_flags(&self) -> &'static [&'static str];

@@ -200,8 +200,9 @@ impl Compiler for Hipcc {
         true
     }
 
-    fn host_only_flags(&self) -> &'static [&'static str] {
-        &["--cuda-host-only"]
+    fn survey_flags(&self, stage: Output, _: &Draft) -> Result<Vec<String>> {
+        let side = if stage == Output::Library { "--cuda-host-only" } else { "--cuda-device-only" };
+        Ok(vec![side.into(), "-c".into()])
     }
 
     fn optimising_flags(&self) -> &'static [&'static str] {

@@ -1,7 +1,7 @@
 //! The work of `Kernels` apart from bindings: the compilers' commands, their cache, and the tables in what they make.
 
 mod architectures;
-mod arguments;
+pub mod arguments;
 pub mod artifact;
 pub mod build;
 pub mod cache;

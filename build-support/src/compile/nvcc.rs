@@ -26,7 +26,7 @@ pub struct Nvcc {
     /// The other programs whose change would change the output.
     stages: Vec<PathBuf>,
     /// What `--help` prints, which tells the options that this release has.
-    pub help: String,
+    help: String,
     has_architectures: bool,
 }
 
@@ -121,6 +121,11 @@ impl Nvcc {
     /// architecture's before another has written the file that they share.
     fn is_under_sccache(&self) -> bool {
         self.setup.launcher.iter().any(|word| files::name(word.as_ref()).starts_with("sccache"))
+    }
+
+    /// The flag that stops the device's passes after their front end, if this release has it.
+    pub fn front_end_only(&self) -> Option<&'static str> {
+        Some("--fdevice-syntax-only").filter(|flag| self.help.contains(flag))
     }
 
     fn is_for_windows(&self) -> bool {
@@ -254,8 +259,12 @@ impl Compiler for Nvcc {
         self.has_architectures
     }
 
-    fn host_only_flags(&self) -> &'static [&'static str] {
-        if self.help.contains("--fdevice-syntax-only") { &["--fdevice-syntax-only"] } else { &[] }
+    fn survey_flags(&self, stage: Output, draft: &Draft) -> Result<Vec<String>> {
+        let Some(front_end_only) = self.front_end_only() else { return Ok(self.stage_flags(stage, 0)) };
+        let stage = if stage == Output::Ptx { "--ptx" } else { "--fatbin" };
+        Ok([stage, front_end_only, "--keep", "--keep-dir", shell_safe(&draft.folder)?]
+            .map(String::from)
+            .into())
     }
 
     fn optimising_flags(&self) -> &'static [&'static str] {

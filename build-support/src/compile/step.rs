@@ -26,7 +26,7 @@ pub enum Work {
     Ask {
         key: u64,
     },
-    /// The command preprocesses, and `read` then writes the draft. `key` is a digest of what else `read` depends on.
+    /// The command preprocesses or surveys a source, and `read` then writes the draft. `key` is a digest of what else `read` depends on.
     Read {
         key: u64,
         read: Box<dyn Fn() -> Result<()> + Send + Sync>,

@@ -38,14 +38,6 @@ pub fn optimise(compiler: &dyn Compiler, source: &Path, epilogue: &str, output: 
     compile_with(compiler, &line, source, Some(epilogue), Output::Library, output)
 }
 
-/// Compiles `source` only to learn which kernels it has. A library's object names them even if it has no device code.
-pub fn survey(compiler: &dyn Compiler, source: &Path, stage: Output, output: PathBuf) -> Result<Step> {
-    let mut line = compiler.setup().line.clone();
-    let sparing = if stage == Output::Library { compiler.host_only_flags() } else { &[] };
-    line.flags.extend(sparing.iter().chain(&["-w"]).map(OsString::from));
-    compile_with(compiler, &line, source, None, stage, output)
-}
-
 fn compile_with(
     compiler: &dyn Compiler,
     line: &CommandLine,

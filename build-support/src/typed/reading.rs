@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
 
         let (mut indexes, mut again) = (vec![], vec![]);
         for (index, (&(artifact, source), templates)) in with_templates {
-            let instances = own_instances::found(self.build, artifact, source, &templates)?;
+            let instances = own_instances::found(artifact, source, &templates)?;
             if !instances.is_empty() {
                 indexes.push(index);
                 again.push((artifact, &**source, instances));

@@ -48,11 +48,11 @@ fn nvcc(mut settings: Settings) -> Result<(Command, Device)> {
     // Relocatable code may call what another source defines.
     settings.relocatable_device_code = true;
     let for_all = Variant::new(&settings)?;
-    let front_end_only = for_all.compiler.host_only_flags();
-    let device_code = unoptimised(&*for_all.compiler, &[&["--fatbin"], front_end_only].concat());
 
     // PTX is for one architecture.
     let for_one = vendors::watching(Nvcc::new, &Settings { output: Output::Ptx, ..settings })?;
+    let front_end_only = &Vec::from_iter(for_one.front_end_only());
+    let device_code = unoptimised(&*for_all.compiler, &[&["--fatbin"], &front_end_only[..]].concat());
     let mut host_stage = for_one.setup.line.command();
     host_stage.args(for_one.setup.line.flags_without_language());
     // nvcc would have the text preprocessed a second time.
