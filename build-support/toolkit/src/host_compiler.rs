@@ -18,13 +18,15 @@ fn settings(language: Language, opt_level: u32) -> cc::Build {
     build
 }
 
-fn failure(cause: cc::Error) -> Error {
-    error!("{cause}")
+impl From<cc::Error> for Error {
+    fn from(cause: cc::Error) -> Self {
+        error!("{cause}")
+    }
 }
 
 /// The compiler with the target's flags alone.
 pub fn find(language: Language, opt_level: u32) -> Result<Tool> {
-    settings(language, opt_level).try_get_compiler().map_err(failure)
+    settings(language, opt_level).try_get_compiler().map_err(Error::from)
 }
 
 /// The compiler, set to read headers by the standard that bindings are generated with.
@@ -39,7 +41,7 @@ pub fn for_headers(
     for (name, value) in defines {
         build.define(name, value.as_str());
     }
-    build.try_get_compiler().map_err(failure)
+    build.try_get_compiler().map_err(Error::from)
 }
 
 /// The flags that turn off warnings and link-time optimisation, under which an object has no symbols and no data to read.
@@ -67,5 +69,5 @@ pub fn link_archive(
     if let Some(modifier) = modifier {
         build.link_lib_modifier(modifier);
     }
-    build.objects(objects).try_compile(&format!("lib{name}.a")).map_err(failure)
+    build.objects(objects).try_compile(&format!("lib{name}.a")).map_err(Error::from)
 }
