@@ -109,7 +109,7 @@ pub fn only_what_changed_is_checked_again() {
     let project = project("cuda", &dependency("cuda-runtime-sys", &[]));
     project.write(
         "src/other.cu",
-        "#ifdef __CUDA_ARCH__\n#include \"device.h\"\n#endif\nstruct Base { int id; };",
+        "#ifdef __CUDA_ARCH__\n#include \"device.h\"\n#endif\nstruct Base { int id; };\n",
     );
     project.write("src/device.h", "");
     set_calls(&project, "cuda", &format!(r#"{FILES}{PAIRS}.header("src/other.cu")"#));
