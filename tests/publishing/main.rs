@@ -90,7 +90,7 @@ fn a_program_builds_on_a_published_library() {
         "cd program; {ON_DOCS_RS} cargo doc --no-deps {packages}
         for package in ../registry/acme-cuda-hip-*; do {ON_DOCS_RS} cargo doc --no-deps --lib --manifest-path $package/Cargo.toml; done
         cd ../target/doc; ls cuda_hip_build/struct.Kernels.html cuda_hip_support/trait.Kernel.html
-        ls scaling/scale/struct.Arguments.html cuda_runtime_sys/fn.cudaGraphicsGLRegisterBuffer.html hip_runtime_sys/hiprtc/index.html
+        grep -q structfield.by scaling/scale/type.Arguments.html; ls cuda_runtime_sys/fn.cudaGraphicsGLRegisterBuffer.html hip_runtime_sys/hiprtc/index.html
         cd ../..; find registry -type f | sort | xargs cksum | diff sums -; chmod -R u+w registry"
     ));
 
