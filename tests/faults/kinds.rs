@@ -16,7 +16,7 @@ pub const KINDS: [(&str, Seed); 34] = [
     }),
     ("empty member by value", |line| {
         // The generator leaves this function out.
-        let function = "function! { fn takeWithNothing(value: WithNothing) -> () = zeroed }";
+        let function = "function! { extern \"C\" fn takeWithNothing(value: WithNothing) -> () = zeroed, \"takeWithNothing\" }";
         line.contains("pub struct WithNothing ")
             .then(|| (format!("{line} {function}"), passed_by_value("WithNothing")))
     }),
