@@ -17,7 +17,7 @@ pub fn miri() {
 
     check::set_calls(&project, "cuda", r#".header("src/real.cu").rust("src/real/mod.rs", "crate::real")"#);
     project
-        .run(&format!("sed -i s/published/real/ src/main.rs; {test}"))
+        .run(&format!("sed -i 's/published;/real; type Count = i32;/' src/main.rs; {test}"))
         .with("Rust and C++ disagree")
         .without("Undefined Behavior");
 }

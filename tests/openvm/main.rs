@@ -14,12 +14,23 @@ const PROGRAM: &str = r#"fn main() {
     report.assert_sound();
 }"#;
 
-/// Each is a file of `src/cuda`, a command of sed, and the fault that it makes.
-const FAULTS: [(&str, &str, &str); 4] = [
-    ("logup_zerocheck", "s/pub air_width: u32/pub air_width: f32/", "`air_width`: f32 in Rust"),
-    ("logup_zerocheck", "s/d_public: .const F,/d_public: *const EF,/", "EvalCoreCtx.d_public"),
-    ("logup_zerocheck", "s/d_fracs: .mut Frac<EF>/d_fracs: *mut EF/", "GkrInputCtx.d_fracs"),
-    ("matrix", "s/matrix_width: u64/matrix_width: u32/", "u32 in Rust, unsigned long in C++"),
+/// Each is a file, a command of sed, and the fault that it makes. The crate's other Rust must still compile.
+const FAULTS: [(&str, &str, &str); 3] = [
+    (
+        "src/cuda/logup_zerocheck.rs",
+        "/pub data: .const T,/{h;d};/pub air_width: u32,/G",
+        "`air_width` is at 0 and at 8",
+    ),
+    (
+        "src/cuda/logup_zerocheck.rs",
+        "/pub local_block_idx_x: u32,/{h;d};/pub air_idx: u32,/G",
+        "BlockCtx.air_idx, offset: 0 in Rust, 4",
+    ),
+    (
+        "cuda/src/matrix.cu",
+        "s/uint64_t matrix_width/uint32_t matrix_width/",
+        "u64 in Rust, unsigned int in C++",
+    ),
 ];
 
 #[test]
@@ -49,7 +60,7 @@ fn no_false_alarm_and_wrong_neighbours_are_named() {
     let outcome = project.succeeds(run).with(" 101 functions");
     println!("\nOPENVM {}", outcome.printed().lines().last().unwrap());
     for (file, change, _) in FAULTS {
-        project.succeeds(&format!("sed -i '{change}' src/cuda/{file}.rs"));
+        project.succeeds(&format!("sed -i '{change}' {file}"));
     }
     FAULTS
         .iter()
