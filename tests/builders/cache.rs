@@ -85,7 +85,7 @@ pub fn host_settings_as_people_have_them() {
     }
     let build_with = |settings: &str| {
         project.succeeds(&format!(
-            ": > log; chmod +x bin/*; PATH=$PWD/bin:$PATH {settings} cargo build; sort -u log"
+            ": > log; chmod +x bin/*; unset CMAKE_CUDA_COMPILER_LAUNCHER; PATH=$PWD/bin:$PATH {settings} cargo build; sort -u log"
         ))
     };
     build_with("NVCC_PREPEND_FLAGS=-ccbin=first-g++ NVCC_CCBIN=second-g++")
@@ -93,6 +93,9 @@ pub fn host_settings_as_people_have_them() {
         .without("bin/second");
     build_with("CUDAHOSTCXX='ccache second-g++'").with("bin/ccache\nbin/second");
     build_with("CXX='ccache first-g++'").with("bin/ccache\nbin/first");
+    build_with("CMAKE_CUDA_COMPILER_LAUNCHER= CUDAHOSTCXX='ccache second-g++'")
+        .with("bin/second")
+        .without("bin/ccache");
 
     project.set_build(r#"Kernels::cuda().file("c.cu").flag("-Xcompiler=-Wall,-Werror").compile("k");"#);
     project.fails("cargo build").with("-Werror=sign-compare");
