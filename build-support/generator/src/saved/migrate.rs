@@ -76,7 +76,6 @@ fn from_3_to_4(document: &mut Document) {
     split_wrappers(document);
     rewrite_kernels(document);
     name_kernels(document);
-    share_arguments(document);
 }
 
 /// A kernel was listed as a type. In `kernel!`, its name starts the first line that is no attribute or text of one.
@@ -113,13 +112,13 @@ fn rewrite_kernels(document: &mut Document) {
         expectations.iter().position(|line| line.split(' ').next() == Some(symbol)).filter(|_| is_of_sources)
     };
     let mut lines = Vec::from_iter(document.rust.split('\n').map(String::from));
-    let mut opening = String::new();
+    let (mut opening, mut opened_at) = (String::new(), 0);
     for at in 0..lines.len() {
         let line = &lines[at];
         if ["kernel! {", "device_variable! {"].contains(&line.as_str())
             || line.starts_with("pub const KERNELS")
         {
-            opening = line.clone();
+            (opening, opened_at) = (line.clone(), at);
         } else if opening.starts_with("pub const KERNELS") {
             let symbol = line.strip_prefix("    c\"").and_then(|rest| rest.strip_suffix("\","));
             match symbol.map(|symbol| index_of(&expectations, symbol)) {
@@ -138,6 +137,9 @@ fn rewrite_kernels(document: &mut Document) {
             let location = if is_of_sources { "module" } else { "symbol" };
             let end = end.strip_prefix(", \"").map_or(end.into(), |rest| format!(", {location} \"{rest}"));
             lines[at] = format!("{start} = {name}{end}");
+            if opening == "kernel! {" {
+                share_arguments(&mut lines[opened_at..=at], &format!("__arguments_{at}"));
+            }
             opening.clear();
         }
     }
@@ -146,21 +148,16 @@ fn rewrite_kernels(document: &mut Document) {
 }
 
 /// Each `kernel!` made its own struct. It now names a `shared_arguments!`, which has the names of the parameters and the bound.
-fn share_arguments(document: &mut Document) {
-    let mut parts = document.rust.split("\nkernel! {\n");
-    let mut rust = parts.next().unwrap_or_default().to_owned();
-    for (index, part) in parts.enumerate() {
-        let (call, rest) = part.split_once("\n}\n").unwrap_or((part, ""));
-        let (signature, location) = call.rsplit_once(" = ").unwrap_or((call, ""));
-        let (location, bound) =
-            location.strip_suffix(", HasOneLayout").map_or((location, ""), |start| (start, ", HasOneLayout"));
-        let names = names_of_parameters(signature).join(", ");
-        rust += &format!(
-            "\nshared_arguments! {{ __arguments_{index}({names}){bound} }}\n\
-             kernel! {{\n{signature} in __arguments_{index}[0] = {location}\n}}\n{rest}"
-        );
-    }
-    document.rust = rust;
+/// `call` has the lines before the closing brace.
+fn share_arguments(call: &mut [String], module: &str) {
+    let text = call.join("\n");
+    let (signature, location) = text.rsplit_once(" = ").unwrap_or((&text, ""));
+    let (location, bound) =
+        location.strip_suffix(", HasOneLayout").map_or((location, ""), |start| (start, ", HasOneLayout"));
+    let names = names_of_parameters(signature).join(", ");
+    let last_line = signature.lines().last().unwrap_or_default();
+    call[call.len() - 1] = format!("{last_line} in {module}[0] = {location}");
+    call[0].insert_str(0, &format!("shared_arguments! {{ {module}({names}){bound} }}\n"));
 }
 
 /// It reads back from the closing bracket, because the documentation before the parameters may have any text.
@@ -175,4 +172,46 @@ fn names_of_parameters(signature: &str) -> Vec<&str> {
         }
     }
     names.into_iter().rev().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kernel_is_migrated_wherever_it_stands_and_whatever_its_documentation_says() {
+        let rust = r##"kernel! {
+    first() = c"first", "first"
+}
+kernel! {
+    #[doc = r#"Like
+if (on: off) {
+    x = 1;
+}
+in C."#]
+    second(
+        call: Option<fn(inner: i32)>,
+        len: usize
+    ) = c"second", "second", HasOneLayout
+}"##;
+        let fields = vec![("settings".into(), "header own.h".into())];
+        let migrated = to_current_format(Document { format: 3, fields, sections: vec![], rust: rust.into() });
+        let expected = r##"shared_arguments! { __arguments_1() }
+kernel! {
+    first() in __arguments_1[0] = c"first", symbol "first"
+}
+shared_arguments! { __arguments_12(call, len), HasOneLayout }
+kernel! {
+    #[doc = r#"Like
+if (on: off) {
+    x = 1;
+}
+in C."#]
+    second(
+        call: Option<fn(inner: i32)>,
+        len: usize
+    ) in __arguments_12[0] = c"second", symbol "second"
+}"##;
+        assert_eq!(migrated.rust, expected);
+    }
 }
