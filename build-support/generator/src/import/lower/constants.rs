@@ -114,7 +114,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn constant_of_variable(&mut self, variable: Cursor<'a>) -> Option<Definition> {
-        let variable = variable.definition()?;
+        // A static member that is not inline has its value in its class, and its definition elsewhere or nowhere.
+        let has_value = variable.evaluate().is_some() || variable.string().is_some();
+        let variable = if has_value { variable } else { variable.definition()? };
         match variable.string() {
             Some(bytes) if variable.of_type().canonical().kind() != CXType_Bool => text(bytes),
             _ => Some(Definition::Constant {
