@@ -13,4 +13,6 @@
 #define __cuda_hip_has__builtin_bit_cast 1
 #define __cuda_hip_has__builtin_is_constant_evaluated 1
 #define __cuda_hip_has__builtin_launder 1
+/* libstdc++ 14 has another `tuple` for compilers with all of `consteval`, and libclang 14 crashes on it. */
+#undef __cpp_consteval
 #endif
