@@ -112,6 +112,7 @@ fn main() {
         unaided::instances_and_overloads: [Nvcc];
         unaided::instances_and_overloads_on_amd: [Probe(amd::why_not_for_amd)];
         unaided::each_architectures_own_instances_are_found: [Nvcc];
+        unaided::instances_are_found_for_ptx_and_for_a_cubin: [Nvcc];
         unaided::an_instance_goes_with_its_last_launch: [Nvcc];
         unaided::instances_of_classes_with_bases: [Nvcc];
         unaided::a_parameter_that_amd_aligns_otherwise: [Probe(amd::why_not_for_amd)];

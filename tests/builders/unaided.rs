@@ -81,6 +81,15 @@ pub fn each_architectures_own_instances_are_found() {
     project.set("CUDAARCHS", "80;90").succeeds("cargo run").without("warning: dependent");
 }
 
+pub fn instances_are_found_for_ptx_and_for_a_cubin() {
+    let source = "template <class T> __global__ void fill(T value) {} void go() { fill<<<1, 1>>>(1); }";
+    let project = cuda(source, MODULE, "assert_eq!(KERNELS, [fill_int::NAME]);");
+    for output in ["Ptx", "Cubin"] {
+        set_build(&project, "cuda", &MODULE.replace("Fatbin", output));
+        project.succeeds("cargo run").without("warning: dependent");
+    }
+}
+
 pub fn an_instance_goes_with_its_last_launch() {
     let source = "template <class T> __global__ void fill(T value) {} void go() { fill<<<1, 1>>>(1); }";
     let project = cuda(source, LIBRARY, "assert!(!fill_int::address().is_null());");

@@ -261,8 +261,8 @@ impl Compiler for Nvcc {
 
     fn survey_flags(&self, stage: Output, draft: &Draft) -> Result<Vec<String>> {
         let Some(front_end_only) = self.front_end_only() else { return Ok(self.stage_flags(stage, 0)) };
-        let stage = if stage == Output::Ptx { "--ptx" } else { "--fatbin" };
-        Ok([stage, front_end_only, "--keep", "--keep-dir", shell_safe(&draft.folder)?]
+        // With `--ptx`, nvcc would not write the stub that has the symbols.
+        Ok(["--fatbin", front_end_only, "--keep", "--keep-dir", shell_safe(&draft.folder)?]
             .map(String::from)
             .into())
     }
