@@ -12,7 +12,7 @@ kernel_crate() {
     cat >"$dir/build.rs" <<END
 fn main() {
     let files = std::fs::read_dir("src").unwrap().map(|entry| entry.unwrap().path());
-    let mut sources: Vec<_> = files.filter(|file| file.extension().unwrap() == "cu").collect();
+    let mut sources: Vec<_> = files.filter(|file| file.extension().is_some_and(|it| it == "cu")).collect();
     sources.sort();
     $4;
 }
