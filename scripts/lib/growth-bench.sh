@@ -39,8 +39,8 @@ bench_openvm() {
     export_published_crates
     local kernels="let mut k = Kernels::cuda(); k.include(\"$OPENVM_CUDA_COMMON/include\").include(\"cuda/include\")"
     kernels+='.include("cuda/supra/include").flag("--expt-relaxed-constexpr").flag("-w").folder("cuda")'
-    in_crate library '"check"' "$kernels.compile(\"k\")"
-    in_crate typed-library '"check"' "$kernels.bindings(true).compile(\"k\")"
+    in_crate library '"check"' "$kernels.relocatable_device_code(true).compile(\"k\")"
+    in_crate typed-library '"check"' "$kernels.relocatable_device_code(true).bindings(true).compile(\"k\")"
     in_crate modules '"check"' "$kernels.output(Output::Fatbin).compile_each()"
     in_crate typed-modules '"check"' "$kernels.output(Output::Fatbin).compile_each_into(\"k\")"
     in_crate checked '"check"' ''
