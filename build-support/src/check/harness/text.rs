@@ -4,7 +4,7 @@ use crate::check::settings::{Authorship, Settings};
 use std::collections::BTreeMap;
 
 /// The test's own code.
-const HARNESS: [(&str, &str); 11] = [
+const HARNESS: [(&str, &str); 12] = [
     ("bit_fields", include_str!("../../../embed/check/bit_fields.rs")),
     ("constants", include_str!("../../../embed/check/constants.rs")),
     ("declared", include_str!("../../../embed/check/declared.rs")),
@@ -12,6 +12,7 @@ const HARNESS: [(&str, &str); 11] = [
     ("named", include_str!("../../../embed/check/named.rs")),
     ("native", include_str!("../../../embed/check/native.rs")),
     ("registers", include_str!("../../../embed/check/registers.rs")),
+    ("scalars", include_str!("../../../embed/check/scalars.rs")),
     ("skips", include_str!("../../../embed/check/skips.rs")),
     ("report", include_str!("../../../embed/check/report.rs")),
     ("shape", include_str!("../../../embed/check/shape.rs")),
