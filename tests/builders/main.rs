@@ -66,6 +66,7 @@ fn main() {
         real_crates::what_they_write_for_hip: [Probe(why_no_hip_compiler)];
         real_crates::an_unpaired_type_is_reported_once: [Nvcc];
         real_crates::only_what_changed_is_checked_again: [Nvcc];
+        real_crates::constants_are_read_only_where_they_are_set: [Nvcc];
         real_crates::constant_pointers_are_bound_and_proved: [];
         matrix::miri: [Nvcc, Probe(matrix::why_no_miri)];
         matrix::sccache: [Nvcc, Probe(matrix::why_no_sccache)];

@@ -14,6 +14,8 @@ pub fn miri() {
     project.succeeds(test).with("0 mismatches");
     project.write("src/published.rs", &real_crates::with_every_fault());
     project.run(test).with("Bits.level: cannot be checked").without("Undefined Behavior");
+    real_crates::with_constants(&project, "");
+    project.run(test).with("8 mismatches").without("Undefined Behavior");
 
     check::set_calls(&project, "cuda", r#".header("src/real.cu").rust("src/real/mod.rs", "crate::real")"#);
     project

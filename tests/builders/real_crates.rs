@@ -130,6 +130,37 @@ pub fn only_what_changed_is_checked_again() {
     );
 }
 
+/// The project then checks constants.rs, whose later constants a test cannot read without undefined behaviour.
+pub fn with_constants(project: &Project, calls: &str) {
+    project.write("field/src/lib.rs", "#[repr(C)] pub struct Padded(pub u8, pub u32);");
+    project.write("src/published.rs", include_str!("check/constants.rs"));
+    let files = r#".header("src/constants.cu").rust("src/published.rs", "crate::published")"#;
+    set_calls(project, "cuda", &format!("{files}{calls}"));
+}
+
+pub fn constants_are_read_only_where_they_are_set() {
+    let unset = ["SMALL", "NESTED", "UNSET", "UNSET_LIST", "UNSET_NUMBER", "FOREIGN"];
+    let project = project("cuda", &dependency("cuda-runtime-sys", &[]));
+    for calls in ["", ".exact(true)"] {
+        with_constants(&project, calls);
+        let outcome = faults(&project)
+            .with("8 mismatches")
+            .with("UNENDED: cannot be checked, because a raw pointer")
+            .with("WILD: cannot be checked, because a raw pointer");
+        unset.iter().fold(outcome, |outcome, name| {
+            outcome.with(&format!("{name}: cannot be checked, because some of its bytes"))
+        });
+    }
+    project.succeeds("sed -i 's/7/8/' src/published.rs");
+    let read = [
+        "WHOLE, value at byte 0",
+        "SHAPE, value at byte 0",
+        "SHAPE_LIST, value at byte 16",
+        "NAMELESS, value at byte 8",
+    ];
+    read.into_iter().fold(faults(&project).with("12 mismatches"), Outcome::with);
+}
+
 pub fn constant_pointers_are_bound_and_proved() {
     let project = check::project("cuda", &dependency("cuda-runtime-sys", &[]), "");
     project.write(

@@ -2,6 +2,7 @@
 
 use super::declared::{Fact, Item};
 use super::native::{Answer, Native, NativeKind, integer};
+use super::scalars::Scalar;
 use super::shape::{Shape, shape, short};
 use super::types::Types;
 use std::any::Any;
@@ -26,7 +27,7 @@ fn text(value: &dyn Any) -> Option<&[u8]> {
 }
 
 /// # Safety
-/// None of these bytes of the value may be padding.
+/// None of these bytes of the value may be padding, or unset.
 unsafe fn bytes_of(value: &dyn Any, start: usize, size: usize) -> &[u8] {
     assert!(start + size <= size_of_val(value));
     // SAFETY: they lie inside the value.
@@ -57,10 +58,7 @@ pub fn faults(
         scalar = (inner.name)();
     }
     let is_number = native.is_integer() || (native.kind == NativeKind::Float && native.size <= 8);
-    if is_string
-        || rust.contains("MaybeUninit<")
-        || !(is_number || matches!(native.kind, NativeKind::Pointer { .. }))
-    {
+    if is_string || !(is_number || matches!(native.kind, NativeKind::Pointer { .. })) {
         return vec![
             types.fault(name, short(rust), native.name) + " (the check cannot compare values of this type)",
         ];
@@ -83,7 +81,10 @@ pub fn faults(
     if !faults.is_empty() {
         return faults;
     }
-    // SAFETY: the type agrees with a number or an address, so it has no padding.
+    if let Err(fault) = readable_scalars(types, item) {
+        return vec![fault];
+    }
+    // SAFETY: the type agrees with a number or an address, so it has no padding, and its bytes are set.
     let bytes = unsafe { bytes_of(value, 0, item.of_type.size) };
     if native.kind == NativeKind::Float {
         let shown =
@@ -99,27 +100,45 @@ pub fn faults(
     }
 }
 
+/// The scalars of a constant, apart from filler, if their bytes are all set. The generator starts each value from zeros.
+fn readable_scalars(types: &Types, item: &Item) -> Result<Vec<Scalar>, String> {
+    let mut scalars = types.scalars((item.of_type.name)(), 0, item.of_type.size, false);
+    scalars.retain(|scalar| !scalar.is_filler);
+    if !types.is_generated && scalars.iter().any(|scalar| scalar.may_be_unset) {
+        return Err(format!("{}: cannot be checked, because some of its bytes may be unset", item.name));
+    }
+    Ok(scalars)
+}
+
 /// Compares a struct or an array number by number, because its padding may hold anything.
 fn aggregate(types: &Types, item: &Item, value: &dyn Any, answer: &Answer) -> Vec<String> {
     let (rust, size, native) = ((item.of_type.name)(), item.of_type.size, &types.unit.types[answer.of_type]);
-    let (mut faults, mut scalars) = (Vec::new(), Vec::new());
+    let mut faults = Vec::new();
     types.compare(item.name, rust, native, &mut faults);
     if !faults.is_empty() || size != native.size || answer.bytes.len() < size {
         faults.truncate(1);
         return vec![faults.pop().unwrap_or_else(|| types.fault(item.name, short(rust), native.name))];
     }
-    types.add_scalars(rust, 0, size, false, &mut scalars);
-    scalars.sort_by_key(|scalar| scalar.offset);
+    let scalars = match readable_scalars(types, item) {
+        Ok(scalars) => scalars,
+        Err(fault) => return vec![fault],
+    };
     let (mut strings, mut end_of_string) = (answer.bytes[size..].split(|byte| *byte == 0), 0);
-    for scalar in scalars.iter().filter(|scalar| !scalar.is_filler) {
+    for scalar in scalars {
         let (start, place) = (scalar.offset, format!("{}, value at byte {}", item.name, scalar.offset));
-        // SAFETY: the scalar is one of the value's fields.
+        // SAFETY: the scalar is one of the value's fields, and its bytes are set.
         let ours = unsafe { bytes_of(value, start, scalar.size) };
         let theirs = &answer.bytes[start..start + scalar.size];
         if start < end_of_string {
             // Another member of a union lies over the address.
         } else if scalar.is_text && number(theirs, false) == 1 && number(ours, false) > 1 {
-            // SAFETY: a constant's pointer to `char` that is no small number is a string's.
+            if !types.is_generated {
+                return vec![format!(
+                    "{}: cannot be checked, because a raw pointer may lead to no whole string",
+                    item.name
+                )];
+            }
+            // SAFETY: where C++ has a string, the generator has written a C string's literal.
             let ours =
                 unsafe { CStr::from_ptr(ours.as_ptr().cast::<*const std::ffi::c_char>().read_unaligned()) };
             let (ours, theirs) = (ours.to_bytes(), strings.next().unwrap_or_default());

@@ -84,10 +84,11 @@ template <class T> constexpr Type named() {
     } else if constexpr (!is_complete<T>(0)) {
         return {"incomplete", signature<T>(), 0, 0, parts<>};
     } else {
-        Type record = {!__is_trivially_constructible(T, const T &) ? "indirect record" : __is_empty(T) ? "empty record" : "record",
+        Type record = {!__is_trivially_constructible(T, const T &) ? "indirect record" : __is_empty(T) ? "empty record"
+                       : __has_unique_object_representations(T) ? "dense record" : "record",
                        signature<T>(), sizeof(T), alignof(T), vector_element((T *)nullptr)};
-        /* Only a loose check takes an array for a struct, and nobody writes a large one so. */
-        if constexpr (!CUDA_HIP_IS_EXACT && sizeof(T) <= 128 && __is_aggregate(T))
+        /* Only hand-written Rust has an array for a struct, and nobody writes a large one so. */
+        if constexpr (CUDA_HIP_IS_HAND_WRITTEN && sizeof(T) <= 128 && __is_aggregate(T))
             record.parts = element<T, float, double, char, short, int, long long>();
 #ifdef CUDA_HIP_MEMBERS
         record.members = members<T>;

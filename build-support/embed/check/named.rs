@@ -6,7 +6,7 @@ use super::shape::{Shape, last_segment, shape};
 use super::types::{Types, Verdict, require};
 
 /// The `half` crate's types, with the vendors' names for the same formats. Neither side declares the other.
-const HALVES: [(&str, &str); 4] = [
+pub const HALVES: [(&str, &str); 4] = [
     ("half::binary16::f16", "__half"),
     ("half::bfloat::bf16", "__nv_bfloat16"),
     ("half::bfloat::bf16", "hip_bfloat16"),
@@ -92,7 +92,7 @@ impl Types<'_> {
         self.pairs_of(rust).any(|pair| self.twin(pair).is_some_and(|twin| std::ptr::eq(twin, native)))
     }
 
-    fn pairs_of(&self, rust: &str) -> impl Iterator<Item = &'static Item> {
+    pub fn pairs_of(&self, rust: &str) -> impl Iterator<Item = &'static Item> {
         Vec::from_iter(self.pairs.iter().copied().filter(|pair| (pair.of_type.name)() == rust)).into_iter()
     }
 

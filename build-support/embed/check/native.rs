@@ -23,6 +23,8 @@ pub enum NativeKind {
     Record {
         is_trivial: bool,
         is_empty: bool,
+        /// It is made of integers, with no padding.
+        is_dense: bool,
     },
     /// A struct that is only declared.
     Incomplete,
@@ -54,9 +56,11 @@ impl NativeKind {
             ("enum", _) => Self::Enum,
             ("pointer" | "const pointer", _) => Self::Pointer { is_const: word != "pointer" },
             ("array", _) => Self::Array,
-            ("record" | "empty record" | "indirect record", _) => {
-                Self::Record { is_trivial: word != "indirect record", is_empty: word == "empty record" }
-            }
+            ("record" | "dense record" | "empty record" | "indirect record", _) => Self::Record {
+                is_trivial: word != "indirect record",
+                is_empty: word == "empty record",
+                is_dense: word == "dense record",
+            },
             ("incomplete", _) => Self::Incomplete,
             _ => Self::Other,
         }

@@ -13,8 +13,7 @@ impl Types<'_> {
         {
             return false;
         }
-        let mut scalars = Vec::new();
-        self.add_scalars(rust, 0, native.size, native.is_empty(), &mut scalars);
+        let scalars = self.scalars(rust, 0, native.size, native.is_empty());
         if cfg!(target_arch = "aarch64") {
             // A record of nothing but floats has registers of its own.
             return scalars.iter().any(|scalar| scalar.is_filler)

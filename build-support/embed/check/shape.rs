@@ -112,6 +112,12 @@ fn wrapper(name: &str) -> Option<Shape<'_>> {
     })
 }
 
+/// Whether the value itself is a `MaybeUninit`, under any other wrappers, and not what it points to.
+pub fn is_maybe_uninit(name: &str) -> bool {
+    let wrappers = name.split_inclusive('<').take_while(|part| part.starts_with("core::"));
+    wrappers.take_while(|part| !part.ends_with("NonNull<")).any(|part| part.ends_with("::MaybeUninit<"))
+}
+
 fn function(name: &str) -> Option<Shape<'_>> {
     let name = if name.starts_with("for<") { name.split_once("> ")?.1 } else { name };
     let name = name.trim_start_matches("unsafe ");

@@ -43,7 +43,7 @@ pub fn write(settings: &Settings, name: &str, file: &Path) -> Result<Observed> {
     let Questions { list, members, functions, tables, .. } = questions;
 
     // Ask C++, and write the test.
-    let describe = describe(settings.is_exact, &members);
+    let describe = describe(settings.authorship == Authorship::HandWritten, &members);
     jobs::for_each(units.iter_mut().rev().collect(), usize::MAX, &|unit| unit.answer(&list, &describe))?;
     let answers = units.iter().map(|unit| unit.text.clone()).collect();
     files::write(file, &Test { name, settings, mirrors, tables, answers, absent }.text())?;

@@ -17,10 +17,10 @@ const QUESTIONS_FILE: &str = "cuda-hip-questions";
 const DESCRIBE: &str = include_str!("../../../embed/check/describe.h");
 
 /// The templates that answer the questions. Each record also tells of those `members` that it has.
-pub fn describe(is_exact: bool, members: &BTreeSet<String>) -> String {
+pub fn describe(is_hand_written: bool, members: &BTreeSet<String>) -> String {
     let each: String = members.iter().map(|name| format!(" each({name})")).collect();
     let members = if each.is_empty() { each } else { format!("#define CUDA_HIP_MEMBERS(each){each}\n") };
-    format!("#define CUDA_HIP_IS_EXACT {is_exact}\n{members}{DESCRIBE}")
+    format!("#define CUDA_HIP_IS_HAND_WRITTEN {is_hand_written}\n{members}{DESCRIBE}")
 }
 
 pub struct Compiler {
