@@ -76,6 +76,7 @@ impl Outputs {
         let rust = self.rust_files.iter().map(|file| cargo::output_file("kernels", &file.name, ".rs"));
         let all = [paths.clone(), rust.collect::<Result<_>>()?].concat();
         cargo::once(&all, || {
+            self.artifacts.iter().try_for_each(|artifact| remove_earlier_bindings(&artifact.name))?;
             // An earlier build's output must not pass for this one's.
             self.build_or_restore(settings, requests, may_lack_toolkit)
                 .inspect_err(|_| all.iter().for_each(|path| drop(files::remove(path))))?;
@@ -124,6 +125,14 @@ impl Outputs {
         self.artifacts.iter().try_for_each(|artifact| saved_modules::save(&build, requests, artifact))?;
         build.link_runtime()
     }
+}
+
+/// Bindings that only an earlier build asked for would be held to no code, and the crate could still include them.
+fn remove_earlier_bindings(name: &str) -> Result<()> {
+    let file = cargo::output_file("kernels", name, ".rs")?;
+    // The build script may write a file of this name by itself. Ours includes its items.
+    let is_ours = files::read(&file).is_ok_and(|text| text.contains(&format!("/{name}.items.rs")));
+    if is_ours && !cargo::has_made(&file) { files::remove(&file) } else { Ok(()) }
 }
 
 /// Each source once, in the order in which they were added.

@@ -137,6 +137,7 @@ fn main() {
         disagreements::size_needs_one_layout: [Nvcc];
         disagreements::two_crates_never_share_a_kernel: [Nvcc];
         staleness::bindings_that_are_saved_again_are_read_again: [];
+        staleness::bindings_go_when_they_are_turned_off: [Nvcc];
         staleness::installing_what_an_error_asks_for_clears_it: [Nvcc];
         staleness::saved_bindings_of_one_product_and_of_a_newer_release: [];
     });

@@ -1,6 +1,7 @@
 //! A build never goes on with yesterday's toolkit, saved bindings or error.
 
 use crate::project::*;
+use crate::sources;
 
 /// It prints its bindings' version. `first` is CUDA 99.0 and `second` 99.1, both dated long ago.
 fn with_two_toolkits(features: &[&str]) -> Project {
@@ -64,4 +65,28 @@ pub fn saved_bindings_of_one_product_and_of_a_newer_release() {
     project.set("CUDA_HIP_BINDINGS", saved);
     project.succeeds("cargo check").with("for CUDA 99.1, but the library that is linked is 99.0's");
     project.succeeds("rm saved/*; mv aside/* saved; cargo check").without("warning");
+}
+
+pub fn bindings_go_when_they_are_turned_off() {
+    let project = sources::project("cuda", &dependency("cuda-runtime-sys", &[]), "");
+    let set_build =
+        |body: &str| sources::set_build(&project, "cuda", &format!(r#"k.file("src/k.cu"); {body}"#));
+    project.write("src/k.cu", "const int N = 1; __global__ void k(int *out) { *out = N; }");
+    project.write("src/k.h", "#define N 2");
+    project.write("src/main.rs", &sources::with_bindings("k", r#"println!("N is {N}");"#));
+    for compile in [r#"compile("k")"#, "output(Output::Ptx).compile_each()"] {
+        set_build(&format!("k.{compile};"));
+        project.succeeds("cargo run").with("N is 1");
+        set_build(&format!("k.bindings(false).{compile};"));
+        project.fails("cargo run").with("k.rs");
+    }
+
+    // A file of that name stays if this build has written it.
+    set_build(r#"Bindings::cuda().header("src/k.h").write("k"); k.bindings(false).compile("k");"#);
+    project.succeeds("cargo run").with("N is 2");
+    set_build(
+        r#"std::fs::write(std::env::var("OUT_DIR").unwrap() + "/k.rs", "const N: i32 = 3;").unwrap();
+        k.bindings(false).compile("k");"#,
+    );
+    project.succeeds("cargo run").with("N is 3");
 }

@@ -4,7 +4,7 @@ use crate::error::Result;
 use std::collections::HashSet;
 use std::env;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 /// A variable that Cargo gives every build script.
 pub fn variable(name: &str) -> Result<String> {
@@ -23,10 +23,18 @@ pub fn output_file(what: &str, name: &str, extension: &str) -> Result<PathBuf> {
     Ok(out_dir()?.join(format!("{name}{extension}")))
 }
 
+/// The outputs of this run of the build script.
+fn made() -> MutexGuard<'static, Vec<PathBuf>> {
+    static MADE: Mutex<Vec<PathBuf>> = Mutex::new(vec![]);
+    MADE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn has_made(output: &Path) -> bool {
+    made().iter().any(|made| made == output)
+}
+
 /// Makes these outputs, unless this build script has made one already, which would be replaced. A failure may be retried.
 pub fn once<T>(outputs: &[PathBuf], make: impl FnOnce() -> Result<T>) -> Result<T> {
-    static MADE: Mutex<Vec<PathBuf>> = Mutex::new(vec![]);
-    let made = || MADE.lock().unwrap_or_else(PoisonError::into_inner);
     {
         let mut made = made();
         if let Some(output) = outputs.iter().find(|output| made.contains(*output)) {
