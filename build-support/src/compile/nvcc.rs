@@ -15,7 +15,7 @@ use cuda_hip_toolkit::toolkit::{HIP, RUNTIME};
 use cuda_hip_toolkit::{Api, Environment, HipPlatform, Result, Toolkit, bail, cargo, files};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// What nvcc runs, from its own folder.
@@ -102,10 +102,10 @@ impl Nvcc {
             .chain(&settings.cpp.include_dirs)
             .try_for_each(|dir| line.include(dir))?;
         if settings.cpp.api == Api::Hip {
-            Toolkit::hip()?
-                .include_dirs
-                .iter()
-                .try_for_each(|dir| line.include(&apart_from_the_c_library(dir)?))?;
+            // As the system's, HIP's headers give no warning of the deprecated calls in them.
+            for dir in Toolkit::hip()?.include_dirs.iter().filter(|dir| *dir != Path::new("/usr/include")) {
+                line.add(&["-isystem", shell_safe(&apart_from_the_c_library(dir)?)?]);
+            }
             // Some headers of HIP 5.2 test for the older name of the platform's macro.
             line.add(&["-x", "cu", "-D", HipPlatform::Nvidia.define(), "-D", "__HIP_PLATFORM_NVCC__"]);
             line.add(&["-include", shell_safe(&header(&settings.cpp.hip_prelude()?)?)?]);
