@@ -118,7 +118,14 @@ pub fn instances_of_classes_with_bases() {
         template <class T> struct Both : Left, Right { T own; };
         struct Holder { char tag; Both<char> both; };
         struct Odd { __host__ __device__ Odd(const Odd &) {} int n; };
+        #if CUDART_VERSION >= 13000
         using Matrix = cuda::std::mdspan<float, cuda::std::dextents<int, 2>>;
+        #else // The fields of CUDA 12's overlap, as in `Squeezed`.
+        using Matrix = cuda::std::pair<float *, int2>;
+        #endif
+        struct Policy {};
+        template <class T> struct Squeezed { T value; [[no_unique_address]] Policy policy; };
+        __global__ void e(Squeezed<short> of_two_bytes_that_nvcc_gives_four) {}
         __global__ void a(cuda::std::pair<int, double> pair, std::pair<char, float> other, Derived<float> derived, Holder holder) {}
         __global__ void b(cuda::std::tuple<int, double> tuple, std::tuple<char, int> other, cuda::std::optional<double> maybe) {}
         __global__ void c(Matrix matrix, thrust::device_ptr<float> pointer) {}
@@ -134,6 +141,7 @@ pub fn instances_of_classes_with_bases() {
         assert_eq!([measures(|c: c::Arguments| c.matrix), measures(|c: c::Arguments| c.pointer)], [(16, 8), (8, 8)]);";
     let project = cuda(source, &format!(r#"k.instance("d_int", "d<int>"); {LIBRARY}"#), main);
     project.succeeds("cargo run").with("`launcher` is left out of the bindings: how C++ passes");
+    items(&project).with("`e`: it needs `Squeezed_short`, which is left out: its fields overlap");
     items(&project).with("`d_int`: it needs `Odd`").without(".instance(\"d_int\"");
 }
 
